@@ -1,0 +1,1 @@
+"""A tabletop companion: run a game, get its exact odds, show each player what they may know."""

@@ -1,0 +1,1 @@
+"""Exact odds by enumeration, estimates with intervals, and the claims of rulebooks."""

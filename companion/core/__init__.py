@@ -1,0 +1,1 @@
+"""What every game stands on: the protocol, chance, events, tables and errors."""

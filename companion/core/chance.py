@@ -1,0 +1,224 @@
+"""Where rules get their luck: from a seed, from the GM's own dice, or from every possibility in turn."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations_with_replacement
+from math import factorial, gcd, prod
+from typing import NamedTuple, TypeVar
+
+from companion.core.errors import Refusal
+
+T = TypeVar("T")
+Faces = tuple[int, ...]
+
+
+class Reading(NamedTuple):
+    """What a total means (`"Severe"`) and the arithmetic behind it (`"9 − DI 5 = 4"`)."""
+
+    outcome: str
+    working: str = ""
+
+
+@dataclass(frozen=True)
+class Request:
+    """Dice to be thrown. A pick is one die on which each option owns as many faces as its weight."""
+
+    label: str
+    count: int
+    sides: int
+    read: Callable[[int], Reading] | None = None
+
+    @property
+    def notation(self) -> str:
+        return f"{self.count}d{self.sides}"
+
+    def throws(self) -> Iterator[tuple[Faces, Fraction]]:
+        """Every distinct handful of faces, in no particular order of dice, with its chance."""
+        for faces in combinations_with_replacement(range(1, self.sides + 1), self.count):
+            ways = factorial(self.count) // prod(map(factorial, Counter(faces).values()))
+            yield faces, Fraction(ways, self.sides**self.count)
+
+    def odds(self) -> dict[str, Fraction]:
+        """The exact chance of each reading, or nothing if the rule gave no way to read the dice."""
+        odds: dict[str, Fraction] = {}
+        if self.read:
+            for faces, chance in sorted(self.throws(), key=lambda throw: sum(throw[0])):
+                outcome = self.read(sum(faces)).outcome
+                odds[outcome] = odds.get(outcome, Fraction()) + chance
+        return odds
+
+
+@dataclass(frozen=True)
+class Roll:
+    request: Request
+    faces: Faces
+    occurrence: int = 0
+    physical: bool = False
+
+    @property
+    def total(self) -> int:
+        return sum(self.faces)
+
+    def __str__(self) -> str:
+        text = f"{self.request.label}: {self.request.notation} rolled {' + '.join(map(str, self.faces))}"
+        if len(self.faces) > 1:
+            text += f" = {self.total}"
+        if self.request.read:
+            outcome, working = self.request.read(self.total)
+            text += f"; {working} → {outcome}" if working else f" → {outcome}"
+        return text
+
+
+class Chance(ABC):
+    """The only luck that rules may use. A label says what the roll is for, in words that a GM can read."""
+
+    @abstractmethod
+    def _throw(self, request: Request) -> Roll: ...
+
+    def roll(self, label: str, count: int, sides: int, read: Callable[[int], Reading] | None = None) -> Roll:
+        """Throw dice. With `read`, a console shows the odds beforehand and the arithmetic afterwards."""
+        return self._throw(Request(label, count, sides, read))
+
+    def pick(
+        self,
+        label: str,
+        options: Sequence[T],
+        weights: Sequence[int] | None = None,
+        name: Callable[[T], str] = str,
+    ) -> T:
+        """Choose one option. No die is thrown when there is no choice."""
+        if weights is None:
+            faces = list(options)
+        else:
+            unit = gcd(*weights) or 1
+            faces = [
+                item for item, weight in zip(options, weights, strict=True) for _ in range(weight // unit)
+            ]
+        if not faces:
+            raise Refusal(f"{label}: there is nothing to choose from.")
+        if len(faces) == 1:
+            return faces[0]
+        roll = self.roll(label, 1, len(faces), lambda total: Reading(name(faces[total - 1])))
+        return faces[roll.total - 1]
+
+    def draw(self, label: str, items: Sequence[T], count: int, name: Callable[[T], str] = str) -> list[T]:
+        """Draw without replacement, in order. Drawing everything is a shuffle."""
+        pile = list(items)
+        drawn = []
+        for _ in range(min(count, len(pile))):
+            left = tuple(pile)
+            drawn.append(pile.pop(self.pick(label, range(len(left)), name=_namer(left, name))))
+        return drawn
+
+
+def _namer(items: Sequence[T], name: Callable[[T], str]) -> Callable[[int], str]:
+    return lambda index: name(items[index])
+
+
+class SeededChance(Chance):
+    """Luck keyed by seed, label and occurrence, so undo, reload and preview never change a roll.
+
+    `earlier` says how often a label was rolled before this object existed.
+    """
+
+    def __init__(self, seed: int, earlier: Callable[[str], int] = lambda label: 0) -> None:
+        self.seed = seed
+        self.rolls: list[Roll] = []
+        self._earlier = earlier
+        self._next: dict[str, int] = {}
+
+    def _throw(self, request: Request) -> Roll:
+        label = request.label
+        occurrence = self._next[label] if label in self._next else self._earlier(label)
+        self._next[label] = occurrence + 1
+        self.rolls.append(self._make(request, occurrence))
+        return self.rolls[-1]
+
+    def _make(self, request: Request, occurrence: int) -> Roll:
+        # A hash rather than `random`, whose methods may change between Python versions.
+        key = f"{self.seed}\0{request.label}\0{occurrence}".encode(errors="surrogatepass")
+        stream = hashlib.shake_128(key).digest(16 * request.count)
+        faces = tuple(
+            int.from_bytes(stream[start : start + 16]) % request.sides + 1
+            for start in range(0, len(stream), 16)
+        )
+        return Roll(request, faces, occurrence)
+
+
+class RollNeeded(Refusal):
+    """The physical dice ran out. `request` is the next roll, `rolls` those made so far."""
+
+    def __init__(self, request: Request, rolls: Sequence[Roll]) -> None:
+        self.request, self.rolls = request, tuple(rolls)
+        super().__init__(f"More dice are needed. Next is {request.notation} for: {request.label}.")
+
+
+class ScriptedChance(SeededChance):
+    """The faces of physical dice, in the order that they are asked for.
+
+    `None` leaves one die to the seed, and `then_seeded` leaves it all dice after the last given.
+    """
+
+    def __init__(
+        self,
+        faces: Sequence[int | None],
+        seed: int = 0,
+        earlier: Callable[[str], int] = lambda label: 0,
+        *,
+        then_seeded: bool = False,
+    ) -> None:
+        super().__init__(seed, earlier)
+        self._faces = list(faces)
+        self._then_seeded = then_seeded
+
+    def _make(self, request: Request, occurrence: int) -> Roll:
+        given = self._faces[: request.count]
+        if len(given) < request.count and not self._then_seeded:
+            raise RollNeeded(request, self.rolls)
+        del self._faces[: request.count]
+        faces = list(super()._make(request, occurrence).faces)
+        for index, face in enumerate(given):
+            if face is not None:
+                if not 1 <= face <= request.sides:
+                    raise Refusal(f"A d{request.sides} cannot show {face} ({request.label}).")
+                faces[index] = face
+        return Roll(request, tuple(faces), occurrence, physical=any(face is not None for face in given))
+
+    def finish(self) -> None:
+        """Refuse dice that no rule asked for: they were probably meant for something else."""
+        if self._faces:
+            spare = ", ".join(str(face) for face in self._faces)
+            raise Refusal(f"Too many dice were given: nothing used {spare}.")
+
+
+class EnumeratingChance(Chance):
+    """Follows one path through a rule's rolls per run; `advance` moves to the next path.
+
+    Use it through `companion.analysis.enumeration.outcomes`.
+    """
+
+    def __init__(self) -> None:
+        self._branches: list[list[tuple[Faces, Fraction]]] = []
+        self._depth = 0
+        self.probability = Fraction(1)
+
+    def _throw(self, request: Request) -> Roll:
+        if self._depth == len(self._branches):
+            self._branches.append(list(request.throws())[::-1])
+        faces, chance = self._branches[self._depth][-1]
+        self._depth += 1
+        self.probability *= chance
+        return Roll(request, faces)
+
+    def advance(self) -> bool:
+        """Start the next path, or return false when all have been followed."""
+        while self._branches and len(self._branches[-1]) == 1:
+            self._branches.pop()
+        if self._branches:
+            self._branches[-1].pop()
+        self._depth, self.probability = 0, Fraction(1)
+        return bool(self._branches)

@@ -1,0 +1,29 @@
+"""The errors that a user is meant to read. Anything else that escapes is a bug."""
+
+
+class CompanionError(Exception):
+    """Something was refused and nothing changed. The message names the cause."""
+
+
+class Refusal(CompanionError):
+    """A command or argument that the rules do not allow."""
+
+
+class TableError(CompanionError):
+    """A table, roster or other file of the user's that cannot be used."""
+
+    def __init__(
+        self, problem: str, *, file: str = "", row: int | str | None = None, field: str = ""
+    ) -> None:
+        self.problem, self.file, self.row, self.field = problem, file, row, field
+        places = [file, "" if row is None else f"row {row}", field and f"field {field}"]
+        place = ", ".join(filter(None, places))
+        super().__init__(f"{place}: {problem}" if place else problem)
+
+
+class SaveError(CompanionError):
+    """A save that cannot be created, read or written."""
+
+
+class StaleRevision(Refusal):
+    """The writer had not seen the latest step, as after a double click or in an old tab."""

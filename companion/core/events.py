@@ -1,0 +1,50 @@
+"""What happened, and who may know it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+GM = "gm"
+PUBLIC = "public"
+
+
+@dataclass(frozen=True)
+class Event:
+    """One line of the log. The GM sees every event; other seats see it only if named.
+
+    `PUBLIC` in the audience names everyone. `kind` and `data` (JSON values) reach the same seats as
+    `text`, so they must hold nothing more secret than it does.
+    """
+
+    text: str
+    audience: frozenset[str] = frozenset()
+    kind: str = "event"
+    data: Mapping[str, Any] = field(default_factory=dict)
+
+    def visible_to(self, seat: str) -> bool:
+        return seat == GM or PUBLIC in self.audience or seat in self.audience
+
+
+def public(text: str, kind: str = "event", **data: Any) -> Event:
+    return Event(text, frozenset({PUBLIC}), kind, data)
+
+
+def private(seats: str | Iterable[str], text: str, kind: str = "event", **data: Any) -> Event:
+    return Event(text, frozenset([seats] if isinstance(seats, str) else seats), kind, data)
+
+
+def secret(text: str, kind: str = "event", **data: Any) -> Event:
+    return Event(text, frozenset(), kind, data)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An event as one seat's log holds it. Numbers run per seat: a gap would betray a secret."""
+
+    number: int
+    text: str
+    kind: str
+    data: Mapping[str, Any]
+    #: "public", "private" (named seats) or "gm". Who else was named is known to the GM alone.
+    scope: str
+    audience: tuple[str, ...] = ()

@@ -1,0 +1,87 @@
+"""Finding the files that ship with Companion, and reading a folder of tables."""
+
+import os
+from pathlib import Path
+from typing import Any, TypeVar
+
+from companion.core.errors import TableError
+from companion.core.game import Game, State
+from companion.core.sheets import decode, read_bytes
+from companion.core.tables import TableFiles
+
+Tables = TypeVar("Tables")
+Folder = str | os.PathLike[str]
+_PACKAGE = Path(__file__).resolve().parent.parent
+_SUFFIXES = (".toml", ".csv")
+_STANDARD: dict[str, Any] = {}
+
+
+def bundled(folder: str) -> Path:
+    """`tables`, `notebooks` or `dashboards`: the copy in an installed wheel, else the repository's."""
+    packaged = _PACKAGE / "data" / folder
+    return packaged if packaged.is_dir() else _PACKAGE.parent / folder
+
+
+def table_names(folder: Path) -> list[str]:
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise TableError(f"cannot be read as a folder ({error.strerror})", file=str(folder)) from None
+    # Editors and spreadsheets leave lock files beside what they have open.
+    return [path.name for path in paths if path.suffix in _SUFFIXES and not path.name.startswith((".", "~"))]
+
+
+def _read(folder: Path) -> dict[str, str]:
+    return {name: decode(read_bytes(folder / name), name) for name in table_names(folder)}
+
+
+def standard_folder(game: Game[Tables, State]) -> Path:
+    """`tables/<game>`, unless the game keeps a `tables` folder beside its own code."""
+    import inspect
+
+    own = Path(inspect.getfile(type(game))).parent / "tables"
+    return own if own.is_dir() else bundled("tables") / game.name
+
+
+def table_files(game: Game[Tables, State], folder: Folder | None = None) -> TableFiles:
+    """The standard tables, with each file that `folder` holds taking the place of its namesake.
+
+    `folder` is the game's own, or the one above it, or the name of a bundled variant.
+    """
+    standard = standard_folder(game)
+    files = _read(standard)
+    if folder is None:
+        return files
+    path = Path(folder)
+    if str(folder) in variants(game) and not path.exists():
+        path = standard / path
+    elif (path / game.name).is_dir():
+        path /= game.name
+    edited = _read(path)
+    if not edited.keys() & files.keys():
+        problem = f"this folder holds no table of {game.title}; they are {', '.join(files)}"
+        raise TableError(problem, file=str(path))
+    if strays := sorted(edited.keys() - files.keys()):
+        problem = f"{game.title} has no table of this name; its tables are {', '.join(files)}"
+        raise TableError(problem, file=str(path / strays[0]))
+    return files | edited
+
+
+def variants(game: Game[Tables, State]) -> list[str]:
+    """The bundled reskins: subfolders of the standard tables."""
+    folders = sorted(standard_folder(game).iterdir())
+    return [path.name for path in folders if path.is_dir() and not path.name.startswith(".")]
+
+
+def load_tables(game: Game[Tables, State], folder: Folder | None = None) -> Tables:
+    return game.load_tables(table_files(game, folder))
+
+
+def resolve_tables(game: Game[Tables, State], tables: Tables | Folder | None) -> Tables:
+    """What a public function's `tables=` means: the standard ones, a folder, or tables already loaded."""
+    if tables is None:
+        if game.name not in _STANDARD:
+            _STANDARD[game.name] = load_tables(game)
+        standard: Tables = _STANDARD[game.name]
+        return standard
+    return load_tables(game, tables) if isinstance(tables, str | os.PathLike) else tables

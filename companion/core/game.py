@@ -1,0 +1,87 @@
+"""What a game offers. Saves, screens and the command line know nothing else about it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from companion.core.chance import Chance
+from companion.core.commands import Command, Field, Option
+from companion.core.events import PUBLIC, Event
+from companion.core.sheets import Sheet
+from companion.core.tables import TableFiles
+
+Tables = TypeVar("Tables")
+State = TypeVar("State", bound=BaseModel)
+View = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Setup:
+    roster: Sheet
+    #: A checked, typed value for every field of `Game.settings`.
+    settings: Mapping[str, Any]
+
+
+class Game(Protocol[Tables, State]):
+    """Rules with no I/O, clock or luck of their own. Subclass it to get the defaults at the end.
+
+    A state holds the position, not its history: the log keeps that, so steps stay cheap in a long game.
+    """
+
+    name: str
+    title: str
+    #: One sentence for the home screen.
+    blurb: str
+    state_type: type[State]
+    #: The roster's columns, for the editor on the home screen. The example is the table `roster.csv`.
+    roster_columns: Sequence[Field]
+
+    def load_tables(self, files: TableFiles) -> Tables:
+        """Validate the table files, or raise `TableError`."""
+
+    def start(self, tables: Tables, setup: Setup, chance: Chance) -> tuple[State, list[Event]]: ...
+
+    def seats(self, state: State) -> Sequence[str]:
+        """The players' names. Every game also has the seats `gm` and `public`."""
+
+    def options(self, tables: Tables, state: State, seat: str) -> Sequence[Option]:
+        """What a seat may try now, built only from what it may know."""
+
+    def check(self, tables: Tables, state: State, command: Command) -> None:
+        """Raise `Refusal` if the command is not allowed, disclosing no secret. Changes nothing."""
+
+    def apply(self, tables: Tables, state: State, command: Command, chance: Chance) -> list[Event]:
+        """Carry out a checked command by changing `state`. A save passes a copy, and drops it on an error."""
+
+    def view(self, tables: Tables, state: State, seat: str) -> View:
+        """What a seat may know, as JSON values and fractions. Build it up; never strip the state down."""
+
+    def overrides(self, tables: Tables, state: State) -> Sequence[Field]:
+        """The values that the GM can `set`, each with its present value as the default."""
+
+    def override(self, tables: Tables, state: State, key: str, value: Any) -> list[Event]:
+        """Set one of `overrides` to a value that its field accepted, and return any consequences."""
+
+    def status(self, tables: Tables, state: State) -> str:
+        """Where the game stands, in a few words that everyone may read: "Round 3"."""
+
+    def settings(self, tables: Tables) -> Sequence[Field]:
+        """What can be chosen when a game starts, each with a default."""
+        return ()
+
+    def warnings(self, tables: Tables) -> Sequence[str]:
+        """What `companion check` should say about tables that are valid but look unintended."""
+        return ()
+
+    def adopt(self, tables: Tables, state: State) -> None:
+        """Raise `Refusal` if a game in this state cannot go on under these edited tables."""
+        return
+
+    def predecessor(self, state: State, seat: str) -> str:
+        """The seat whose log a player inherits on joining a game in progress."""
+        return PUBLIC
+
+
+AnyGame = Game[Any, Any]

@@ -1,0 +1,24 @@
+"""Keeping users' text as text in the formats that we write."""
+
+import re
+
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$]|^\s*[#+=-]")
+_LIST_NUMBER = re.compile(r"^(\s*\d+)([.)])(?=\s|$)")
+_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+
+
+def markdown(text: str) -> str:
+    """Text for one Markdown line or table cell."""
+    escaped = _MARKDOWN.sub(lambda match: match[0][:-1] + "\\" + match[0][-1], " ".join(text.splitlines()))
+    return _LIST_NUMBER.sub(r"\1\\\2", escaped)
+
+
+def bbcode(text: str) -> str:
+    """BBCode has no escape that every forum knows, but none reads a tag across a zero-width space."""
+    return text.replace("[", "[\u200b")
+
+
+def spreadsheet(text: str) -> str:
+    """Text for a CSV cell, marked with an apostrophe where a spreadsheet would run it as a formula."""
+    risky = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+    return f"'{text}" if risky and not _NUMBER.fullmatch(text) else text

@@ -1,0 +1,77 @@
+"""Exact numbers: reading them, and writing them for people and for JSON."""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+_EXACT = re.compile(r"[+-]?(\d{1,30}([./]\d{1,30})?|\.\d{1,30})", re.ASCII)
+_WHOLE = re.compile(r"([+-]?\d{1,18})([.,]0{1,2})?", re.ASCII)
+
+
+def _tidy(value: object) -> str:
+    return str(value).strip().replace("−", "-").replace("–", "-")
+
+
+def exact(value: object) -> Fraction:
+    """Read `3`, `0.45` or `"9/20"` as written. A float means its shortest decimal."""
+    if isinstance(value, Fraction):
+        return value
+    text = _tidy(value)
+    if isinstance(value, float | Decimal) and re.fullmatch(r"[-\d.]+e[+-]?\d\d?", text, re.IGNORECASE):
+        return Fraction(text)
+    if not _EXACT.fullmatch(text) or re.search(r"/0+$", text):
+        raise ValueError(f"{text[:40]!r} is not a number such as 3, 0.45 or 9/20")
+    return Fraction(text)
+
+
+def whole(value: object) -> int:
+    """Read a whole number, also as spreadsheets write one (`3.0`). `1.000` is ambiguous and refused."""
+    match = _WHOLE.fullmatch(_tidy(value))
+    if not match:
+        raise ValueError(f"{str(value)[:40]!r} is not a whole number written in plain digits")
+    return int(match[1])
+
+
+def percent(chance: Fraction | float, places: int = 1) -> str:
+    """A chance in percent, never rounded all the way to impossible or certain."""
+    if chance in (0, 1):
+        return f"{int(chance) * 100}%"
+    step = 10.0**-places
+    value = float(chance) * 100
+    if value < step:
+        return f"<{step:.{places}f}%"
+    if value > 100 - step:
+        return f">{100 - step:.{places}f}%"
+    return f"{value:.{places}f}%"
+
+
+def odds_text(chance: Fraction) -> str:
+    """`5/18 (27.8%)`, or the percentage alone where the fraction is too long to help."""
+    if chance.denominator == 1 or chance.denominator > 99_999:
+        return percent(chance)
+    return f"{chance} ({percent(chance)})"
+
+
+def signed(value: Fraction | int) -> str:
+    return f"−{decimal_text(-value)}" if value < 0 else f"+{decimal_text(value)}"
+
+
+def decimal_text(value: Fraction | int, places: int = 2) -> str:
+    if value.denominator == 1:
+        return str(value.numerator)
+    return f"{float(value):.{places}f}".rstrip("0").rstrip(".")
+
+
+def jsonable(value: Any) -> Any:
+    """Plain JSON values, with fractions that are not whole as strings such as `"5/18"`."""
+    if isinstance(value, Fraction):
+        return value.numerator if value.denominator == 1 else str(value)
+    if isinstance(value, Mapping):
+        return {str(key): jsonable(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return [jsonable(item) for item in sorted(value)]
+    if isinstance(value, list | tuple):
+        return [jsonable(item) for item in value]
+    return value

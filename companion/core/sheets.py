@@ -1,0 +1,191 @@
+"""Spreadsheets as people really save them, read into rows of text."""
+
+import codecs
+import csv
+import datetime
+import io
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion.core.errors import TableError
+from companion.core.names import fold
+
+MAX_FILE_BYTES = 2_000_000
+MAX_ROWS = 20_000
+_MAX_UNPACKED_BYTES = 30_000_000
+_MAX_COLUMNS = 200
+_DELIMITERS = ",;\t|"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Rows of trimmed text, each with the number that the user's own program shows. None is empty."""
+
+    name: str
+    rows: tuple[tuple[int, tuple[str, ...]], ...]
+
+    @classmethod
+    def of(cls, name: str, rows: Iterable[Iterable[object]], first: int = 1) -> "Sheet":
+        kept = []
+        for number, row in enumerate(rows, first):
+            if number > MAX_ROWS:
+                raise TableError(f"there are more than {MAX_ROWS:,} rows", file=name)
+            cells = tuple(map(_cell_text, row))
+            if any(cells):
+                kept.append((number, cells))
+        return cls(name, tuple(kept))
+
+    def records(
+        self, required: Sequence[str], optional: Sequence[str] = (), aliases: Mapping[str, str] | None = None
+    ) -> list[tuple[int, dict[str, str]]]:
+        """The filled cells of each row by column name, skipping title rows and unknown columns."""
+        known = {_column_key(name): name for name in (*required, *optional)}
+        known |= {_column_key(alias): name for alias, name in (aliases or {}).items()}
+        if not self.rows:
+            raise TableError("the file is empty", file=self.name)
+        headers = [[known.get(_column_key(cell)) for cell in cells] for _, cells in self.rows[:30]]
+        at = max(range(len(headers)), key=lambda index: len(set(headers[index]) - {None}))
+        header, (line, titles) = headers[at], self.rows[at]
+        if missing := [name for name in required if name not in header]:
+            problem = f"no column is headed {', '.join(missing)}; the header needs {', '.join(required)}"
+            raise TableError(problem, file=self.name, row=line)
+        for name in header:
+            if name and header.count(name) > 1:
+                raise TableError("two columns have this heading", file=self.name, row=line, field=name)
+        records = []
+        for line, cells in self.rows[at + 1 :]:
+            if any(cells[len(titles) :]):
+                problem = (
+                    "there are more cells than headings; put quotes around text that holds the separator"
+                )
+                raise TableError(problem, file=self.name, row=line)
+            record = {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}
+            if record and cells != titles:
+                records.append((line, record))
+        return records
+
+
+def _column_key(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", fold(heading))
+
+
+def _cell_text(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    return unicodedata.normalize("NFC", str(value)).strip().strip("\u200b\ufeff").strip()
+
+
+def check_size(name: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise TableError(f"the file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB", file=name)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise TableError(f"cannot be read ({error.strerror})", file=str(path)) from None
+    check_size(str(path), len(data))
+    return data
+
+
+def decode(data: bytes, name: str = "") -> str:
+    """Text from UTF-8, UTF-16 or Windows-1252, with `\\n` line ends."""
+    check_size(name, len(data))
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    else:
+        encodings = ["utf-8-sig", "cp1252"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return re.sub(r"\r+\n|\r", "\n", text).rstrip("\x1a")
+    raise TableError("this is not text in a known encoding; save it as UTF-8 CSV or as xlsx", file=name)
+
+
+def parse_delimited(text: str, name: str) -> Sheet:
+    """CSV with whichever of comma, semicolon, tab and bar splits the most rows alike."""
+    first, delimiters = 1, _DELIMITERS
+    if hint := re.match(r'"?sep=([,;\t|])"?\n', text, re.IGNORECASE):
+        text, first, delimiters = text[hint.end() :], 2, hint[1]
+    delimiter = max(delimiters, key=lambda candidate: _regularity(text[:20_000], candidate))
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        sheet = Sheet.of(name, reader, first)
+    except csv.Error as error:
+        raise TableError(f"this is not readable as CSV ({error})", file=name, row=reader.line_num) from None
+    # An unclosed quote swallows all later rows into the last cell without any complaint from `csv`.
+    if sheet.rows and "\n" in sheet.rows[-1][1][-1] and text.count('"') % 2:
+        raise TableError("a quotation mark is opened and never closed", file=name, row=sheet.rows[-1][0])
+    return sheet
+
+
+def _regularity(text: str, delimiter: str) -> tuple[int, int]:
+    try:
+        widths = [len(row) for row in csv.reader(io.StringIO(text), delimiter=delimiter) if len(row) > 1]
+    except csv.Error:
+        return 0, 0
+    return max(((widths.count(width), width) for width in set(widths)), default=(0, 0))
+
+
+def parse_workbook(data: bytes, name: str) -> list[Sheet]:
+    """Every visible worksheet that holds something. A sheet's name is `file [tab]` if there are several."""
+    import openpyxl
+
+    check_size(name, len(data))
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(item.file_size for item in archive.infolist()) > _MAX_UNPACKED_BYTES:
+                raise TableError("the workbook is too large once unpacked", file=name)
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            sheets = []
+            for page in book.worksheets:
+                if page.sheet_state == "visible":
+                    rows = page.iter_rows(1, MAX_ROWS + 1, 1, _MAX_COLUMNS, values_only=True)
+                    sheets.append(Sheet.of(f"{name} [{page.title}]", map(_trimmed, rows)))
+    except TableError:
+        raise
+    except Exception:  # openpyxl lets through whatever its zip and XML readers raise.
+        raise TableError("this is not a readable xlsx workbook", file=name) from None
+    sheets = [sheet for sheet in sheets if sheet.rows]
+    if len(sheets) > 1:
+        return sheets
+    return [Sheet(name, sheets[0].rows if sheets else ())]
+
+
+def _trimmed(row: Sequence[object]) -> Sequence[object]:
+    return row[: max((index + 1 for index, cell in enumerate(row) if cell is not None), default=0)]
+
+
+def parse_sheets(data: bytes, name: str) -> list[Sheet]:
+    """The sheets of a CSV, TSV or xlsx file, told apart by content."""
+    if data.startswith(b"PK\x03\x04"):
+        return parse_workbook(data, name)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise TableError("this is an old or password-protected Excel file; save it as xlsx or CSV", file=name)
+    return [parse_delimited(decode(data, name), name)]
+
+
+def parse_sheet(data: bytes, name: str, heading: str = "player") -> Sheet:
+    """The sheet of a file that has a column with this heading, or else its first."""
+    sheets = parse_sheets(data, name)
+    for sheet in sheets:
+        if any(_column_key(cell) == heading for _, cells in sheet.rows[:30] for cell in cells):
+            return sheet
+    return sheets[0]
