@@ -1,0 +1,108 @@
+"""Court Gossip's exact odds. `tables=` takes a folder of tables, or what `load_tables` returned."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from companion.core import files
+from companion.core.errors import Refusal
+from companion.core.names import find
+from companion.games.gossip import odds
+from companion.games.gossip.game import GAME
+from companion.games.gossip.markov import LocationChain
+from companion.games.gossip.odds import RoundOdds
+from companion.games.gossip.rules.arguments import attack_type
+from companion.games.gossip.schema import Tables
+from companion.games.gossip.state import Location, Player
+
+__all__ = [
+    "attack_count_odds",
+    "best_placings",
+    "breach_odds",
+    "household",
+    "improvements",
+    "load_tables",
+    "location_chain",
+    "round_odds",
+    "severity_formulas",
+    "severity_odds",
+]
+
+_Tables = Tables | files.Folder | None
+
+
+def _resolve(tables: _Tables) -> Tables:
+    return files.resolve_tables(GAME, tables)
+
+
+def _at_least(least: int, **values: int) -> None:
+    for name, value in values.items():
+        if value < least:
+            raise Refusal(f"{name} must be at least {least}, not {value}.")
+
+
+def load_tables(folder: files.Folder | None = None) -> Tables:
+    return files.load_tables(GAME, folder)
+
+
+def severity_odds(di: int, *, doubled: bool = False, tables: _Tables = None) -> dict[str, Fraction]:
+    """`doubled` takes the higher of two rolls, as for a crushing raid."""
+    return {str(tier): chance for tier, chance in odds.severity_odds(_resolve(tables), di, doubled).items()}
+
+
+def severity_formulas(*, tables: _Tables = None) -> dict[str, Any]:
+    """The chance of each severity as a sympy expression in the symbol `DI`."""
+    from companion.games.gossip import formulas
+
+    return formulas.severity_formulas(_resolve(tables))
+
+
+def attack_count_odds(
+    locations: int, diplomacy: int, round: int = 1, *, tables: _Tables = None
+) -> dict[int, Fraction]:
+    _at_least(0, locations=locations)
+    _at_least(1, round=round)
+    return dict(odds.count_odds(_resolve(tables), locations, diplomacy, round))
+
+
+def breach_odds(attack: str, defence: int, *, tables: _Tables = None) -> Fraction:
+    """The chance that an NPC `raid`, `seizure` or `house-raid` beats this defence."""
+    return odds.breach_odds(_resolve(tables), attack_type(attack), defence)
+
+
+def household(
+    combat: int, diplomacy: int, intrigue: int, locations: int = 6, legions: Sequence[int] = ()
+) -> Player:
+    """A player to ask questions about. `legions` are the garrisons of Homeworld, Location 2 and so on."""
+    _at_least(max(1, len(legions)), locations=locations)
+    _at_least(0, legions=min(legions, default=0))
+    held = [Location(name=f"Location {number + 1}") for number in range(locations)]
+    held[0] = Location(name="Homeworld", homeworld=True)
+    for location, count in zip(held, legions, strict=False):
+        location.legions = count
+    return Player(name="the household", combat=combat, diplomacy=diplomacy, intrigue=intrigue, locations=held)
+
+
+def round_odds(player: Player, round: int = 1, *, tables: _Tables = None) -> RoundOdds:
+    _at_least(1, round=round)
+    return odds.round_odds(_resolve(tables), player, round)
+
+
+def improvements(
+    player: Player, round: int = 1, risk: str = "exposed", *, tables: _Tables = None
+) -> dict[str, RoundOdds]:
+    """The round as it stands, with +1 in each attribute that can rise, and with one more legion."""
+    return odds.improvements(_resolve(tables), player, round, find(risk, odds.RISKS, "risk"))
+
+
+def best_placings(
+    player: Player, legions: int, round: int = 1, risk: str = "exposed", *, tables: _Tables = None
+) -> list[tuple[dict[str, int], Fraction]]:
+    """Every distinct way to post this many legions in all, with its chance of `risk`, the safest first."""
+    _at_least(0, legions=legions)
+    return odds.placings(_resolve(tables), player, legions, round, find(risk, odds.RISKS, "risk"))
+
+
+def location_chain(player: Player, location: str, round: int = 1, *, tables: _Tables = None) -> LocationChain:
+    """The Markov chain of one location's secrecy, from this round on."""
+    return LocationChain(_resolve(tables), player, location, round)

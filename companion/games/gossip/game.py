@@ -1,0 +1,145 @@
+"""Court Gossip as a `Game`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from companion.core.chance import Chance
+from companion.core.commands import Command, Field, Option
+from companion.core.errors import Refusal, TableError
+from companion.core.events import GM, PUBLIC, Event, public, secret
+from companion.core.game import Game, Setup, View
+from companion.core.names import find
+from companion.core.tables import TableFiles
+from companion.games.gossip import options, roster, views
+from companion.games.gossip.rules import holdings, planting, rounds, triggers
+from companion.games.gossip.rules.arguments import Step, slug
+from companion.games.gossip.rules.publishing import learn
+from companion.games.gossip.schema import Tables, read_tables
+from companion.games.gossip.state import Court, Location, Player
+from companion.games.gossip.terms import ATTRIBUTES
+
+_VERBS: dict[str, Callable[[Tables, Court, Sequence[str]], Step]] = {
+    "rumour": triggers.rumour,
+    "attacks": rounds.attacks,
+    "end-round": rounds.end_round,
+    "losses": rounds.losses,
+    "auction": rounds.auction,
+    "plant": planting.plant,
+    "approve": planting.approve,
+    "reject": planting.reject,
+    "transfer": holdings.transfer,
+    "reveal": holdings.reveal,
+    "add-player": holdings.add_player,
+    "edit-player": holdings.edit_player,
+    "remove-player": holdings.remove_player,
+    "add-location": holdings.add_location,
+    "edit-location": holdings.edit_location,
+    "remove-location": holdings.remove_location,
+}
+_ROUND = Field("round", "Round", "number", default=1, low=1, high=1_000_000)
+
+
+def _plan(tables: Tables, court: Court, command: Command) -> Step:
+    verb, words = slug(command.verb).replace("rumor", "rumour"), command.args
+    if verb == "rumour" and words and slug(words[0]) in ("plant", "planted"):
+        verb, words = "plant", words[1:]
+    if command.seat == GM:
+        return _VERBS[find(verb, _VERBS, "command")](tables, court, words)
+    if command.seat == PUBLIC:
+        raise Refusal("The public seat can only watch.")
+    if verb != "plant":
+        raise Refusal("Only the GM can do that. A player can plant a rumour.")
+    return planting.propose(court, court.player(command.seat), words)
+
+
+class CourtGossip(Game[Tables, Court]):
+    name = "gossip"
+    title = "Court Gossip"
+    blurb = "Run the rumour mill and the NPC raids of an imperial court, where a secret is worth a legion."
+    state_type = Court
+    roster_columns = roster.COLUMNS
+
+    def load_tables(self, files: TableFiles) -> Tables:
+        return read_tables(files)
+
+    def warnings(self, tables: Tables) -> Sequence[str]:
+        found = list(tables.wording.warnings())
+        # Not an error, or narrowing the attributes' range would bar a GM's own roster too.
+        try:
+            roster.read_roster(tables, tables.roster)
+        except TableError as error:
+            found.append(str(error))
+        return found
+
+    def settings(self, tables: Tables) -> Sequence[Field]:
+        return (replace(_ROUND, label="Starting round", help="For a campaign that is under way."),)
+
+    def start(self, tables: Tables, setup: Setup, chance: Chance) -> tuple[Court, list[Event]]:
+        court = Court(round=setup.settings["round"], players=roster.read_roster(tables, setup.roster))
+        events = [public(f"The court assembles. Round {court.round} begins.", "round", round=court.round)]
+        for player in court.players:
+            if not player.homeworld:
+                events.append(
+                    secret(f"{player.name} has no homeworld, so any of their locations can be named.")
+                )
+        return court, events
+
+    def seats(self, state: Court) -> Sequence[str]:
+        return [player.name for player in state.players]
+
+    def predecessor(self, state: Court, seat: str) -> str:
+        return next((player.former_name for player in state.players if player.name == seat), "") or PUBLIC
+
+    def options(self, tables: Tables, state: Court, seat: str) -> Sequence[Option]:
+        return options.options(tables, state, seat)
+
+    def check(self, tables: Tables, state: Court, command: Command) -> None:
+        _plan(tables, state, command)
+
+    def apply(self, tables: Tables, state: Court, command: Command, chance: Chance) -> list[Event]:
+        return _plan(tables, state, command)(chance)
+
+    def view(self, tables: Tables, state: Court, seat: str) -> View:
+        return views.view(tables, state, seat)
+
+    def status(self, tables: Tables, state: Court) -> str:
+        return f"Round {state.round}"
+
+    def overrides(self, tables: Tables, state: Court) -> Sequence[Field]:
+        numbers = [field for field in roster.DETAILS if field.kind == "number"]
+        per_location = (*numbers, Field("exposed", "Exposed", "flag"))
+        records: list[tuple[Player | Location, Sequence[Field]]] = [
+            *((player, roster.attribute_fields(tables)) for player in state.players),
+            *((location, per_location) for _, location in state.holdings()),
+        ]
+        return [replace(_ROUND, default=state.round)] + [
+            replace(
+                field,
+                name=f"{record.name}.{field.name}",
+                label=f"{record.name}: {field.label}",
+                default=getattr(record, field.name),
+            )
+            for record, fields in records
+            for field in fields
+            if not (field.name == "exposed" and getattr(record, "homeworld", False))
+        ]
+
+    def override(self, tables: Tables, state: Court, key: str, value: Any) -> list[Event]:
+        if key == "round":
+            return rounds.begin_round(tables, state, value) if value != state.round else []
+        name, _, field = key.rpartition(".")
+        if field in ATTRIBUTES:
+            setattr(state.player(name), field, value)
+            return []
+        _, location = state.holding(name)
+        if field != "exposed":
+            setattr(location, field, value)
+        elif value:
+            return learn(state, location, ["name"])
+        else:
+            location.published = []
+        return []
+
+
+GAME = CourtGossip()

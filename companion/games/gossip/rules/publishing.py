@@ -1,0 +1,130 @@
+"""Turning facts into a line of the bulletin, and keeping the ledger of what the court has heard."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+
+from companion.core.chance import Chance
+from companion.core.events import Event, private, public, secret
+from companion.core.names import fold
+from companion.games.gossip.rules.battles import Talk, roll_talk
+from companion.games.gossip.schema import Tables
+from companion.games.gossip.state import Court, Location, Player
+from companion.games.gossip.terms import FACTS, SEVERITIES, Severity
+from companion.games.gossip.wording import OMISSIBLE, RESULT_TABLES, fill, placeholders
+
+Facts = Mapping[str, object]
+
+
+def _pattern(names: Iterable[str]) -> re.Pattern[str]:
+    """Whole names in any case, the longest first: a mention of Vega Minor is not one of Vega."""
+    spelled = (
+        r"\s+".join(re.sub("['’‘]", "['’‘]", re.escape(word)) for word in name.split())
+        for name in sorted(names, key=len, reverse=True)
+    )
+    return re.compile(rf"(?<![^\W_])(?:{'|'.join(spelled) or '(?!)'})(?![^\W_])", re.IGNORECASE)
+
+
+def mentions(text: str, names: Iterable[str]) -> set[str]:
+    return {fold(found) for found in _pattern(names).findall(text)}
+
+
+def mask(tables: Tables, court: Court, text: str) -> str:
+    """The text with each homeworld's name replaced by whose it is."""
+    masks = {
+        fold(player.homeworld.name): tables.wording.phrase("homeworld", player=player.name)
+        for player in court.players
+        if player.homeworld
+    }
+    # A homeworld that shares its owner's name cannot be hidden by a phrase that repeats it.
+    for player in court.players:
+        masks.pop(fold(player.name), None)
+    names = _pattern(location.name for _, location in court.holdings())
+    return names.sub(lambda found: masks.get(fold(found[0]), found[0]), unicodedata.normalize("NFC", text))
+
+
+def names_location(tables: Tables, table: str, severity: Severity) -> bool:
+    return "location" in placeholders(tables.wording.line(table, severity))
+
+
+def learn(court: Court, location: Location, facts: Iterable[str]) -> list[Event]:
+    """Enter facts in the ledger, and warn the owner if the location has just been exposed."""
+    hidden = not location.exposed
+    heard = {*location.published, *facts} - ({"name"} if location.homeworld else set())
+    location.published = [fact for fact in FACTS.values() if fact in heard]
+    owner, _ = court.holding(location.name)
+    if owner and hidden and location.exposed:
+        text = f"{location.name} is exposed: the court has heard its name."
+        return [private(owner.name, text, "exposure", round=court.round)]
+    return []
+
+
+def bulletin(court: Court, text: str) -> Event:
+    """Real and planted rumours both pass through here, so nothing in the event tells them apart."""
+    return public(text, "rumour", round=court.round)
+
+
+def compose(tables: Tables, court: Court, line: str, facts: Facts, location: Location | None) -> str:
+    known: dict[str, object] = {fact: tables.wording.phrase(f"unknown-{fact}") for fact in OMISSIBLE}
+    known["militia"] = 0
+    if location:
+        own = {fact: getattr(location, fact) for fact in ("asset", "income", "militia")}
+        facts = {"location": location.name, **own, **_given(facts)}
+    for fact, value in _given(facts).items():
+        known[fact] = value if fact == "player" else mask(tables, court, str(value))
+    return fill(line, known)
+
+
+def _given(facts: Facts) -> dict[str, object]:
+    return {fact: value for fact, value in facts.items() if value not in (None, "")}
+
+
+def publish(
+    tables: Tables,
+    court: Court,
+    player: Player,
+    table: str,
+    severity: Severity,
+    facts: Facts,
+    location: Location | None = None,
+) -> list[Event]:
+    """Say what this table says at this severity. `location` is the roster's location that it concerns."""
+    line = tables.wording.line(table, severity)
+    facts = {"player": player.name, **facts}
+    text = compose(tables, court, line, facts, location)
+    about = f"{player.name}, {RESULT_TABLES[table].title}"
+    note = f"{about}: {SEVERITIES[severity]}." + (
+        " It is public regardless." * (severity == "none" and bool(line))
+    )
+    events = [secret(note, "gossip", round=court.round, about=about, severity=severity, said=text)]
+    if not line:
+        return events
+    events.append(bulletin(court, text))
+    told = placeholders(line)
+    if location and "location" in told:
+        owner, _ = court.holding(location.name)
+        # Naming the victim of an assassination on someone else's world does not say whose world it is.
+        ties_owner = "victim" not in facts and (owner is None or owner.name == facts["player"])
+        heard = [FACTS[fact] for fact in told if fact in FACTS and (fact != "player" or ties_owner)]
+        events += learn(court, location, heard)
+    if "origins" in told:
+        named = mentions(str(facts.get("origins") or ""), (held.name for _, held in court.holdings()))
+        for _, origin in court.holdings():
+            if fold(origin.name) in named:
+                events += learn(court, origin, ["name"])
+    return events
+
+
+def spread(
+    tables: Tables,
+    court: Court,
+    player: Player,
+    talk: Talk,
+    facts: Facts,
+    location: Location | None,
+    chance: Chance,
+) -> list[Event]:
+    """Roll against the player's DI, and publish the result."""
+    return publish(
+        tables, court, player, talk.table, roll_talk(tables, player, talk, chance), facts, location
+    )

@@ -1,0 +1,182 @@
+"""The end of a round: NPC attacks, their losses, and the auction of what was seized."""
+
+from collections.abc import Iterable, Sequence
+
+from companion.core.chance import Chance
+from companion.core.commands import Field
+from companion.core.errors import Refusal
+from companion.core.events import Event, private, public, secret
+from companion.games.gossip.roster import ALIASES, DETAILS
+from companion.games.gossip.rules.arguments import Step, arguments, needed, slug
+from companion.games.gossip.rules.battles import Assault, Talk, is_seized, roll_assaults
+from companion.games.gossip.rules.holdings import LOCATION, PLAYER, check_receiver, hand_over, release
+from companion.games.gossip.rules.publishing import compose, learn, publish, spread
+from companion.games.gossip.rules.triggers import KEYS, is_extravagant
+from companion.games.gossip.schema import Tables
+from companion.games.gossip.state import Battle, Court, Location, Lot, Player
+from companion.games.gossip.terms import ATTACKS, FACTS, UNITS, garrison_text
+from companion.games.gossip.wording import placeholders
+
+LOSSES = (*(field for field in DETAILS if field.name in UNITS), KEYS["damage"])
+
+
+def _fight(tables: Tables, court: Court, player: Player, assault: Assault, attacker: str) -> list[Event]:
+    court.battles_fought += 1
+    battle = Battle(
+        number=court.battles_fought,
+        round=court.round,
+        player=player.name,
+        attack=assault.attack,
+        location=assault.target.name
+        if assault.target
+        else tables.wording.phrase("homeworld", player=player.name),
+        attacker=attacker,
+        score=assault.score,
+        defence=assault.defence,
+        result=assault.result,
+        gossip=assault.gossip,
+    )
+    court.battles.append(battle)
+    facts = battle.model_dump(include={"location", "attacker", "score", "defence"})
+    text = tables.wording.phrase(f"report-{battle.result}", attack=ATTACKS[battle.attack], **facts)
+    return [private(player.name, text, "report", round=court.round, result=battle.result)]
+
+
+def _attack_player(tables: Tables, court: Court, player: Player, chance: Chance) -> list[Event]:
+    player.attacks_rolled = True
+    events: list[Event] = []
+    fought = 0
+    for assault in list(roll_assaults(tables, player, court.round, chance)):
+        if assault is None:
+            events.append(
+                secret(f"An attack on {player.name} found nothing to take.", "quiet", round=court.round)
+            )
+            continue
+        # Attackers take turns, because a name that changes nothing should not cost the GM a die.
+        turn = court.round + court.players.index(player) * 3 + fought
+        attacker = tables.attackers[turn % len(tables.attackers)]
+        fought += 1
+        events += _fight(tables, court, player, assault, attacker)
+        if assault.target and is_seized(assault.attack, assault.result):
+            events += release(court, assault.target)
+            due = court.round + tables.attacks.auction.delay
+            court.lots.append(Lot(location=assault.target, seized_by=attacker, auction_round=due))
+        for table, severity in assault.gossip.items():
+            new_owner = {"player": attacker} if table == "purchase" else {}
+            events += publish(tables, court, player, table, severity, new_owner, assault.target)
+    if not fought:
+        text = tables.wording.phrase("report-quiet")
+        events.append(private(player.name, text, "report", round=court.round, result="quiet"))
+    return events
+
+
+def _attack_all(tables: Tables, court: Court, players: Iterable[Player], chance: Chance) -> list[Event]:
+    events = [event for player in players for event in _attack_player(tables, court, player, chance)]
+    # In seat order, a rumour's place in the bulletin would hint at whose location it names.
+    rumours = sorted((event for event in events if event.kind == "rumour"), key=lambda event: event.text)
+    return [event for event in events if event.kind != "rumour"] + rumours
+
+
+def unrolled(court: Court) -> list[Player]:
+    return [player for player in court.players if not player.attacks_rolled]
+
+
+def attacks(tables: Tables, court: Court, words: Sequence[str]) -> Step:
+    players = unrolled(court)
+    if words:
+        players = [court.player(" ".join(words).removeprefix("player="))]
+        if players[0].attacks_rolled:
+            raise Refusal(f"The attacks on {players[0].name} have been rolled this round.")
+    if not players:
+        raise Refusal("Everyone's attacks have been rolled this round.")
+    return lambda chance: _attack_all(tables, court, players, chance)
+
+
+def _announce(tables: Tables, court: Court, phrase: str, location: Location) -> Event:
+    line = tables.wording.phrases[phrase]
+    learn(court, location, (FACTS[fact] for fact in placeholders(line)))
+    return public(compose(tables, court, line, {}, location), "auction", round=court.round)
+
+
+def begin_round(tables: Tables, court: Court, round: int) -> list[Event]:
+    court.round = round
+    court.battles = [battle for battle in court.battles if round - 1 <= battle.round <= round]
+    for player in court.players:
+        player.attacks_rolled = player.liquidation_rolled = False
+        player.liquidated, player.liquidated_items = 0, ""
+    events = [public(f"Round {round} begins.", "round", round=round)]
+    court.lots.sort(key=lambda lot: lot.location.name)
+    for lot in court.lots:
+        if not lot.notice and lot.auction_round <= round:
+            events.append(_announce(tables, court, "auction", lot.location))
+            lot.notice = events[-1].text
+    return events
+
+
+def end_round(tables: Tables, court: Court, words: Sequence[str]) -> Step:
+    if words and slug(" ".join(words)) != "without-attacks":
+        raise Refusal("After end-round, write without-attacks or nothing.")
+    players = [] if words else unrolled(court)
+    return lambda chance: (
+        _attack_all(tables, court, players, chance) + begin_round(tables, court, court.round + 1)
+    )
+
+
+def auction(tables: Tables, court: Court, words: Sequence[str]) -> Step:
+    aliases = ALIASES | {"winner": "player", "buyer": "player", "price": "bid"}
+    values = arguments(words, (LOCATION, PLAYER, KEYS["bid"], KEYS["liquid"]), aliases, bare="location")
+    _, location = court.holding(needed(values, "location"))
+    lot = next((lot for lot in court.lots if lot.location is location), None)
+    if lot is None:
+        raise Refusal(f"{location.name} has not been seized, so it is not up for auction.")
+    if not lot.notice:
+        raise Refusal(f"{location.name} comes up for auction in round {lot.auction_round}.")
+    player, bid = court.player(needed(values, "player")), needed(values, "bid")
+    liquid = values.get("liquid", location.liquid)
+    if liquid is None:
+        raise Refusal(f"The Liquid value of {location.name} is needed, to see whether the bid starts talk.")
+    check_receiver(player, location)
+
+    def step(chance: Chance) -> list[Event]:
+        location.liquid = liquid
+        events = [_announce(tables, court, "auction-closed", location), *hand_over(court, location, player)]
+        for table, triggered in (("purchase", location.rich), ("bid", is_extravagant(tables, bid, liquid))):
+            if triggered:
+                events += spread(tables, court, player, Talk(table), {}, location, chance)
+        return events
+
+    return step
+
+
+def losses(tables: Tables, court: Court, words: Sequence[str]) -> Step:
+    fields = (Field("battle", "Battle", "number"), *LOSSES)
+    values = arguments(words, fields, ALIASES | {"casualties": "legions"}, bare="battle")
+    number = needed(values, "battle")
+    battle = next((battle for battle in court.battles if battle.number == number), None)
+    if battle is None:
+        raise Refusal(f"No battle of this round or the last is numbered {number}.")
+    if battle.losses:
+        raise Refusal(f"The losses of battle {number} have been entered: {battle.losses}.")
+    player, dead = court.player(battle.player), {unit: values.get(unit, 0) for unit in UNITS}
+    held = next((location for location in player.locations if location.name == battle.location), None)
+    if held and any(count > held.garrison[unit] for unit, count in dead.items()):
+        raise Refusal(
+            f"{held.name} has {garrison_text(held.garrison)}, so it cannot lose {garrison_text(dead)}."
+        )
+
+    def step(chance: Chance) -> list[Event]:
+        for unit, count in dead.items():
+            if held:
+                setattr(held, unit, held.garrison[unit] - count)
+        facts = {"casualties": garrison_text(dead), "damage": values.get("damage")}
+        battle.losses = garrison_text(dead) + (f"; damage: {values['damage']}" if "damage" in values else "")
+        text = f"Your losses in the {ATTACKS[battle.attack]} on {battle.location}: {battle.losses}."
+        events = [private(player.name, text, "report", round=court.round, result="losses")]
+        location = court.holding(battle.location)[1] if court.has_location(battle.location) else None
+        # The rumour went out without figures. It is retold with them, at the severity already rolled.
+        for table, severity in battle.gossip.items():
+            if facts.keys() & placeholders(tables.wording.line(table, severity)):
+                events += publish(tables, court, player, table, severity, facts, location)
+        return events
+
+    return step
