@@ -71,6 +71,11 @@ class Game(Protocol[Tables, State]):
         """What can be chosen when a game starts, each with a default."""
         return ()
 
+    def roster_rows(self, sheet: Sheet) -> list[dict[str, str]]:
+        """A roster's cells under the names in `roster_columns`, not yet validated, for the editor."""
+        first, *others = (column.name for column in self.roster_columns)
+        return [row for _, row in sheet.records([first], others)]
+
     def warnings(self, tables: Tables) -> Sequence[str]:
         """What `companion check` should say about tables that are valid but look unintended."""
         return ()

@@ -1,0 +1,51 @@
+"""The commands by name, and the one place where an error becomes a message and an exit code."""
+
+import io
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from companion.cli import analysis, dice, play, servers
+from companion.core.errors import CompanionError
+
+REFUSED = 2
+# Negative numbers are words, not options: `do SAVE set prestige -5`.
+_FREE_WORDS = {"ignore_unknown_options": True}
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(servers.serve)
+app.command()(servers.lab)
+app.command()(play.new)
+app.command(context_settings=_FREE_WORDS)(play.do)
+for command in (play.show, play.undo, play.redo, play.seats, play.export, play.adopt):
+    app.command()(command)
+app.command(context_settings=_FREE_WORDS)(dice.roll)
+app.command(context_settings=_FREE_WORDS)(dice.odds)
+app.command()(dice.convert)
+app.command()(analysis.check)
+app.command()(analysis.claims)
+app.command()(analysis.simulate)
+
+
+@app.callback()
+def _about() -> None:
+    """Run a tabletop game, get its exact odds, and show each player only what they may know.
+
+    With no command, the same as `companion serve`.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("-") and words[0] != "--help"):
+        words.insert(0, "serve")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe on Windows would otherwise use a code page that has no “−” or “♠”.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(words, prog_name="companion")
+    except CompanionError as error:
+        print(error, file=sys.stderr)
+        sys.exit(REFUSED)

@@ -1,0 +1,167 @@
+"""The commands that work on a save."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from companion.cli.output import AsJson, say, say_json
+from companion.core.errors import Refusal
+from companion.core.events import GM, PUBLIC
+from companion.core.numbers import whole
+
+if TYPE_CHECKING:
+    from companion.saves import Session
+
+Save = Annotated[Path, typer.Argument(help="The save file.")]
+Seat = Annotated[str, typer.Option(help="gm, public or a player's name.")]
+Tables = Annotated[
+    str | None, typer.Option(metavar="DIR", help="A folder of edited tables, or a variant's name.")
+]
+
+
+def _open(save: Path) -> "Session":
+    from companion.saves import Session
+
+    return Session(save)
+
+
+def _status(session: "Session") -> str:
+    at = session.position()
+    return f"{at.game.title}: {at.game.status(at.tables, at.state)}"
+
+
+def new(
+    game: Annotated[str, typer.Argument(help="gossip, reign, brokers, silvereye, or freeplay for no game.")],
+    save: Save,
+    seed: Annotated[int | None, typer.Option(help="The same seed gives the same rolls.")] = None,
+    players: Annotated[
+        Path | None, typer.Option(help="A roster as CSV or xlsx. Default: an example.")
+    ] = None,
+    tables: Tables = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start a game in a new save."""
+    from companion.saves import Session
+
+    if stray := [setting for setting in settings or () if "=" not in setting]:
+        raise Refusal(f"--set takes KEY=VALUE, not “{stray[0]}”.")
+    chosen = dict(setting.split("=", 1) for setting in settings or ())
+    with Session.create(save, game, seed=seed, players=players, tables=tables, settings=chosen) as session:
+        names = session.position().players
+        if as_json:
+            say_json({"game": session.game.name, "save": str(save), "players": names})
+        else:
+            say(f"{_status(session)}. Saved as {save}.\nPlayers: {', '.join(names) or 'none'}")
+
+
+def _faces(dice: str) -> list[int]:
+    try:
+        return [whole(face) for face in dice.replace(",", " ").split()]
+    except ValueError as error:
+        raise Refusal(f"--dice takes faces such as 4,5: {error}.") from None
+
+
+def do(
+    save: Save,
+    words: Annotated[list[str], typer.Argument(metavar="WORD...", help="A command of the game.")],
+    seat: Annotated[str, typer.Option("--as", help="Act as this player.")] = GM,
+    dice: Annotated[str | None, typer.Option(help="The faces of physical dice, in order: 4,5.")] = None,
+    preview: Annotated[bool, typer.Option("--preview", help="Show the result without saving it.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Carry out one command, and show what the acting seat learns."""
+    if stray := [word for word in words if word.startswith("--") and word[2:3].isalpha() and " " not in word]:
+        raise Refusal(f"There is no option {stray[0]}. The options are --as, --dice, --preview and --json.")
+    with _open(save) as session:
+        seat = session.position().seat(seat)
+        act = session.preview if preview else session.do
+        result = act(words, seat=seat, dice=None if dice is None else _faces(dice))
+    events = [event.text for event in result.events if event.visible_to(seat)]
+    rolls = [str(roll) for roll in result.rolls if seat == GM]
+    if as_json:
+        say_json({"events": events, "rolls": rolls, "saved": not preview})
+    else:
+        say("\n".join([*rolls, *events, *["(A preview: nothing was saved.)"] * preview]) or "Done.")
+
+
+def show(save: Save, seat: Seat = GM, as_json: AsJson = False) -> None:
+    """Show the position and the log as one seat knows them."""
+    from companion.saves.export import outline
+
+    with _open(save) as session:
+        view, log = session.view(seat), session.log(seat)
+        if as_json:
+            say_json({"game": session.game.name, "view": view, "log": [entry.text for entry in log]})
+            return
+        position = [f"{'  ' * depth}{text}" for depth, text in outline(view)]
+        say(
+            "\n".join(
+                [_status(session), "", *position, "", "Log", *(f"{e.number:>4}. {e.text}" for e in log)]
+            )
+        )
+
+
+def undo(save: Save, as_json: AsJson = False) -> None:
+    """Take back the last step."""
+    with _open(save) as session:
+        seats, command = session.witnesses(), session.undo()
+    if as_json:
+        say_json({"undone": command, "seen_by": seats})
+        return
+    say(f"Undone: {command}")
+    if seats:
+        say(f"{'Everyone' if PUBLIC in seats else ', '.join(seats)} may already have seen that step.")
+
+
+def redo(save: Save, as_json: AsJson = False) -> None:
+    """Bring back the step that was last undone."""
+    with _open(save) as session:
+        command = session.redo()
+    if as_json:
+        say_json({"redone": command})
+    else:
+        say(f"Redone: {command}")
+
+
+def seats(
+    save: Save,
+    reissue: Annotated[
+        str | None, typer.Option(metavar="SEAT", help="Revoke this seat's link for a new one.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List each seat's link."""
+    from companion.server.addresses import seat_link
+
+    with _open(save) as session:
+        if reissue:
+            session.reissue(reissue)
+        tokens = session.tokens()
+    if as_json:
+        say_json(tokens)
+    else:
+        width = max(map(len, tokens))
+        say("\n".join(f"{seat:<{width}}  {seat_link(token)}" for seat, token in tokens.items()))
+
+
+def export(
+    save: Save, seat: Seat = GM, format: Annotated[str, typer.Option(help="md, bbcode, csv or json.")] = "md"
+) -> None:
+    """Print what one seat knows, to keep or to post."""
+    from companion.saves import export as write
+
+    with _open(save) as session:
+        say(write(session, seat, format).removesuffix("\n"))
+
+
+def adopt(
+    save: Save, tables: Annotated[str, typer.Argument(metavar="DIR", help="A folder of edited tables.")]
+) -> None:
+    """Go on under edited tables, as a step that can be undone."""
+    with _open(save) as session:
+        session.adopt(tables)
+        say(session.log(last=1)[0].text)

@@ -1,0 +1,82 @@
+"""One step of any game: its own commands, and those that all games share."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from companion.core.chance import Chance
+from companion.core.commands import MAX_TEXT, Command
+from companion.core.errors import Refusal
+from companion.core.events import GM, PUBLIC, Event, secret
+from companion.core.game import AnyGame
+from companion.core.names import find
+
+if TYPE_CHECKING:
+    from companion.dice.tray import Tray
+
+TRAY_VERBS = ("roll", "shelf", "draw")
+
+
+@dataclass
+class Position:
+    game: AnyGame
+    tables: Any
+    state: Any
+    #: The dice tray as JSON, parsed only when it is used.
+    tray_json: str = "{}"
+
+    @property
+    def players(self) -> list[str]:
+        return list(self.game.seats(self.state))
+
+    def seat(self, name: str) -> str:
+        return find(name, [GM, PUBLIC, *self.players], "seat")
+
+    def tray(self) -> "Tray":
+        from companion.dice.tray import Tray
+
+        return Tray.model_validate_json(self.tray_json)
+
+    def check(self, command: Command) -> None:
+        """Refuse what the game's rules forbid. The tray judges its own commands as it applies them."""
+        if not command.words:
+            raise Refusal("A command needs at least one word.")
+        if any(letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in str(command)):
+            raise Refusal("The command holds characters that are not text.")
+        if command.seat == PUBLIC:
+            raise Refusal("The public seat only watches.")
+        if command.verb in ("set", "note"):
+            if command.seat != GM:
+                raise Refusal(f"Only the GM can use “{command.verb}”.")
+        elif command.verb not in TRAY_VERBS:
+            self.game.check(self.tables, self.state, command)
+
+    def apply(self, command: Command, chance: Chance) -> list[Event]:
+        self.check(command)
+        if command.verb == "note":
+            return [_note(" ".join(command.args).strip())]
+        if command.verb == "set":
+            return self._override(command.args)
+        if command.verb in TRAY_VERBS:
+            from companion.dice.tray import apply
+
+            tray = self.tray()
+            events = apply(tray, command, chance, self.players)
+            self.tray_json = tray.model_dump_json()
+            return events
+        return self.game.apply(self.tables, self.state, command, chance)
+
+    def _override(self, words: tuple[str, ...]) -> list[Event]:
+        if len(words) < 2 or not words[-1].strip():
+            raise Refusal("An override is written: set KEY VALUE.")
+        fields = {item.name: item for item in self.game.overrides(self.tables, self.state)}
+        item = fields[find(words[0], fields, "value to set")]
+        value = item.parse(" ".join(words[1:]))
+        text = f"Override: {item.label} was {item.default} and is set to {value}."
+        consequences = self.game.override(self.tables, self.state, item.name, value)
+        return [secret(text, "override", key=item.name), *consequences]
+
+
+def _note(text: str) -> Event:
+    if not text or len(text) > MAX_TEXT:
+        raise Refusal(f"A note needs some text, of at most {MAX_TEXT} characters.")
+    return secret(f"Note: {text}", "note")

@@ -1,0 +1,115 @@
+"""A seat's view and log as a file to keep or a post to paste."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from companion.core.events import GM, Entry
+from companion.core.markup import bbcode, markdown, spreadsheet
+from companion.core.names import find
+from companion.saves.session import Session
+
+FORMATS = {"md": "Markdown", "bbcode": "BBCode", "csv": "CSV", "json": "JSON"}
+
+
+@dataclass(frozen=True)
+class _Record:
+    game: str
+    title: str
+    seat: str
+    view: Mapping[str, Any]
+    log: list[Entry]
+    rolls: list[str]
+
+    def sections(self) -> Iterator[tuple[str, list[str]]]:
+        yield "Log", [entry.text for entry in self.log]
+        if self.rolls:
+            yield "Rolls", self.rolls
+
+
+def export(session: Session, seat: str = GM, format: str = "md") -> str:
+    """Only what the seat may know, as `md`, `bbcode`, `csv` or `json`."""
+    write = _WRITERS[find(format, FORMATS, "format")]
+    at = session.position()
+    seat = at.seat(seat)
+    title = f"{at.game.title}: {at.game.status(at.tables, at.state)} ({'GM' if seat == GM else seat})"
+    rolls = session.rolls() if seat == GM else []
+    return write(_Record(at.game.name, title, seat, session.view(seat), session.log(seat), rolls))
+
+
+def outline(value: Any, depth: int = 0) -> Iterator[tuple[int, str]]:
+    """A view as indented lines for people, leaving out what is empty."""
+    items = value.items() if isinstance(value, Mapping) else (("", item) for item in value)
+    for key, item in items:
+        if item in (None, "", [], {}):
+            continue
+        label = key.replace("_", " ").capitalize() if key.islower() and depth == 0 else key
+        if (line := _one_line(item)) is not None:
+            yield depth, f"{label}: {line}" if label else line
+        elif label:
+            yield depth, label
+            yield from outline(item, depth + 1)
+        else:
+            for index, (inner, text) in enumerate(outline(item, depth + 1)):
+                yield inner if index else depth, text
+
+
+def _one_line(value: Any) -> str | None:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, Mapping | list):
+        return str(value)
+    parts = value.values() if isinstance(value, Mapping) else value
+    if any(isinstance(part, Mapping | list) and part for part in parts):
+        return None
+    if isinstance(value, list):
+        return ", ".join(_one_line(part) or "" for part in value)
+    filled = ((key, part) for key, part in value.items() if part not in (None, "", [], {}))
+    return ", ".join(f"{key.replace('_', ' ')} {_one_line(part)}" for key, part in filled)
+
+
+def _markdown(record: _Record) -> str:
+    lines = [f"# {markdown(record.title)}"]
+    for heading, texts in record.sections():
+        lines += ["", f"## {heading}", "", *(f"{n}. {markdown(text)}" for n, text in enumerate(texts, 1))]
+    lines += ["", "## Position", ""]
+    lines += [f"{'  ' * depth}- {markdown(text)}" for depth, text in outline(record.view)]
+    return "\n".join(lines) + "\n"
+
+
+def _bbcode(record: _Record) -> str:
+    lines = [f"[b]{bbcode(record.title)}[/b]"]
+    for heading, texts in record.sections():
+        lines += ["", f"[b]{heading}[/b]", "[list=1]", *(f"[*]{bbcode(text)}" for text in texts), "[/list]"]
+    lines += ["", "[b]Position[/b]"]
+    lines += [f"{'· ' * depth}{bbcode(text)}" for depth, text in outline(record.view)]
+    return "\n".join(lines) + "\n"
+
+
+def _csv(record: _Record) -> str:
+    file = io.StringIO()
+    writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(["number", "kind", "audience", "text"])
+    for entry in record.log:
+        audience = ", ".join(entry.audience) or entry.scope
+        writer.writerow([entry.number, *map(spreadsheet, (entry.kind, audience, entry.text))])
+    return file.getvalue()
+
+
+def _json(record: _Record) -> str:
+    log = [{"number": e.number, "kind": e.kind, "audience": e.scope, "text": e.text} for e in record.log]
+    document = {"game": record.game, "seat": record.seat, "view": record.view, "log": log}
+    if record.seat == GM:
+        document["rolls"] = record.rolls
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+_WRITERS: dict[str, Callable[[_Record], str]] = {
+    "md": _markdown,
+    "bbcode": _bbcode,
+    "csv": _csv,
+    "json": _json,
+}

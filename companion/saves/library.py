@@ -1,0 +1,112 @@
+"""The user's data folder, and the saves in it."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from companion.core.errors import CompanionError, SaveError
+from companion.saves.database import Database
+from companion.saves.session import Session
+from companion.saves.store import Store
+
+SUFFIX = ".companion"
+#: The save named to `companion serve`, which may lie outside the data folder.
+SAVE_VARIABLE = "COMPANION_SAVE"
+
+
+@dataclass(frozen=True)
+class Summary:
+    path: Path
+    modified: float
+    game: str = ""
+    status: str = ""
+    #: Why the file cannot be opened, if it cannot.
+    problem: str = ""
+
+
+def data_folder() -> Path:
+    if home := os.environ.get("COMPANION_HOME"):
+        return Path(home).resolve()
+    from platformdirs import user_data_path
+
+    return user_data_path("companion", appauthor=False)
+
+
+def recall(name: str) -> str:
+    """A small value kept between runs, or nothing."""
+    try:
+        return (data_folder() / name).read_text(encoding="utf-8").strip()
+    except (OSError, ValueError):
+        return ""
+
+
+def remember(name: str, value: str) -> None:
+    if recall(name) == value:
+        return
+    path = data_folder() / name
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        path.write_text(value, encoding="utf-8")
+    except OSError as error:
+        raise SaveError(
+            f"The data folder {path.parent} cannot be written: {error.strerror}. "
+            "Set COMPANION_HOME to a folder that can."
+        ) from None
+
+
+def new_path(title: str) -> Path:
+    """An unused path in the data folder, named as near to `title` as file systems allow."""
+    stem = " ".join(re.sub(r"[^\w' -]+", " ", title).split())[:60].strip() or "Game"
+    names = (f"{stem}{f' {number}' if number > 1 else ''}{SUFFIX}" for number in count(1))
+    return next(path for name in names if not (path := data_folder() / "saves" / name).exists())
+
+
+def paths() -> list[Path]:
+    """The served save, then those in the data folder from the most recently played."""
+    found = sorted((data_folder() / "saves").glob(f"*{SUFFIX}"), key=_modified, reverse=True)
+    served = [Path(os.environ[SAVE_VARIABLE])] if os.environ.get(SAVE_VARIABLE) else []
+    return list(dict.fromkeys(served + found))
+
+
+def _modified(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0
+
+
+@contextmanager
+def _peek(path: Path) -> Iterator[Store]:
+    """A save's records, without the cost of loading its game."""
+    database = Database.open(path, check=False)
+    with closing(database.sql), database.transaction():
+        yield Store(database)
+
+
+def summary(path: Path) -> Summary:
+    try:
+        with _peek(path) as store:
+            return Summary(path, _modified(path), store.identity()[0], store.head().status)
+    except CompanionError as error:
+        return Summary(path, _modified(path), problem=str(error))
+
+
+def open_seat(token: str) -> tuple[Session, str] | None:
+    """The game and the seat that a link's token stands for, if any."""
+    for path in paths():
+        try:
+            with _peek(path) as store:
+                if token not in store.tokens().values():
+                    continue
+            session = Session(path, check=False)
+        except CompanionError:
+            continue
+        if seat := session.seat_of(token):
+            return session, seat
+        session.close()
+    return None

@@ -1,0 +1,51 @@
+"""`companion lab`: JupyterLab on copies of the notebooks and tables that the user may edit."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from companion.core.errors import Refusal
+from companion.core.files import bundled
+from companion.saves import library
+from companion.server.addresses import LOOPBACK
+from companion.widgets.table_sets import LAB_VARIABLE
+
+
+def prepare(folder: Path) -> int:
+    """Copy in whatever the folder lacks, overwriting nothing, and return how many files that was."""
+    copied = 0
+    try:
+        for kind in ("notebooks", "tables", "dashboards"):
+            for source in sorted(bundled(kind).rglob("*")):
+                relative = source.relative_to(bundled(kind))
+                target = folder / kind / relative
+                wanted = kind != "dashboards" or source.stem == "odds"
+                hidden = any(part.startswith((".", "__")) for part in relative.parts)
+                if source.is_file() and wanted and not hidden and not os.path.lexists(target):
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(source, target)
+                    copied += 1
+    except OSError as error:
+        raise Refusal(f"The lab cannot be set up in {folder}: {error.strerror}.") from None
+    library.remember("lab", str(folder.resolve()))
+    return copied
+
+
+def launch(folder: Path, extra: Sequence[str]) -> None:
+    """Run JupyterLab in this process until it is stopped."""
+    from jupyterlab.labapp import LabApp
+
+    os.environ[LAB_VARIABLE] = str(folder.resolve())
+    arguments = [
+        f"--ServerApp.root_dir={folder.resolve()}",
+        f"--ServerApp.ip={LOOPBACK}",
+        "--ServerApp.allow_root=True",
+        "--ServerApp.answer_yes=True",
+        "--ServerApp.kernel_spec_manager_class=companion.server.kernels.NativeKernelSpecs",
+        # The rest would reach for the internet.
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.news_url=None",
+        "--LabApp.extension_manager=readonly",
+    ]
+    LabApp.launch_instance([*arguments, *extra])

@@ -1,0 +1,60 @@
+"""Each seat's link and QR code."""
+
+from functools import lru_cache, partial
+
+import htpy as h
+import segno
+
+from companion.core.events import PUBLIC
+from companion.saves import Session
+from companion.server.addresses import player_address, reaches_phones, seat_link
+from companion.widgets import controls, parts
+from companion.widgets.page import notify
+from companion.widgets.panel import Panel
+
+
+@lru_cache(maxsize=64)
+def _qr_code(link: str) -> str:
+    return str(segno.make(link, error="l").svg_data_uri(scale=4, border=3, light="#fff"))
+
+
+class SeatsPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def render(self) -> h.Node:
+        seats = [self._seat(seat, token) for seat, token in self._session.tokens().items()]
+        return [self._advice(), parts.grid(seats, width=230)]
+
+    def _advice(self) -> h.Node:
+        if not player_address():
+            return parts.notice(
+                "These links work once “companion serve” is running beside this notebook.", "warn"
+            )
+        if not reaches_phones():
+            text = "These links work on this computer only. For phones, start Companion with --lan."
+            return parts.notice(text, "warn")
+        return parts.notice(
+            "A link is a key: whoever has it is that player. Show each code to its owner alone."
+        )
+
+    def _seat(self, seat: str, token: str) -> h.Node:
+        link = seat_link(token)
+        warning = f"The present link of {seat} stops working at once, also on pages that are open."
+        reissue = partial(
+            controls.confirm, "Issue a new link?", warning, "Issue it", partial(self._reissue, seat)
+        )
+        return parts.card(
+            "Everyone, or a shared TV" if seat == PUBLIC else seat,
+            h.img(".qr", src=_qr_code(link), alt=f"QR code of the link for {seat}"),
+            h.code(".link")[link],
+            parts.row(
+                h.a(".button.plain", href=link, target="_blank", rel="noreferrer")["Open"],
+                controls.copy("Copy", link),
+                controls.button("New link", reissue, tone="quiet"),
+            ),
+        )
+
+    def _reissue(self, seat: str) -> None:
+        self._session.reissue(seat)
+        notify(f"{seat} has a new link.")

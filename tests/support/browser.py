@@ -1,0 +1,148 @@
+"""A real server on loopback, and Chromium to visit it."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from companion.saves import Session
+
+PHONE = {"width": 390, "height": 844}
+LAPTOP = {"width": 1440, "height": 900}
+PATIENCE_MS = 90_000
+_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+expect.set_options(timeout=30_000)
+
+
+def chromium_path():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    return os.environ.get("COMPANION_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def free_port():
+    """A free port whose successor is free too."""
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as first:
+            port = first.getsockname()[1]
+            try:
+                socket.create_server(("127.0.0.1", port + 1)).close()
+            except (OSError, OverflowError):
+                continue
+            return port
+
+
+class Server:
+    """`companion serve`, as a user starts it. Also a context manager."""
+
+    def __init__(self, save=None, port=None, command=(sys.executable, "-m", "companion"), cwd=None):
+        self.save, self.port = save, port or free_port()
+        words = [*command, "serve", *([str(save)] if save else []), "--port", str(self.port), "--no-browser"]
+        self.process = subprocess.Popen(words, stdout=subprocess.PIPE, text=True, cwd=cwd)
+        line = self.process.stdout.readline()
+        assert "http://" in line, "the server did not start"
+        self.gm_link = line.split()[-1]
+        self.players = f"http://127.0.0.1:{self.port + 1}"
+
+    def link(self, seat, save=None):
+        with Session(save or self.save) as session:
+            return f"{self.players}/?seat={session.tokens()[seat]}"
+
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def kernels(self):
+        found = []
+        for process in self.descendants():
+            try:
+                found += [process] * ("ipykernel_launcher" in process.cmdline())
+            except psutil.Error:
+                continue
+        return found
+
+    def stop(self):
+        if self.process.poll() is None:
+            self.process.send_signal(signal.SIGINT)
+        self.process.communicate(timeout=60)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        instance = playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+        yield instance
+        instance.close()
+
+
+def open_page(instance, link, size=LAPTOP, scheme="light"):
+    """A page that has finished loading. `page.received` is its document and every frame that it is sent."""
+    page = instance.new_context(viewport=size, color_scheme=scheme, has_touch=size is PHONE).new_page()
+    page.set_default_timeout(PATIENCE_MS)
+    page.received = []
+    page.on("websocket", lambda ws: ws.on("framereceived", lambda data: page.received.append(_text(data))))
+    page.received.append(page.goto(link).text())
+    settle(page)
+    return page
+
+
+def _text(data):
+    text = data if isinstance(data, str) else data.decode(errors="replace")
+    try:  # Unescape, so that a search for a secret with an accent in it cannot miss.
+        return json.dumps(json.loads(text), ensure_ascii=False)
+    except ValueError:
+        return text
+
+
+def settle(page):
+    """Wait until Python has answered everything that the page has sent."""
+    page.wait_for_selector(".cmp[aria-busy=false] .page")
+
+
+def press(page, label, index=0, *, exact=False):
+    """Click the button of this name, in the open dialog if there is one, and wait for the answer."""
+    within = page.locator(".dialog") if page.locator(".dialog").count() else page
+    within.get_by_role("button", name=label, exact=exact).nth(index).click()
+    settle(page)
+
+
+def audit(page):
+    """What is wrong with the page: sideways scroll, small targets, weak contrast, missing names."""
+    return page.evaluate(Path(__file__).with_name("audit.js").read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def browser():
+    if not chromium_path():
+        reason = "Chromium was not found on PATH or in COMPANION_CHROMIUM, so browser tests cannot run"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    with chromium() as instance:
+        yield instance
+
+
+@pytest.fixture
+def serve(data_folder):
+    """`serve(save)` starts a server. Afterwards no page may have logged an error."""
+    with ExitStack() as stack:
+        yield lambda *args, **kwargs: stack.enter_context(Server(*args, **kwargs))
+    log = data_folder / "errors.log"
+    assert not log.exists() or "Traceback" not in log.read_text(), log.read_text()
+
+
+@pytest.fixture
+def visit(browser):
+    """`visit(link, PHONE, "dark")` opens a page."""
+    return lambda *args, **kwargs: open_page(browser, *args, **kwargs)

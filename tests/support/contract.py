@@ -1,0 +1,222 @@
+"""What every game must do. Subclass `GameContract` as `TestContract` in the game's own tests."""
+
+import csv
+import io
+import json
+import random
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from companion import catalog
+from companion.core.errors import Refusal
+from companion.core.events import GM, PUBLIC
+from companion.core.files import table_files
+from companion.core.sheets import Sheet, parse_delimited
+from companion.saves import Session, export
+from companion.saves.export import FORMATS
+from companion.widgets.board_frame import BoardFrame
+from companion.widgets.console_frame import ConsoleFrame
+from companion.widgets.page import Page
+from tests.support.screen import Screen
+
+HOSTILE = '=<img src=x>[b]"O\'Hara" {0} 🎲'
+
+
+def random_words(option, luck):
+    def value(item):
+        if item.optional and luck.random() < 0.3:
+            return None
+        if item.kind == "choice":
+            return luck.choice(list(item.choices)) if item.choices else None
+        if item.kind == "choices":
+            most = min(len(item.choices), item.high or len(item.choices))
+            return luck.sample(list(item.choices), luck.randint(min(item.low or 0, most), most))
+        if item.kind == "number":
+            low = item.low or 0
+            return luck.randint(low, low + 20 if item.high is None else item.high)
+        return luck.choice(["yes", "no"]) if item.kind == "flag" else f"{HOSTILE} {luck.randint(1, 99)}"
+
+    return option.fill({item.name: value(item) for item in option.fields})
+
+
+def random_step(session, luck):
+    """Carry out one legal command chosen from the seats' options. Return it, or None if none was found."""
+    seats = [GM, *session.position().players]
+    for _ in range(60):
+        seat = GM if luck.random() < 0.3 else luck.choice(seats)
+        if options := session.options(seat):
+            try:
+                words = random_words(luck.choice(options), luck)
+                session.do(words, seat=seat)
+            except Refusal:
+                continue
+            return seat, words
+    return None
+
+
+def known_to(session, seat):
+    """Everything that reaches a seat: its view, log, options, exports and page."""
+    page = Page(lambda: BoardFrame(session, seat))
+    assert page.message is None, page.message
+    exports = [export(session, seat, format) for format in FORMATS]
+    return session.view(seat), session.log(seat), list(session.options(seat)), exports, page.html
+
+
+def snapshot(session):
+    at = session.position()
+    return at.state.model_dump_json(), at.tray_json, [session.log(seat) for seat in (GM, PUBLIC, *at.players)]
+
+
+def assert_same_to_outsiders(first, second, outsiders):
+    """Two games that differ only in a secret: the GM can tell them apart, and these seats cannot."""
+    assert snapshot(first) != snapshot(second), "the two games do not differ at all"
+    for seat in outsiders:
+        assert known_to(first, seat) == known_to(second, seat), seat
+
+
+class GameContract:
+    game = ""
+    steps = 25
+
+    def secrets(self, new):
+        """Yield `(first, second, outsiders)` for each kind of secret. `new(...)` is `Session.create`."""
+        raise NotImplementedError
+
+    @pytest.fixture
+    def new(self, tmp_path):
+        sessions = []
+
+        def create(seed=1, **arguments):
+            sessions.append(
+                Session.create(tmp_path / f"{len(sessions)}.companion", self.game, seed=seed, **arguments)
+            )
+            return sessions[-1]
+
+        yield create
+        for session in sessions:
+            session.close()
+
+    def play(self, session, seed):
+        luck = random.Random(seed)
+        for number in range(self.steps):
+            if not (step := random_step(session, luck)):
+                assert number, "random play found no legal command"
+                return
+            yield step
+
+    @pytest.mark.parametrize("seed", [1, 2])
+    def test_a_save_loads_as_it_was_left(self, new, seed):
+        session = new(seed)
+        for _ in self.play(session, seed):
+            with Session(session.path) as loaded:
+                assert snapshot(loaded) == snapshot(session)
+                assert json.loads(json.dumps(loaded.view())) == session.view()
+
+    def test_undo_and_redo_retrace_every_step(self, new):
+        session = new()
+        history = [snapshot(session)]
+        history += [snapshot(session) for _ in self.play(session, 3)]
+        for earlier in history[-2::-1]:
+            session.undo()
+            assert snapshot(session) == earlier
+        assert not session.can_undo()
+        for later in history[1:]:
+            session.redo()
+            assert snapshot(session) == later
+
+    def test_undo_reload_and_preview_never_change_a_roll(self, new):
+        session = new()
+        for seat, words in self.play(session, 4):
+            after = snapshot(session)
+            session.undo()
+            with Session(session.path) as loaded:
+                previewed = loaded.preview(words, seat=seat).events
+                assert loaded.do(words, seat=seat).events == previewed
+            assert snapshot(session) == after
+
+    def test_a_refused_command_changes_nothing(self, new, tmp_path):
+        session, luck, refused = new(), random.Random(5), 0
+        junk = ["", "-1", "0", "99999999999999999999", "nobody", "=", "x=y", "²", HOSTILE, "at", "to"]
+        for seat, words in self.play(session, 5):
+            with Session(shutil.copy(session.path, tmp_path / "copy")) as copy:
+                for _ in range(6):
+                    mangled, cut = list(words), luck.randrange(len(words))
+                    mangled[cut : cut + luck.randint(0, 2)] = luck.sample(junk, luck.randint(0, 2))
+                    before = copy.path.read_bytes(), snapshot(copy)
+                    try:
+                        copy.do(
+                            mangled, seat=luck.choice([seat, seat, GM, PUBLIC, *copy.position().players[:1]])
+                        )
+                    except Refusal:
+                        refused += 1
+                        assert (copy.path.read_bytes(), snapshot(copy)) == before
+        assert refused
+
+    def test_an_override_is_logged_and_can_be_undone(self, new):
+        session = new()
+        at, before = session.position(), snapshot(session)
+        for item in session.game.overrides(at.tables, at.state):
+            if item.kind == "number":
+                value = item.high if item.high is not None else int(item.default or 0) + 1
+                try:
+                    session.do(["set", item.name, str(value)])
+                except Refusal:
+                    continue
+                assert str(value) in session.log(kinds=["override"])[-1].text
+                assert not session.log(PUBLIC, kinds=["override"])
+                assert session.view()
+                session.undo()
+            assert snapshot(session) == before
+
+    def test_a_secret_makes_no_difference_to_outsiders(self, new):
+        cases = 0
+        for first, second, outsiders in self.secrets(new):
+            assert_same_to_outsiders(first, second, outsiders)
+            cases += 1
+        assert cases
+
+    def test_a_note_makes_no_difference_to_any_player(self, new):
+        first, second = new(), new()
+        second.do(["note", "The butler did it."])
+        for seat, words in self.play(first, 6):
+            second.do(words, seat=seat)
+        assert_same_to_outsiders(first, second, [PUBLIC, *first.position().players[:3]])
+
+    def test_every_screen_draws_at_every_step_and_names_stay_text(self, new):
+        example = parse_delimited(table_files(catalog.game(self.game))["roster.csv"], "roster.csv")
+        name = example.records(["player"])[0][1]["player"]
+        rows = [[HOSTILE if cell == name else cell for cell in cells] for _, cells in example.rows]
+        session = new(players=Sheet.of("roster", rows))
+        screens = [
+            Screen(lambda: ConsoleFrame(session)),
+            Screen.board(session, PUBLIC),
+            Screen.board(session, HOSTILE),
+        ]
+        for _ in self.play(session, 7):
+            for screen in screens:
+                screen.page.tick()
+                assert screen.error is None
+                assert "<img src=x" not in screen.page.html
+        for tab in ("Dice & tables", "Tools", "Seats"):
+            assert screens[0].press(tab).error is None
+        assert '[b]"' not in export(session, GM, "bbcode")
+        assert "<img src=x>" not in export(session, GM, "md")
+        cells = [cell for row in csv.reader(io.StringIO(export(session, GM, "csv"))) for cell in row]
+        assert not any(cell.startswith("=") for cell in cells)
+
+    def test_a_players_page_loads_no_scientific_library(self, new):
+        if not catalog.PACKAGES[self.game].startswith("companion."):
+            pytest.skip("only a game in the shipped catalog can be opened by another process")
+        session = new()
+        script = (
+            "import sys; from companion.widgets import board; page = board(*sys.argv[1:])._page\n"
+            "assert page.message is None, page.message\n"
+            "heavy = {'numpy', 'scipy', 'sympy', 'networkx', 'matplotlib', 'flint', 'lark', 'joblib'}\n"
+            "print(sorted(heavy & set(sys.modules)))"
+        )
+        words = [sys.executable, "-c", script, str(session.path), session.position().players[0]]
+        run = subprocess.run(words, capture_output=True, text=True)
+        assert run.stdout.strip() == "[]", run.stderr

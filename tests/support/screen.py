@@ -1,0 +1,95 @@
+"""A page driven without a browser: find a control by its label, and press it as the browser would."""
+
+import base64
+
+from bs4 import BeautifulSoup
+
+from companion.widgets.board_frame import BoardFrame
+from companion.widgets.console_frame import ConsoleFrame
+from companion.widgets.page import Page
+
+
+class Screen:
+    def __init__(self, build):
+        self.page = Page(build)
+
+    @classmethod
+    def console(cls, session):
+        return cls(lambda: ConsoleFrame(session))
+
+    @classmethod
+    def board(cls, session, seat):
+        return cls(lambda: BoardFrame(session, seat))
+
+    @property
+    def soup(self):
+        self.page.tick()
+        return BeautifulSoup(self.page.html, "html.parser")
+
+    @property
+    def text(self):
+        return " ".join(self.soup.get_text(" ").split())
+
+    @property
+    def error(self):
+        """The refusal on display, if there is one."""
+        return self.page.message[1] if self.page.message and self.page.message[0] == "bad" else None
+
+    def buttons(self, label):
+        """The buttons within reach that have this label, or else those whose label contains it."""
+        soup = self.soup
+        named = [
+            ({" ".join(button.get_text(" ").split()), button.get("aria-label", "")}, button)
+            for button in (soup.select_one(".dialog") or soup).find_all("button")
+        ]
+        exact = [button for names, button in named if label in names]
+        return exact or [button for names, button in named if any(label in name for name in names)]
+
+    def press(self, label, index=0, /, **values):
+        """Press a button. For a form's button, `values` replace what its inputs hold."""
+        found = [button for button in self.buttons(label) if not button.has_attr("disabled")]
+        assert found, f"no enabled button {label!r} in: {self.text}"
+        button = found[index]
+        if button.has_attr("data-submit"):
+            form = button.find_parent("form")
+            held = _values(form)
+            assert set(values) <= set(held), f"the form has only {list(held)}"
+            return self._act(button["data-submit"], held | values, form["data-form"])
+        return self._act(button["data-click"], None)
+
+    def change(self, name, value):
+        """Change an input that reports at once."""
+        return self._act(self.soup.find(attrs={"name": name, "data-change": True})["data-change"], value)
+
+    def upload(self, name, data, index=0):
+        file = {"name": name, "size": len(data), "data": base64.b64encode(data).decode()}
+        return self._act(self.soup.select("[data-upload]")[index]["data-upload"], file)
+
+    def downloaded(self):
+        return base64.b64decode([m for m in self.page.outbox if m["type"] == "download"][-1]["data"])
+
+    def _act(self, control, value, form=""):
+        self.page.handle(
+            {"type": "act", "frame": self.page.frame, "control": int(control), "value": value, "form": form}
+        )
+        return self
+
+
+def _values(form):
+    values = {}
+    for item in form.select("[name]"):
+        name, checked = item["name"], item.has_attr("checked")
+        if item.name == "select":
+            option = item.find("option", selected=True) or item.find("option")
+            values[name] = option["value"] if option else ""
+        elif item.name == "textarea":
+            values[name] = item.get_text()
+        elif item.has_attr("data-several"):
+            values[name] = values.get(name, []) + [item["value"]] * checked
+        elif item["type"] == "radio":
+            values[name] = item["value"] if checked else values.get(name, "")
+        else:
+            values[name] = (
+                ("yes" if checked else "no") if item["type"] == "checkbox" else item.get("value", "")
+            )
+    return values
