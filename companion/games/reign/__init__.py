@@ -1,0 +1,21 @@
+"""Master of the Court. The balance lab is in `simulate`, `lab`, `odds`, `supply` and `graphs`."""
+
+from companion.core import files
+from companion.games.reign.game import GAME
+from companion.games.reign.rules import decisions
+from companion.games.reign.tables import Tables
+
+__all__ = ["Tables", "load_tables", "mood"]
+
+
+def load_tables(folder: files.Folder | None = None) -> Tables:
+    """The standard tables, those of a folder, or a variant such as `"family"`."""
+    return files.load_tables(GAME, folder)
+
+
+def mood(
+    prestige: int = 0, legitimacy: int = 0, stability: int = 0, *, tables: Tables | files.Folder | None = None
+) -> int:
+    """The Trust that these changes win or lose through the king's temperament."""
+    temperament = files.resolve_tables(GAME, tables).tuning.temperament
+    return int(decisions.mood(temperament, prestige, legitimacy, stability))

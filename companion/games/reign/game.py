@@ -1,0 +1,172 @@
+"""Master of the Court as a `Game`."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from companion.core.chance import Chance
+from companion.core.commands import Command, Field, Option
+from companion.core.errors import Refusal
+from companion.core.events import GM, Event, public
+from companion.core.game import Game, Setup, View
+from companion.core.tables import TableFiles, read_players
+from companion.games.reign import chronicle, commands, views
+from companion.games.reign.meters import FULL, METERS, NEEDS, TREASURY, TRUST
+from companion.games.reign.rules import decisions, household
+from companion.games.reign.rules.court import check_death, check_victory, rearm
+from companion.games.reign.rules.single import OneCourt, opening
+from companion.games.reign.state import Reign
+from companion.games.reign.tables import Tables, load
+
+_MAX_TREASURY = 1_000_000
+
+
+def _choices(court: OneCourt, verb: str) -> list[Option]:
+    return [
+        Option(choice.label, (verb, str(number + 1)), group="Card")
+        for number, choice in enumerate(court.card.choice)
+        if decisions.legal(court, court.terms(number))
+    ]
+
+
+def _between_beats(court: OneCourt) -> list[Option]:
+    tables = court.tables
+    room = Field("room", "Room", "choice", tables.labels.names.rooms)
+    occupant = Field("occupant", "Occupant", "choice", commands.occupant_names(tables))
+    return [
+        Option("Advance", ("advance",), (commands.BEATS,), "Clock"),
+        Option("Run until something happens", ("run",), group="Clock"),
+        *(
+            Option(tables.supplier_names[key], ("source", key), group=tables.label(supplier.need))
+            for key, supplier in tables.suppliers.items()
+            if household.affords(court, supplier.price)
+        ),
+        Option("Seat a faction", ("seat",), (room, occupant), "Palace"),
+        Option("Furnish a room", ("furnish",), (room,), "Palace"),
+    ]
+
+
+def _at_any_time(court: OneCourt) -> list[Option]:
+    tables, options = court.tables, []
+    for need in NEEDS:
+        names = {supplier.id: tables.supplier_names[supplier.id] for supplier in tables.suppliers_of(need)}
+        fields = (commands.LEVEL, Field("suppliers", "Suppliers, in turn", "choices", names, low=1))
+        options.append(Option(f"Standing order for {tables.label(need)}", ("order", need), fields, "Orders"))
+        if need in court.state.orders:
+            options.append(
+                Option(f"Cancel the order for {tables.label(need)}", ("order", need, "none"), group="Orders")
+            )
+    card = Field("card", "Card", "choice", {key: card.title for key, card in tables.cards.items()})
+    return [
+        *options,
+        Option("Deal a card", ("deal",), (card,), "Cards"),
+        Option("Improvise a card", ("improvise",), commands.CARD_FIELDS, "Cards"),
+    ]
+
+
+class MasterOfTheCourt(Game[Tables, Reign]):
+    name = "reign"
+    title = "Master of the Court"
+    blurb = "Keep a vain king’s trust for a whole reign, while every favour costs a piece of the palace."
+    state_type = Reign
+    roster_columns = (Field("player", "Player", high=80),)
+
+    def load_tables(self, files: TableFiles) -> Tables:
+        return load(files)
+
+    def settings(self, tables: Tables) -> Sequence[Field]:
+        return (Field("tutorial", "Begin with the guided tour", "flag", default=True),)
+
+    def start(self, tables: Tables, setup: Setup, chance: Chance) -> tuple[Reign, list[Event]]:
+        state = opening(tables, setup.settings["tutorial"])
+        state.players = read_players(setup.roster)
+        court = OneCourt(tables, state)
+        line = tables.line("opening", beats=tables.tuning.clock.beats)
+        events = [public(line, "opening", points=[chronicle.point(court)])]
+        return state, events + ([chronicle.announce_card(court)] if court.deciding else [])
+
+    def seats(self, state: Reign) -> Sequence[str]:
+        return state.players
+
+    def options(self, tables: Tables, state: Reign, seat: str) -> Sequence[Option]:
+        court = OneCourt(tables, state)
+        if not court.playing:
+            return []
+        if seat != GM:
+            return _choices(court, "vote") if court.deciding and seat in state.players else []
+        return [
+            *(_choices(court, "choose") if court.deciding else _between_beats(court)),
+            *_at_any_time(court),
+        ]
+
+    def check(self, tables: Tables, state: Reign, command: Command) -> None:
+        commands.read(OneCourt(tables, state), command)
+
+    def apply(self, tables: Tables, state: Reign, command: Command, chance: Chance) -> list[Event]:
+        return commands.read(OneCourt(tables, state, chance), command)()
+
+    def view(self, tables: Tables, state: Reign, seat: str) -> View:
+        return views.view(tables, state, seat)
+
+    def overrides(self, tables: Tables, state: Reign) -> Sequence[Field]:
+        # A lost reign keeps its meters for the record. Only giving Trust back takes it up again.
+        meters = {"playing": METERS, "lost": (TRUST,), "won": ()}[state.status]
+        fields = [
+            Field(
+                meter,
+                tables.label(meter),
+                "number",
+                default=round(state.meters[meter]),
+                low=0,
+                high=_MAX_TREASURY if meter == TREASURY else FULL,
+            )
+            for meter in meters
+        ]
+        last = tables.tuning.clock.beats - 1
+        if state.status == "playing" and state.beat <= last:
+            fields.append(Field("beat", "Beat", "number", default=state.beat, low=0, high=last))
+        return fields
+
+    def override(self, tables: Tables, state: Reign, key: str, value: Any) -> list[Event]:
+        court = OneCourt(tables, state)
+        if key == "beat":
+            state.beat = value
+            return []
+        if key == TRUST:
+            court.account("override", value - int(state.meters[TRUST]))
+        state.meters[key] = Fraction(value)
+        if state.status == "lost":
+            if not value:
+                return []
+            state.status, state.ending = "playing", None
+        rearm(court, True)
+        check_death(court, "override")
+        check_victory(court)
+        return chronicle.ending(court)
+
+    def status(self, tables: Tables, state: Reign) -> str:
+        if state.status == "playing":
+            return f"Beat {state.beat} of {tables.tuning.clock.beats}"
+        return f"{state.status.capitalize()} on beat {state.beat}"
+
+    def warnings(self, tables: Tables) -> Sequence[str]:
+        from companion.games.reign import graphs
+
+        return graphs.warnings(tables)
+
+    def adopt(self, tables: Tables, state: Reign) -> None:
+        for entry in state.queue:
+            if isinstance(entry, str) and entry not in tables.cards:
+                raise Refusal(
+                    f"The card {entry} is open or waiting, and these tables lack it. Decide it first."
+                )
+        for need, order in state.orders.items():
+            if gone := set(order.suppliers) - {supplier.id for supplier in tables.suppliers_of(need)}:
+                raise Refusal(f"A standing order uses {min(gone)}, which these tables lack. Change it first.")
+        if any(room.furnishing >= len(tables.tuning.furnishing) for room in state.rooms.values()):
+            raise Refusal("A room is furnished to a level that these tables lack.")
+        if state.status == "playing" and state.beat >= tables.tuning.clock.beats + bool(state.queue):
+            raise Refusal(f"These tables end a reign on beat {tables.tuning.clock.beats}, which has passed.")
+
+
+GAME = MasterOfTheCourt()
