@@ -10,7 +10,7 @@ from companion.core.names import find
 from companion.games.gossip import odds
 from companion.games.gossip.game import GAME
 from companion.games.gossip.markov import LocationChain
-from companion.games.gossip.odds import RoundOdds
+from companion.games.gossip.odds import CourtOdds, RoundOdds
 from companion.games.gossip.rules.arguments import attack_type
 from companion.games.gossip.schema import Tables
 from companion.games.gossip.state import Location, Player
@@ -24,6 +24,7 @@ __all__ = [
     "load_tables",
     "location_chain",
     "round_odds",
+    "saved_round",
     "severity_formulas",
     "severity_odds",
 ]
@@ -68,6 +69,17 @@ def attack_count_odds(
 def breach_odds(attack: str, defence: int, *, tables: _Tables = None) -> Fraction:
     """The chance that an NPC `raid`, `seizure` or `house-raid` beats this defence."""
     return odds.breach_odds(_resolve(tables), attack_type(attack), defence)
+
+
+def saved_round(save: files.Folder) -> CourtOdds:
+    """The round that a save stands at, under the tables that it embeds. The file is only read."""
+    from companion.saves import Session
+
+    with Session(save) as session:
+        position = session.position()
+    if position.game is not GAME:
+        raise Refusal(f"{save} is a game of {position.game.title}, not of {GAME.title}.")
+    return CourtOdds(position.tables, position.state)
 
 
 def household(

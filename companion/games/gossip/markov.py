@@ -7,6 +7,7 @@ set of locations still held. Garrisons stay put, nothing is bought, and only NPC
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cache
 from typing import TYPE_CHECKING
 
 from companion.analysis.enumeration import merge, then
@@ -32,7 +33,8 @@ class LocationChain:
         names = [held.name for held in player.locations]
         self._tables, self._player, self._round = tables, player, round
         self._at = names.index(find(location, names, f"location of {player.name}"))
-        self._steps: dict[tuple[Stage, bool], Mapping[Stage, Fraction]] = {}
+        self._kinds = [self._kind(at) for at in range(len(names))]
+        self._volleys: dict[tuple[int, ...], list[dict[Stage, Fraction]]] = {}
         watched = player.locations[self._at]
         if watched.homeworld:
             raise Refusal(f"{watched.name} is a homeworld, so its name is never published.")
@@ -51,59 +53,65 @@ class LocationChain:
         if isinstance(state, str):
             return {state: Fraction(1)}
         if isinstance(state, int):
-            announced = "location" in placeholders(self._tables.wording.phrases["auction"])
-            return {state - 1 if state > 1 else KNOWN if announced else FORGOTTEN: Fraction(1)}
-        key = (state, round >= self._late)
-        if key not in self._steps:
-            self._steps[key] = self._attacks(state, round)
-        return self._steps[key]
+            return {self._awaiting_auction(state - 1): Fraction(1)}
+        if state not in self._volleys:
+            self._volleys[state] = self._attacks(state)
+        counts = count_odds(self._tables, len(state), self._player.diplomacy, round)
+        return then({n: chance for n, chance in counts.items() if chance}, self._volleys[state].__getitem__)
 
-    def _attacks(self, held: tuple[int, ...], round: int) -> dict[Stage, Fraction]:
+    def _awaiting_auction(self, rounds: int) -> Stage:
+        announced = "location" in placeholders(self._tables.wording.phrases["auction"])
+        return rounds or (KNOWN if announced else FORGOTTEN)
+
+    def _attacks(self, held: tuple[int, ...]) -> list[dict[Stage, Fraction]]:
+        """Where no attack, one attack and so on would leave these holdings."""
         player = self._player.model_copy(update={"locations": [self._player.locations[at] for at in held]})
-        watched = held.index(self._at)
         # An attack matters here only by naming the watched location or by seizing something.
-        one = merge(
-            (
-                frozenset([KNOWN] if blow.named and blow.target == watched else [blow.target] * blow.seized),
-                chance,
-            )
+        blows = merge(
+            ((blow.named and target == self._at, target if blow.seized else None), chance)
             for blow, chance in blow_odds(self._tables, player).items()
+            for target in [None if blow.target is None else held[blow.target]]
         )
-        effects = [{frozenset[int | str | None](): Fraction(1)}]
-        counts = count_odds(self._tables, len(held), player.diplomacy, round)
-        for _ in range(max(counts)):
-            effects.append(merge((a | b, p * q) for a, p in effects[-1].items() for b, q in one.items()))
 
-        def stage(effect: frozenset[int | str | None]) -> Stage:
-            if KNOWN in effect:
+        def after(stage: Stage, named: bool, seized: int | None) -> Stage:
+            if named:
                 return KNOWN
-            if watched in effect:
-                return self._tables.attacks.auction.delay
-            return self._lumped([at for place, at in enumerate(held) if place not in effect])
+            if seized is None or not isinstance(stage, tuple):
+                return stage
+            if seized == self._at:
+                return self._awaiting_auction(self._tables.attacks.auction.delay - 1)
+            return self._lumped([at for at in stage if at != seized])
 
-        odds = then(counts, effects.__getitem__)
-        return merge((stage(effect), chance) for effect, chance in odds.items() if chance)
+        volleys: list[dict[Stage, Fraction]] = [{held: Fraction(1)}]
+        for _ in self._tables.attacks.number.thresholds:
+            volleys.append(
+                merge(
+                    (after(stage, *blow), p * q)
+                    for stage, p in volleys[-1].items()
+                    for blow, q in blows.items()
+                )
+            )
+        return volleys
+
+    def _kind(self, at: int) -> tuple[int, ...]:
+        location = self._player.locations[at]
+        defence = battles.defence(self._tables, "seizure", self._player, location)
+        return at == self._at, location.homeworld, any(location.garrison.values()), defence
 
     def _lumped(self, held: list[int]) -> tuple[int, ...]:
         """Locations that are equally easy to seize are interchangeable, so keep the first of each kind."""
-        kinds = [
-            (
-                at == self._at,
-                location.homeworld,
-                any(location.garrison.values()),
-                battles.defence(self._tables, "seizure", self._player, location),
-            )
-            for at, location in enumerate(self._player.locations)
-        ]
-        left = Counter(kinds[at] for at in held)
-        return tuple(at for at, kind in enumerate(kinds) if kinds[:at].count(kind) < left[kind])
+        left = Counter(self._kinds[at] for at in held)
+        return tuple(at for at, kind in enumerate(self._kinds) if self._kinds[:at].count(kind) < left[kind])
 
-    def known_within(self, rounds: int) -> Fraction:
-        """The exact chance that a rumour or an auction has named it by the end of this many rounds."""
-        odds: dict[Stage, Fraction] = {self.states[0]: Fraction(1)}
+    def known_within(self, rounds: int) -> list[Fraction]:
+        """The exact chance that a rumour or an auction has named it, 0 to `rounds` rounds from now."""
+        step = cache(self._step)
+        odds: list[dict[Stage, Fraction]] = [{self.states[0]: Fraction(1)}]
         for round in range(self._round, self._round + rounds):
-            odds = then(odds, {state: self._step(state, round) for state in odds}.__getitem__)
-        return odds.get(KNOWN, Fraction())
+            odds.append(
+                then(odds[-1], {state: step(state, min(round, self._late)) for state in odds[-1]}.__getitem__)
+            )
+        return [each.get(KNOWN, Fraction()) for each in odds]
 
     def matrix(self, round: int) -> "csr_array":
         """The transitions of one round, from the row's state to the column's."""
@@ -117,7 +125,7 @@ class LocationChain:
         return csr_array(matrix)
 
     def curve(self, rounds: int) -> list[float]:
-        """`known_within` for 0 to `rounds` rounds, in floating point."""
+        """`known_within` in floating point, by multiplying the matrices."""
         import numpy as np
 
         early, late = self.matrix(self._round), self.matrix(self._late)

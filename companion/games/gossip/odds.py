@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
+from math import prod
 from typing import NamedTuple
 
 from companion.analysis.enumeration import chance_of, merge, outcomes, then
 from companion.core.errors import Refusal
+from companion.core.names import find
 from companion.games.gossip.rules import battles, severity
 from companion.games.gossip.rules.publishing import names_location
 from companion.games.gossip.schema import Tables
-from companion.games.gossip.state import Player
+from companion.games.gossip.state import Court, Player
 from companion.games.gossip.terms import DEFEATS, SEVERITIES, AttackType, Result, Severity
 
 MAX_PLACINGS = 5000
@@ -170,6 +172,22 @@ def round_odds(tables: Tables, player: Player, round: int) -> RoundOdds:
         },
         **{risk: _at_least_once(counts, _per_attack(player, blows, risk)) for risk in RISKS},
     )
+
+
+class CourtOdds:
+    """A court's present round. `odds` are those of each player's attacks, before they are rolled."""
+
+    def __init__(self, tables: Tables, court: Court) -> None:
+        self.tables, self.round = tables, court.round
+        self.players = {player.name: player for player in court.players}
+        self.odds = {player.name: round_odds(tables, player, court.round) for player in court.players}
+        #: The players whose attacks have not been rolled yet.
+        self.waiting = [player.name for player in court.players if not player.attacks_rolled]
+
+    def anyone(self, risk: str) -> Fraction:
+        """The chance that the attacks still to be rolled bring this on at least one player."""
+        risk = find(risk, RISKS, "risk")
+        return 1 - prod((1 - getattr(self.odds[name], risk) for name in self.waiting), start=Fraction(1))
 
 
 def garrisoned(player: Player, legions: Mapping[str, int]) -> Player:

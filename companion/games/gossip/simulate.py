@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from math import prod
 
 from companion.analysis.batches import Progress, run_batches
 from companion.analysis.estimates import Estimate, Simulation
@@ -77,7 +76,7 @@ def run(
     court = Court(players=[POLICIES[policy](tables, player) for player in read_roster(tables, tables.roster)])
     batches = run_batches(partial(_play, tables, court, seed, stepwise), n, _BATCH, progress=progress)
     tally = sum(batches, Counter())
-    exact = prod(1 - odds.round_odds(tables, player, court.round).exposed for player in court.players)
+    exact = 1 - odds.CourtOdds(tables, court).anyone("exposed")
     return Simulation(
         policy,
         Estimate(tally[""], n, seed),
