@@ -25,6 +25,8 @@ _KINDS: dict[str, tuple[str, parts.Mood]] = {
 
 
 class Board(SeatPanel):
+    wants_log = False
+
     def render(self) -> h.Node:
         view = self.desk.view
         if "you" not in view:

@@ -25,7 +25,10 @@ class Console(SeatPanel):
         tab, bar = controls.tabs(
             "gossip-tab", {"round": "Round", "roster": "Roster", "ledger": "Who knows what"}
         )
-        return parts.stack(bar, {"round": self._round, "roster": self._roster, "ledger": self._ledger}[tab]())
+        return parts.stack(
+            h.div(".gossip-tabs")[bar],
+            {"round": self._round, "roster": self._roster, "ledger": self._ledger}[tab](),
+        )
 
     def _opener(self, label: str, title: str, *words: str, tone: controls.Tone = "plain") -> h.Node:
         """A button that opens the form of an option, if that option is on offer."""

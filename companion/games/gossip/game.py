@@ -10,6 +10,7 @@ from companion.core.errors import Refusal, TableError
 from companion.core.events import GM, PUBLIC, Event, public, secret
 from companion.core.game import Game, Setup, View
 from companion.core.names import find
+from companion.core.sheets import Sheet
 from companion.core.tables import TableFiles
 from companion.games.gossip import options, roster, views
 from companion.games.gossip.rules import holdings, planting, rounds, triggers
@@ -62,6 +63,9 @@ class CourtGossip(Game[Tables, Court]):
 
     def load_tables(self, files: TableFiles) -> Tables:
         return read_tables(files)
+
+    def roster_rows(self, sheet: Sheet) -> list[dict[str, str]]:
+        return [row for _, row in roster.roster_records(sheet)]
 
     def warnings(self, tables: Tables) -> Sequence[str]:
         found = list(tables.wording.warnings())

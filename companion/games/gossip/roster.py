@@ -86,8 +86,12 @@ class _Line:
             raise self.fault(field, str(error)) from None
 
 
+def roster_records(sheet: Sheet) -> list[tuple[int, dict[str, str]]]:
+    return sheet.records(_REQUIRED, _OPTIONAL, ALIASES)
+
+
 def read_roster(tables: Tables, sheet: Sheet) -> list[Player]:
-    lines = [_Line(sheet.name, *record) for record in sheet.records(_REQUIRED, _OPTIONAL, ALIASES)]
+    lines = [_Line(sheet.name, *record) for record in roster_records(sheet)]
     if not lines:
         raise TableError("there are no players under the header", file=sheet.name)
     groups: dict[str, list[_Line]] = {}

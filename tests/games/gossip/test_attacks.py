@@ -71,6 +71,7 @@ def test_a_crushing_raid_rolls_twice():
 def test_a_seized_location_is_auctioned_two_rounds_later():
     play = Play()
     assert play.do("attacks Ada", [ONE, SEIZURE, 1, 2]) == []
+    assert str(play.rolls[2]).endswith("→ Korrin")
     assert "Korrin" not in play.view("Ada")["you"]["locations"]
     assert play.do("end-round without-attacks") == ["Round 2 begins."]
     with pytest.raises(Refusal, match="in round 3"):

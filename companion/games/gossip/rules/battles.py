@@ -118,7 +118,9 @@ def roll_talk(tables: Tables, player: Player, talk: Talk, chance: Chance) -> Sev
 
 def roll_assault(tables: Tables, player: Player, label: str, chance: Chance) -> Assault | None:
     """One attack with its gossip, or `None` if it finds nothing to fall on."""
-    attack, locations = roll_type(tables, f"{label}: type", chance), player.locations
+    attack = roll_type(tables, f"{label}: type", chance)
+    # A roll is read again for the log, by when a seizure may have shortened the player's own list.
+    locations = tuple(player.locations)
     target = None
     if weights := targets(tables, attack, locations):
         pick = chance.pick(f"{label}: target", [*weights], [*weights.values()], lambda at: locations[at].name)

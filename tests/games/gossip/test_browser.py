@@ -1,0 +1,40 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, audit, press
+
+
+@pytest.mark.browser
+def test_the_gms_click_reaches_a_phone_and_no_secret_does(session, serve, visit):
+    session.do("note The heir is a changeling")
+    server = serve(session.path)
+    gm, ben = visit(server.gm_link), visit(server.link("Ben"), PHONE, "dark")
+
+    def throw(*rolls):
+        for faces in rolls:
+            for die, face in enumerate(faces, 1):
+                press(gm, f"Die {die} shows {face}")
+
+    # Two raids on Ada: one is beaten off at Ophir, and one succeeds at her homeworld and is the talk of the court.
+    press(gm, "Roll for Ada")
+    throw([5], [1], [3], [1], [1], [1], [4])
+    expect(gm.locator(".dialog")).to_contain_text("5/18")
+    assert audit(gm) == []
+    throw([4, 5])
+    press(gm, "Done")
+    expect(ben.locator(".gossip-bulletin")).to_contain_text("Ada's Palace on Ada's Homeworld was raided")
+
+    press(gm, "Roll for Ben")
+    throw([3], [1], [2], [1])
+    press(gm, "Done")
+    expect(ben.locator(".gossip-reports")).to_contain_text("You crushed a raid on Far Umber")
+
+    sent, sent_to_gm = "".join(ben.received), "".join(gm.received)
+    assert "Homeworld was raided" in sent
+    for secret in ("Lyonesse", "Ophir", "changeling", "DI 5"):
+        assert secret in sent_to_gm
+        assert secret not in sent
+    assert audit(ben) == []
+    for tab in ("Round", "Roster", "Who knows what"):
+        press(gm, tab, exact=True)
+        assert audit(gm) == []
