@@ -3,6 +3,8 @@ import logging
 import pytest
 from hypothesis import HealthCheck, settings
 
+from companion import catalog
+from companion.saves import Session
 from tests.support.browser import browser, serve, visit  # noqa: F401
 
 settings.register_profile(
@@ -34,3 +36,15 @@ def _pages_hide_no_bugs():
     logging.getLogger("companion").addHandler(handler)
     yield
     logging.getLogger("companion").removeHandler(handler)
+
+
+@pytest.fixture
+def bluff_in_catalog(monkeypatch):
+    monkeypatch.setitem(catalog.PACKAGES, "bluff", "tests.example.bluff")
+
+
+@pytest.fixture
+def bluff(bluff_in_catalog, tmp_path):
+    """A save of the small example game, for tests of the shared machinery."""
+    with Session.create(tmp_path / "bluff.companion", "bluff", seed=1) as session:
+        yield session

@@ -19,6 +19,8 @@ def chart(title: str, x: str = "", y: str = "", *, percent: bool = False, height
     import matplotlib.pyplot as plt
     from matplotlib.ticker import PercentFormatter
 
+    # A name with dollar signs in it is text, not a formula.
+    plt.rcParams["text.parse_math"] = False
     _, axes = plt.subplots(figsize=(7.2, height), dpi=90, layout="constrained")
     axes.set_prop_cycle(color=PALETTE)
     axes.set_title(title, loc="left", fontweight="bold")

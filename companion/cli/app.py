@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import typer
 
 from companion.cli import analysis, dice, play, servers
+from companion.cli.output import say
 from companion.core.errors import CompanionError
 
 REFUSED = 2
@@ -45,7 +46,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
             # A pipe on Windows would otherwise use a code page that has no “−” or “♠”.
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(words, prog_name="companion")
-    except CompanionError as error:
-        print(error, file=sys.stderr)
-        sys.exit(REFUSED)
+        code = app(words, prog_name="companion", standalone_mode=False)
+    except (CompanionError, typer.TyperException) as error:
+        # Typer's own `str` leaves out which argument it means.
+        say(getattr(error, "format_message", error.__str__)(), sys.stderr)
+        code = REFUSED
+    sys.exit(code or 0)

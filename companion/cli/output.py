@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
@@ -13,9 +13,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs."
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def say(text: str) -> None:
+def say(text: str, file: TextIO | None = None) -> None:
     """Users' text must not steer the terminal."""
-    print(_CONTROL.sub("\ufffd", text), flush=True)
+    print(_CONTROL.sub("\ufffd", text), file=file, flush=True)
 
 
 def say_json(value: object) -> None:

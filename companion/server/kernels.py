@@ -12,9 +12,11 @@ from traitlets import default
 SHARED_LINKS: set[str] = set()
 PAGES_PER_LINK = 4
 PAGES_PER_SHARED_LINK = 16
+# History would have every page's kernel write to one SQLite file in the user's IPython profile.
+_KERNEL_ARGUMENTS = ("--HistoryManager.enabled=False", "--log-level=ERROR")
 
 
-class NativeKernelSpecs(KernelSpecManager):
+class NativeKernelSpecs(KernelSpecManager):  # type: ignore[misc]
     """Ignores installed kernelspecs, one of which could be another `python3`."""
 
     @default("kernel_dirs")
@@ -22,14 +24,14 @@ class NativeKernelSpecs(KernelSpecManager):
         return []
 
 
-class CappedKernels(AsyncMappingKernelManager):
+class CappedKernels(AsyncMappingKernelManager):  # type: ignore[misc]
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self._links: dict[str, str] = {}
         # Counting and starting must be one step, or simultaneous requests all see room.
         self._admission = asyncio.Lock()
 
-    async def start_kernel(self, **kwargs: Any) -> str:  # type: ignore[override]
+    async def start_kernel(self, **kwargs: Any) -> str:
         link = parse_qs(kwargs["env"].get("QUERY_STRING", "")).get("seat", [""])[-1]
         cap = PAGES_PER_SHARED_LINK if link in SHARED_LINKS else PAGES_PER_LINK
         async with self._admission:
@@ -39,7 +41,6 @@ class CappedKernels(AsyncMappingKernelManager):
             for kernel in own[: max(0, len(own) - cap + 1)]:
                 if kernel in self:
                     await self.shutdown_kernel(kernel, now=True)
-            # History would have every page's kernel write to one SQLite file in the user's IPython profile.
-            started = await super().start_kernel(**kwargs, extra_arguments=["--HistoryManager.enabled=False"])
+            started = await super().start_kernel(**kwargs, extra_arguments=list(_KERNEL_ARGUMENTS))
             self._links[started] = link
         return str(started)

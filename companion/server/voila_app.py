@@ -4,6 +4,7 @@ import logging
 import os
 import secrets
 import sys
+import tempfile
 import threading
 from typing import Any
 
@@ -106,6 +107,10 @@ def main(role: str, notebook: str, host: str, port: str) -> None:
         kernel_spec_manager_class=NativeKernelSpecs,
     )
     config.MappingKernelManager.update(cull_idle_timeout=60, cull_interval=15, cull_busy=True)
+    # Socket files spare many kernels that start at once a race for ports, but their paths must be short.
+    if os.name == "posix" and len(tempfile.gettempdir()) < 30:
+        config.KernelManager.transport = "ipc"
+    logging.getLogger("tornado").setLevel(logging.ERROR)
     server = Server.instance(
         config=config,
         ip=host,

@@ -32,17 +32,18 @@ class NewGame(Panel):
     ) -> None:
         self._game, self._started, self._home = game, started, home
         self._sets = TableSets(game, tables)
+        self._roster = RosterEditor(game.roster_columns, game.roster_rows)
         try:
             self._use(self._sets.default)
         except CompanionError as error:
             self._use(STANDARD)
             current().message = ("bad", f"Your edited tables cannot be used. {error}")
-        self._roster = RosterEditor(game.roster_columns, self._example, game.roster_rows)
 
     def _use(self, choice: str) -> None:
         files = table_files(self._game, self._sets.folder(choice))
         self._settings = self._game.settings(self._game.load_tables(files))
-        self._example, self._choice = parse_delimited(files["roster.csv"], "roster.csv"), choice
+        self._roster.offer(parse_delimited(files["roster.csv"], "roster.csv"))
+        self._choice = choice
 
     def _start(self, values: controls.Values) -> None:
         path = library.new_path(str(values.get("game-title") or self._game.title))
@@ -70,8 +71,7 @@ class NewGame(Panel):
             h.div(".fields")[fields],
             parts.row(controls.submit("Start the game", self._start)),
         )
-        advice = parts.muted("This is an example. Edit it here, or upload a file with these columns.")
         return [
             masthead(self._game.title, "New game", home=self._home),
-            h.main(".page")[parts.card("Set up", setup), parts.card("Roster", advice, self._roster.render())],
+            h.main(".page")[parts.card("Set up", setup), parts.card("Roster", self._roster.render())],
         ]

@@ -19,16 +19,21 @@ _ROWS_ON_SCREEN = 200
 
 
 class RosterEditor(Panel):
-    def __init__(
-        self, columns: Sequence[Field], example: Sheet, read: Callable[[Sheet], list[dict[str, str]]]
-    ) -> None:
+    def __init__(self, columns: Sequence[Field], read: Callable[[Sheet], list[dict[str, str]]]) -> None:
         self._columns, self._read = columns, read
-        self._load(example)
+        self._rows: list[dict[str, str]] = []
+        self._example: Sheet | None = None
+        #: Until a cell is edited, errors should name the rows of the user's own file.
+        self._source: Sheet | None = None
+
+    def offer(self, example: Sheet) -> None:
+        """Show an example, unless the user has begun a roster of their own."""
+        if self._source is self._example:
+            self._load(example)
+        self._example = example
 
     def _load(self, sheet: Sheet) -> None:
-        self._rows = self._read(sheet)
-        #: Until a cell is edited, errors should name the rows of the user's own file.
-        self._source: Sheet | None = sheet
+        self._rows, self._source = self._read(sheet), sheet
 
     def sheet(self) -> Sheet:
         # The header is row 0, so that an error's row is the one numbered on screen.
@@ -55,12 +60,14 @@ class RosterEditor(Panel):
         self._rows, self._source = list(filter(keep, self._rows)), None
 
     def _add(self) -> None:
-        self._rows.append({})
+        self._rows, self._source = [*self._rows, {}], None
 
     def render(self) -> h.Node:
         rows = [self._row(number, row) for number, row in enumerate(self._rows[:_ROWS_ON_SCREEN], 1)]
         hidden = len(self._rows) - len(rows)
+        advice = "This is an example. Edit it here, or upload a file with these columns."
         return [
+            self._source is self._example and parts.muted(advice),
             parts.row(
                 controls.upload("Upload CSV or xlsx", self._upload, ".csv,.tsv,.txt,.xlsx"),
                 controls.download("Download as CSV", "roster.csv", self._csv),

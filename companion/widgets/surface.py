@@ -23,13 +23,14 @@ _HERE = Path(__file__).parent
 
 
 def _log_to_file() -> None:
-    """Whatever a kernel prints reaches the browser, so failures and warnings go to the data folder."""
+    """Whatever a kernel prints reaches the browser, so failures go to a file in the data folder."""
     if LOG.handlers:
         return
     handler: logging.Handler = logging.NullHandler()
     if data_folder().is_dir() and os.access(data_folder(), os.W_OK):
         handler = logging.FileHandler(data_folder() / "errors.log", encoding="utf-8", delay=True)
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    handler.setLevel(logging.ERROR)
     LOG.addHandler(handler)
     LOG.propagate = False
     if _SERVED:

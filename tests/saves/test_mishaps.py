@@ -1,0 +1,141 @@
+"""Whatever befalls the file or the process, no finished step is lost and nothing is made worse."""
+
+import os
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from companion.core.errors import SaveError
+from companion.saves import Session
+from companion.saves.database import FORMAT_VERSION
+from tests.support.cli import companion
+from tests.support.contract import snapshot
+
+WRITER = """
+import sys
+from companion.saves import Session
+session = Session(sys.argv[1])
+for number in range(100_000):
+    session.do(["note", f"{sys.argv[2]}-{number} " + "x" * 3000])
+    print(number, flush=True)
+"""
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as sql:
+        sql.executescript(script)
+
+
+def test_a_kill_in_mid_write_loses_no_finished_step(tmp_path):
+    path, luck = tmp_path / "save", random.Random(1)
+    Session.create(path, "gossip").close()
+    for attempt in range(6):
+        with subprocess.Popen(
+            [sys.executable, "-c", WRITER, path, str(attempt)], stdout=subprocess.PIPE
+        ) as writer:
+            writer.stdout.readline()
+            time.sleep(luck.random() / 20)
+            writer.kill()
+            finished = 1 + len(writer.stdout.read().split())
+        with Session(path) as session:
+            session.verify()
+            notes = [entry.text.split()[1] for entry in session.log(kinds=["note"])]
+        kept = [note for note in notes if note.startswith(f"{attempt}-")]
+        assert kept == [f"{attempt}-{number}" for number in range(len(kept))]
+        assert len(kept) in (finished, finished + 1)
+
+
+def _overwrite_middle(path):
+    data = path.read_bytes()
+    path.write_bytes(data[: len(data) // 2] + b"\xff" * 4096 + data[len(data) // 2 + 4096 :])
+
+
+def _foreign(path):
+    path.unlink()
+    run_sql(path, "CREATE TABLE recipes (name)")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda path: path.write_bytes(b""), "not a Companion save"),
+        (lambda path: path.write_text("shopping list"), "not a Companion save"),
+        (_foreign, "not a Companion save"),
+        (lambda path: run_sql(path, f"PRAGMA user_version = {FORMAT_VERSION + 1}"), "newer Companion"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-5000]), "damaged"),
+        (_overwrite_middle, "damaged"),
+        (lambda path: run_sql(path, "UPDATE blobs SET data = x'00'"), "checksum"),
+        (lambda path: run_sql(path, "DROP TABLE steps"), "damaged"),
+        (lambda path: run_sql(path, "UPDATE save SET game = 'chess'"), "does not have: chess"),
+    ],
+)
+def test_a_bad_file_is_refused_and_left_untouched(bluff, spoil, message):
+    bluff.close()
+    spoil(bluff.path)
+    before = {path: path.read_bytes() for path in bluff.path.parent.iterdir()}
+    for words in (["show"], ["undo"], ["do", "note", "x"]):
+        run = companion(words[0], bluff.path, *words[1:])
+        assert (run.code, run.out) == (2, "")
+        assert message in run.err
+    assert {path: path.read_bytes() for path in bluff.path.parent.iterdir()} == before
+
+
+def test_a_full_disk_refuses_the_step_and_play_goes_on_once_there_is_room(bluff):
+    sql, before = bluff._database.sql, snapshot(bluff)
+    sql.execute("PRAGMA max_page_count = 1")  # SQLite now reports a full disk when the file would grow.
+    with pytest.raises(SaveError, match="disk is full"):
+        bluff.do(["note", "x" * 4000])
+    assert snapshot(bluff) == before
+    sql.execute("PRAGMA max_page_count = 1000000")
+    bluff.do(["note", "x" * 4000])
+    assert len(bluff.log(kinds=["note"])) == 1
+
+
+@pytest.fixture
+def locked_folder():
+    """A folder with a save that can be read but not written, even when the tests run as root."""
+    if os.name != "posix":
+        pytest.skip("folder permissions are set the POSIX way")
+    folder = Path(tempfile.mkdtemp())
+    with Session.create(folder / "save", "gossip") as session:
+        session.do("note before")
+    (folder / "save").chmod(0o666)
+    folder.chmod(0o555)
+    yield folder
+    folder.chmod(0o700)
+    shutil.rmtree(folder)
+
+
+class _Unprivileged:
+    def __enter__(self):
+        self.root = os.geteuid() == 0
+        if self.root:
+            os.seteuid(65534)
+
+    def __exit__(self, *_):
+        if self.root:
+            os.seteuid(0)
+
+
+def test_a_read_only_folder_can_be_read_and_refuses_a_step(locked_folder):
+    before = (locked_folder / "save").read_bytes()
+    with _Unprivileged(), Session(locked_folder / "save") as session:
+        assert session.log()[-1].text == "Note: before"
+        with pytest.raises(SaveError, match="read-only"):
+            session.do("note after")
+    assert (locked_folder / "save").read_bytes() == before
+
+
+def test_new_never_overwrites(bluff):
+    before = bluff.path.read_bytes()
+    with pytest.raises(SaveError, match="already exists"):
+        Session.create(bluff.path, "bluff")
+    assert bluff.path.read_bytes() == before

@@ -1,0 +1,120 @@
+"""`companion serve` over plain HTTP, as a browser or a script would meet it."""
+
+import signal
+import socket
+import urllib.error
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from companion.saves import Session, library
+from companion.server import addresses
+from companion.server.kernels import PAGES_PER_LINK
+from tests.support.browser import eventually, free_port, running
+from tests.support.cli import companion
+
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def get(url):
+    try:
+        with _DIRECT.open(url, timeout=120) as reply:
+            return reply.status, reply.read().decode(errors="replace"), reply.headers
+    except urllib.error.HTTPError as error:
+        return error.code, error.read().decode(errors="replace"), error.headers
+
+
+@pytest.fixture
+def game():
+    with Session.create(library.new_path("Friday"), "gossip", seed=1) as session:
+        yield session
+
+
+def test_only_a_live_token_opens_a_page_or_starts_a_kernel(serve, game):
+    server, player = serve(game.path), game.position().players[0]
+    gm, key = server.gm_link.split("/?key=")
+    revoked = server.link(player)
+    game.reissue(player)
+    token = game.tokens()[player]
+    refused = [
+        revoked,
+        *(
+            f"{server.players}/{query}"
+            for query in ("", "?seat=", "?seat=gm", "?seat=%C3%A9", f"?seat={token[:-1]}")
+        ),
+        *(f"{server.players}/?{name}={key}" for name in ("key", "seat")),
+        *(f"{gm}/{query}" for query in ("", "?key=", f"?key={token}", f"?seat={token}")),
+    ]
+    assert {url: get(url)[0] for url in refused} == dict.fromkeys(refused, 403)
+    assert server.kernels() == []
+
+    paths = ["gm.ipynb", "voila/render/gm.ipynb", "voila/files/gm.ipynb", "voila/tree", "voila/api/contents"]
+    paths += ["api/kernels", "api/contents", "login", f"voila/files/{game.path}"]
+    assert {get(f"{server.players}/{path}?seat={token}")[0] for path in paths} == {403}
+    assert server.kernels() == []
+
+    status, page, headers = get(f"{server.link(player)}&template=classic&theme=dark")
+    assert status == 200
+    assert 'data-jp-theme-light="true"' in page
+    assert "served_board" not in page
+    assert "default-src 'self'" in headers["Content-Security-Policy"]
+    assert headers["Referrer-Policy"] == "no-referrer"
+    (kernel,) = server.kernels()
+    assert key not in str(kernel.environ())
+
+
+def test_one_link_holds_only_a_few_kernels_and_ctrl_c_leaves_no_process(serve, game):
+    server = serve(game.path)
+    listening = {
+        c.laddr.ip for p in server.descendants() for c in p.net_connections() if c.status == "LISTEN"
+    }
+    assert listening == {"127.0.0.1"}
+    link = server.link(game.position().players[0])
+    with ThreadPoolExecutor(PAGES_PER_LINK) as pool:
+        assert {status for status, _, _ in pool.map(get, [link] * PAGES_PER_LINK)} == {200}
+        assert {status for status, _, _ in pool.map(get, [link] * 2)} == {200}
+    assert len(server.kernels()) == PAGES_PER_LINK
+    family = server.descendants()
+    server.stop()
+    assert server.process.returncode == 0
+    assert running(family) == []
+
+
+def test_the_servers_do_not_outlive_a_killed_parent(serve):
+    server = serve()
+    assert get(server.gm_link)[0] == 200
+    family = server.descendants()
+    server.process.send_signal(signal.SIGKILL)
+    assert eventually(lambda: not running(family))
+
+
+@pytest.mark.parametrize("offset", [0, 1])
+def test_a_busy_port_is_refused_if_it_was_asked_for_and_avoided_if_not(offset):
+    port = free_port()
+    library.remember("port", str(port))
+    assert addresses.choose_port(None, addresses.LOOPBACK) == port
+    with socket.create_server(("127.0.0.1", port + offset)):
+        run = companion("serve", "--port", port, "--no-browser")
+        assert addresses.choose_port(None, addresses.LOOPBACK) != port
+    assert run.code == 2
+    assert f"Port {port + offset} is in use" in run.err
+
+
+def test_a_missing_save_or_an_unwritable_data_folder_is_refused(tmp_path, monkeypatch):
+    assert "no save at" in companion("serve", tmp_path / "nothing", "--no-browser").err
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("COMPANION_HOME", str(tmp_path / "file" / "home"))
+    assert "cannot be written" in companion("--port", free_port(), "--no-browser").err
+
+
+def test_links_for_phones_prefer_the_home_network(monkeypatch):
+    cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "10.1.2.3", "wlan0": "192.168.1.7"}
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=True) for name in cards})
+    found = {
+        name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in cards.items()
+    }
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: found)
+    assert addresses.lan_addresses() == ["192.168.1.7", "10.1.2.3", "172.17.0.1"]
