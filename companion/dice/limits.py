@@ -1,0 +1,35 @@
+"""Every limit on dice and roll tables. Each is checked before the work that it guards begins."""
+
+#: How many extra throws one exploding die may earn, in rolls and in odds alike. The last throw stands.
+EXPLODE_DEPTH = 9
+MAX_DEPTH = 100
+
+MAX_LENGTH = 300
+MAX_BRACKETS = 20
+MAX_NUMBER = 10**9
+MAX_TOTAL = 10**15
+MAX_DICE = 10_000
+MAX_SIDES = 1_000_000
+#: For dice whose faces are listed or looked at one by one: rerolls, explosions, successes, min and max.
+MAX_LISTED_FACES = 10_000
+
+MAX_OUTCOMES = 200_000
+#: Python will not print a whole number of more than 4,300 digits.
+MAX_DIGITS = 4_000
+#: Outcomes times digits: the size of the answer.
+MAX_ANSWER_DIGITS = 30_000_000
+#: In the units of `companion.dice.budget`, of which a core does very roughly a million a second.
+MAX_WORK = 3_000_000
+
+MAX_TABLES = 500
+MAX_TABLE_ROWS = 10_000
+MAX_ROW_TEXT = 4_000
+#: Rows in one file or on one shelf.
+MAX_SHELF_ROWS = 20_000
+#: The largest die that weights may come to.
+MAX_WEIGHT = 100_000
+MAX_NESTING = 30
+#: Table rolls behind one result.
+MAX_CALLS = 200
+#: Distinct results listed through nesting.
+MAX_RESULTS = 20_000

@@ -1,0 +1,1 @@
+"""A GM's own roll tables: reading, checking, rolling and writing them."""

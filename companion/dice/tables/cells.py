@@ -1,0 +1,166 @@
+"""What the text of a row asks for: dice, other tables, or another roll on its own."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from companion.dice.binding import bind
+from companion.dice.syntax import DiceError, pools
+
+
+@dataclass(frozen=True)
+class Inline:
+    expression: str
+
+
+@dataclass(frozen=True)
+class Call:
+    """A roll on another table. `times` is an expression."""
+
+    table: str
+    times: str = "1"
+    column: str = ""
+
+
+@dataclass(frozen=True)
+class Again:
+    times: int
+
+
+@dataclass(frozen=True)
+class Missing:
+    """A link to a table that is not there. It stays as its label."""
+
+    target: str
+    label: str
+
+
+Part = str | Inline | Call | Again | Missing
+#: The name of the table that a link's target means, if there is one.
+Finder = Callable[[str], str | None]
+#: Between a row's own words and the result of the roll that they ask for.
+ARROW = " → "
+
+_BARE_DICE = r"\d{0,3}d(?:\d{1,4}|%)(?:k[hl]\d{1,2})?"
+_MARKUP = re.compile(
+    r"`dice(?:-mod|\+|-)?: ?(?P<obsidian>[^`]{1,300})`"
+    r"|\[\[ ?(?P<count>\d{0,3})t\[(?P<roll20>[^\[\]]{1,200})\] ?\]\]"
+    r"|\[\[(?:/[a-z]{1,10} )?(?P<bracketed>[^\[\]]{1,300})\]\](?:\{[^{}]{0,200}\})?"
+    r"|@(?P<kind>[A-Z]\w{1,20})\[(?P<document>[^\[\]]{1,300})\](?:\{(?P<label>[^{}]{0,200})\})?"
+    rf"|(?<![\w/#=-])(?<!\d[.,])(?P<bare>{_BARE_DICE}(?: ?[-+−] ?(?:{_BARE_DICE}|\d{{1,4}})(?![\w-]))*"
+    r"(?: ?[x×*] ?\d{1,6}(?:,000)*)?)(?!\w)"
+)
+_OBSIDIAN_LINK = re.compile(r"(?P<times>[\dd+]{0,12}) ?\[\[(?P<target>[^\[\]]+)\]\](?:\|(?P<column>.*))?")
+_COUNTS = {"once": 1, "twice": 2, "thrice": 3, "two": 2, "three": 3, "four": 4, "five": 5}
+_TIMES = r"(?:once|twice|thrice|(?:two|three|four|five|[1-9]) (?:more )?times)"
+_AGAIN = re.compile(
+    r"(?:^|(?<=[.;,:!] )|(?<=\band )|(?<=\bthen )|(?<=\bplus ))"
+    rf"(?:re-?roll(?: {_TIMES})?|roll(?: again(?: {_TIMES})?| {_TIMES}(?: more| again)?))"
+    r"(?: on this (?:table|chart|list))?"
+    r"(?:[,;]? \(?(?:and )?(?:ignor|re-?roll|combin|disregard|(?:keep|us|tak|apply)\w* (?:both|all))[^.]{0,120})?[.!]?$",
+    re.IGNORECASE,
+)
+_ROLL_ON = re.compile(
+    rf"\broll(?: again)?(?: (?P<times>{_TIMES})| (?P<dice>\d?d\d{{1,2}}) times| (?:an? )?\d?d[\d%]{{1,4}})?"
+    r" on (?:the )?",
+    re.IGNORECASE,
+)
+_TRAILING_TABLE = re.compile(r"( table)?[.!]?", re.IGNORECASE)
+
+
+def _count(words: str) -> int:
+    found = re.search(rf"\b({'|'.join(_COUNTS)}|[1-9](?= (more )?times))\b", words.lower())
+    return 1 if not found else _COUNTS.get(found[0]) or int(found[0])
+
+
+def _is_dice(expression: str) -> bool:
+    try:
+        return bool(pools(bind(expression)))
+    except DiceError:
+        return False
+
+
+def read_cell(text: str, find: Finder) -> list[Part]:
+    """Neighbouring pieces of plain text are not merged."""
+    if again := _AGAIN.search(text):
+        roll = Again(_count(re.split(r"[,;(]| and ", again[0])[0]))
+        if not again.start():
+            return [roll]
+        return [*_marked_up(text[: again.start()], find), again[0], ARROW, roll]
+    for phrase in list(_ROLL_ON.finditer(text))[:5]:
+        if named := _table_after(text, phrase.end(), find):
+            table, end, label = named
+            call = Call(table, phrase["dice"] or str(_count(phrase["times"] or "")))
+            if not phrase.start() and _TRAILING_TABLE.fullmatch(text[end:]):
+                return [call]
+            before, after = _marked_up(text[: phrase.start()], find), read_cell(text[end:], find)
+            return [*before, phrase[0], label, *after, ARROW, call]
+    return _marked_up(text, find)
+
+
+def _table_after(text: str, start: int, find: Finder) -> tuple[str, int, str] | None:
+    """The table named at this place in a sentence, where its name ends, and the name as shown."""
+    if (link := _MARKUP.match(text, start)) and isinstance(part := _part(link, find), Call):
+        return part.table, link.end(), part.table
+    sentence = re.split(r"[.;,!]", text[start : start + 120])[0]
+    for word in reversed(list(re.finditer(r"\w+", sentence))[:8]):
+        if table := find(sentence[: word.end()]):
+            return table, start + word.end(), sentence[: word.end()]
+    return None
+
+
+def _marked_up(text: str, find: Finder) -> list[Part]:
+    parts: list[Part] = []
+    done = 0
+    for match in _MARKUP.finditer(text):
+        parts += [text[done : match.start()], _part(match, find)]
+        done = match.end()
+    return [part for part in (*parts, text[done:]) if part != ""]
+
+
+def _part(match: re.Match[str], find: Finder) -> Part:
+    if match["obsidian"]:
+        if link := _OBSIDIAN_LINK.fullmatch(match["obsidian"].strip()):
+            times = link["times"] if link["times"].isdigit() or _is_dice(link["times"]) else "1"
+            return _link(link["target"], find, times, link["column"] or "")
+        expression = match["obsidian"].split("|")[0].strip()
+        return Inline(expression) if _is_dice(expression) else match[0]
+    if match["roll20"]:
+        return _link(match["roll20"], find, match["count"] or "1")
+    if inside := match["bracketed"]:
+        target, _, label = inside.partition("|")
+        if table := find(target):
+            return Call(table)
+        expression = inside.split("#")[0].strip()
+        if _is_dice(expression):
+            return Inline(expression)
+        return _link(target, find) if "^" in target else label or target
+    if document := match["document"]:
+        label = match["label"] or document
+        if "RollTable" not in f"{match['kind']}{document}":
+            return label
+        table = find(document.split(".")[-1]) or find(label)
+        return Call(table) if table else Missing(label, label)
+    expression = match["bare"].replace(",", "")
+    return Inline(expression) if _is_dice(expression) else match[0]
+
+
+def _link(target: str, find: Finder, times: str = "1", column: str = "") -> Part:
+    table = find(target)
+    return Call(table, times, column.strip()) if table else Missing(target, re.split(r"[#^]", target)[-1])
+
+
+def shown(parts: list[Part]) -> str:
+    """The text of a row before anything is rolled."""
+    words = []
+    for before, part in zip(["", *parts], parts, strict=False):
+        match part:
+            case Call() | Again() if before == ARROW:
+                words.pop()
+            case Call(table, times):
+                words.append(f"[{table}]" if times == "1" else f"[{table} × {times}]")
+            case Again(times):
+                words.append({1: "Roll again", 2: "Roll twice"}.get(times, f"Roll {times} times"))
+            case Inline(text) | Missing(_, text) | str(text):
+                words.append(text)
+    return "".join(words)

@@ -1,0 +1,164 @@
+"""Rolling on a table, and on every table that it calls."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from companion.core.chance import Chance, Reading
+from companion.core.errors import Refusal
+from companion.core.numbers import signed
+from companion.dice.binding import bind
+from companion.dice.limits import MAX_CALLS, MAX_DICE, MAX_NESTING
+from companion.dice.rolling import Rolled, roll_term
+from companion.dice.tables.cells import Again, Call, Inline, Part, shown
+from companion.dice.tables.layout import Band, Layout, die_values
+from companion.dice.tables.nesting import AND, NO_RESULT
+
+if TYPE_CHECKING:
+    from companion.dice.tables.shelf import Table
+
+#: After this many rolls that land on rows already drawn, one die picks among the rest at the same odds.
+_PATIENCE = 4
+_LARGEST_DIE = 10**18
+_MAX_RESULT_TEXT = 20_000
+
+
+@dataclass(frozen=True, repr=False)
+class Drawn:
+    table: str
+    text: str
+    #: The other columns of the rows that came up.
+    details: str
+    #: The positions, from 0, of the rows that came up on the table itself.
+    rows: tuple[int, ...]
+    #: Each roll on a table, with its dice.
+    trail: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return f"{self.text} — {self.details}" if self.details else self.text
+
+    def _repr_html_(self) -> str:
+        from companion.dice.display import drawn_html
+
+        return drawn_html(self)
+
+
+class Drawer:
+    """`taken` holds the rows drawn from each deck, and is updated. `deck` treats one more table as a deck."""
+
+    def __init__(
+        self,
+        chance: Chance,
+        taken: dict[str, list[int]],
+        *,
+        all_matches: bool = False,
+        values: dict[str, int] | None = None,
+        deck: str = "",
+        label: str = "Table",
+    ) -> None:
+        self.chance, self.taken, self.deck, self.label = chance, taken, deck, label
+        self.all_matches, self.values = all_matches, values or {}
+        self._trail: list[str] = []
+        self._details: list[str] = []
+        self._dice = 0
+
+    def draw(self, table: "Table", modifier: int = 0) -> Drawn:
+        self._trail, self._details, self._dice = [], [], 0
+        text, rows = self._result(table, modifier, "", 0)
+        return Drawn(table.name, text, AND.join(self._details), rows, tuple(self._trail))
+
+    def _result(
+        self, table: "Table", modifier: int, column: str, depth: int, *, further: bool = False
+    ) -> tuple[str, tuple[int, ...]]:
+        if depth >= MAX_NESTING or len(self._trail) >= MAX_CALLS:
+            raise Refusal(
+                f"The roll went past the limit of {MAX_NESTING} tables deep or {MAX_CALLS} rolls, at “{table.name}”."
+            )
+        rows = self._land(table, modifier, column, further)
+        texts = []
+        for index in rows:
+            script = table.script(index, column)
+            if self._is_deck(table) and not script.rolls_again:
+                self.taken.setdefault(table.name, []).append(index)
+            texts.append("".join(self._say(part, table, modifier, column, depth) for part in script.result))
+            self._details += (
+                "".join(self._say(part, table, 0, "", depth) for part in parts) for parts in script.details
+            )
+        if sum(map(len, texts + self._details)) > _MAX_RESULT_TEXT:
+            raise Refusal(f"The result is longer than the limit of {_MAX_RESULT_TEXT:,} characters.")
+        return AND.join(texts) if rows else NO_RESULT, rows
+
+    def _say(self, part: Part, table: "Table", modifier: int, column: str, depth: int) -> str:
+        match part:
+            case Inline(expression):
+                return f"{self._roll(expression, f'{self.label} {table.name}: {expression}').total} ({expression})"
+            case Again(times):
+                return AND.join(
+                    self._result(table, modifier, column, depth + 1, further=True)[0] for _ in range(times)
+                )
+            case Call(name, times, wanted):
+                count = self._roll(times, f"{self.label} {table.name}: rolls on {name}").total
+                return AND.join(
+                    self._result(table.shelf[name], 0, wanted, depth + 1)[0] for _ in range(count)
+                )
+        return shown([part])
+
+    def _roll(
+        self, expression: str, label: str, layout: Layout | None = None, table: "Table | None" = None
+    ) -> Rolled:
+        def read(total: int) -> Reading:
+            rows = layout.band_at(total).rows if layout else ()
+            return Reading(table.labels[rows[0]][:60] if table and rows else NO_RESULT)
+
+        term = bind(expression, die_values(expression, self.values))
+        rolled = roll_term(term, expression, self.chance, label, read if layout else None)
+        self._dice += len(rolled.dice)
+        if self._dice > MAX_DICE:
+            raise Refusal(f"One result may take at most {MAX_DICE:,} dice.")
+        return rolled
+
+    def _is_deck(self, table: "Table") -> bool:
+        return table.name == self.deck or not table.stored.replacement
+
+    def _land(self, table: "Table", modifier: int, column: str, further: bool) -> tuple[int, ...]:
+        """The rows of one roll that stands. A `further` roll passes over rows that ask for yet more."""
+        layout = table.layout(modifier, self.values)
+        out = set(self.taken.get(table.name, ())) if self._is_deck(table) else set()
+
+        def rows(band: Band) -> tuple[int, ...]:
+            return tuple(
+                index for index in (band.rows if self.all_matches else band.rows[:1]) if index not in out
+            )
+
+        def stands(band: Band, *, last: bool = further) -> bool:
+            scripts = [table.script(index, column) for index in rows(band)]
+            if not scripts:
+                return not band.rows and not self._is_deck(table)
+            if last:
+                return not any(script.rolls_again for script in scripts)
+            return len(scripts) > 1 or scripts[0].result != [Again(1)]
+
+        if not any(stands(band, last=True) for band in layout.bands):
+            why = "has been drawn; reset the table" if out else "says to roll again"
+            raise Refusal(f"Every row of “{table.name}” {why}.")
+        for _ in range(_PATIENCE):
+            rolled = self._roll(table.stored.formula, f"{self.label} {table.name}", layout, table)
+            band = layout.band_at(rolled.total)
+            total = f" {signed(modifier)} = {rolled.total + modifier}" if modifier else f" = {rolled.total}"
+            self._trail.append(
+                f"{table.name}: {rolled.working}{total}{'' if stands(band) else ', rolled again'}"
+            )
+            if stands(band):
+                return rows(band)
+        left = [band for band in layout.bands if stands(band)]
+        self._trail.append(f"{table.name}: picked among the rows that can stand")
+        return rows(
+            left[self._pick(f"{self.label} {table.name}, among the rows left", [band.ways for band in left])]
+        )
+
+    def _pick(self, label: str, ways: list[int]) -> int:
+        # `Chance.pick` lists every face, which the weights of a table can make too many.
+        scale = sum(ways) // _LARGEST_DIE + 1
+        tops = list(accumulate(max(1, count // scale) for count in ways))
+        return bisect_left(tops, self.chance.roll(label, 1, tops[-1]).total) if len(ways) > 1 else 0

@@ -1,0 +1,351 @@
+"""Roll tables in rows and columns, whether from a spreadsheet or from Markdown."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from companion.core.errors import TableError
+from companion.core.names import fold
+from companion.dice.tables import ranges
+from companion.dice.tables.drafts import DIE_IN_TEXT, Draft, Entry, die_in, title
+
+Cells = tuple[str, ...]
+Line = tuple[int, Cells]
+#: A line of its own, above a table, that makes the table a deck.
+DECK_MARK = "Drawn without replacement."
+
+_ROLL = {
+    "roll",
+    "rolls",
+    "range",
+    "ranges",
+    "die",
+    "dice",
+    "#",
+    "no",
+    "number",
+    "dice roll",
+    "die roll",
+    "total",
+}
+_WEIGHT = {
+    "weight",
+    "weights",
+    "weighting",
+    "chance",
+    "odds",
+    "probability",
+    "percent",
+    "frequency",
+    "freq",
+    "%",
+}
+_LOW = {"min", "low", "from", "minimum", "start", "lower"}
+_HIGH = {"max", "high", "to", "maximum", "end", "upper"}
+_RESULT = {
+    "result",
+    "results",
+    "text",
+    "name",
+    "names",
+    "item",
+    "items",
+    "entry",
+    "outcome",
+    "effect",
+    "event",
+}
+_DESCRIPTION = {"description", "details"}
+_HEADINGS = _ROLL | _WEIGHT | _RESULT | _DESCRIPTION | _LOW | _HIGH | {"table"}
+
+
+@dataclass
+class Grid:
+    titles: list[str] = field(default_factory=list)
+    header: Cells = ()
+    lines: list[Line] = field(default_factory=list)
+
+
+def _word(heading: str) -> str:
+    return re.sub(r" ?\(.*\)|[.:]$", "", fold(heading[:80]).replace("_", " "))
+
+
+def _is_key(cell: str) -> bool:
+    return all(map(ranges.is_range, cell.split(";", 4))) or bool(ranges.date_readings(cell))
+
+
+def _is_weight(cell: str) -> bool:
+    return bool(re.fullmatch(r"[\d.,]{1,20}\s?%|\d{0,9}[.,]\d{1,20}|\d{1,9}/\d{1,9}", cell))
+
+
+def is_header(cells: Cells) -> bool:
+    if any(_is_key(cell) or _is_weight(cell) for cell in cells):
+        return False
+    first = next(filter(None, cells), "")
+    names_die = die_in(first) and len(DIE_IN_TEXT.sub("", first).split()) <= (2 if any(cells[1:]) else 0)
+    return bool(names_die) or any(_word(cell) in _HEADINGS for cell in cells)
+
+
+def split_sheet(lines: Sequence[Line]) -> list[Grid]:
+    """The tables in a sheet, one below another, each with the titles above it."""
+    margin = min(next(place for place, cell in enumerate(cells) if cell) for _, cells in lines)
+    grids, loose = [Grid()], list[Line]()
+    for position, (number, whole) in enumerate(lines):
+        cells, grid = whole[margin:], grids[-1]
+        filled = [cell for cell in cells if cell]
+        keyed = any(_is_key(cell) or _is_weight(cell) for cell in filled)
+        if len(filled) == 1 and not keyed:
+            loose.append((number, cells))
+            continue
+        after_break = position and number > lines[position - 1][0] + 1
+        if _starts_table(grid, cells, keyed, bool(loose or after_break), lines[position + 1 : position + 2]):
+            if cells == grid.header and not loose and not _restarts(grid, lines[position + 1 :], margin):
+                continue  # A header repeated at the top of a page.
+            if grid.lines or grid.header:
+                grids.append(grid := Grid())
+            grid.header, grid.titles = cells, [_only(line) for line in loose]
+        elif not grid.lines and not grid.header and keyed:
+            grid.titles, grid.lines = [_only(line) for line in loose], [(number, cells)]
+        else:
+            grid.lines += [*loose, (number, cells)]
+        loose = []
+    grids[-1].lines += loose
+    return [grid for grid in grids if grid.lines]
+
+
+def _only(line: Line) -> str:
+    return next(filter(None, line[1]))
+
+
+def _starts_table(grid: Grid, cells: Cells, keyed: bool, set_apart: bool, following: Sequence[Line]) -> bool:
+    if keyed:
+        return False
+    if not grid.lines:
+        above_keys = any(_is_key(cell) or _is_weight(cell) for _, below in following for cell in below)
+        return (
+            is_header(cells)
+            or (above_keys and not grid.header)
+            or (above_keys and not is_header(grid.header))
+        )
+    return cells == grid.header or (is_header(cells) and (set_apart or bool(die_in(cells[0]))))
+
+
+def _restarts(grid: Grid, rest: Sequence[Line], margin: int) -> bool:
+    return bool(grid.lines and rest) and rest[0][1][margin : margin + 1] == grid.lines[0][1][:1]
+
+
+def read_grid(grid: Grid, file: str) -> list[Draft]:
+    grid = _upright(grid)
+    width = max(len(cells) for cells in (grid.header, *(cells for _, cells in grid.lines)))
+    for number, cells in grid.lines:
+        if grid.header and any(cells[len(grid.header) :]):
+            problem = "there are more cells than headings; put quotes around text that holds the separator"
+            raise TableError(problem, file=file, row=number)
+    header = grid.header + ("",) * (width - len(grid.header))
+    lines = [(number, cells + ("",) * (width - len(cells))) for number, cells in grid.lines]
+    drafts = [
+        draft
+        for name, part in _by_table_column(header, lines)
+        for draft in _Columns(header, part, file, name).drafts()
+    ]
+    captions = [text for text in grid.titles if text != DECK_MARK]
+    for draft in drafts:
+        if captions:
+            caption = title(captions[0])
+            draft.aliases.append(draft.name if len(drafts) == 1 else "")
+            draft.name = caption if len(drafts) == 1 else draft.name or caption
+            draft.description = " ".join(captions[1:])
+            draft.die = draft.die or (
+                die_in(captions[0]) if not draft.weighted and caption != captions[0] else ""
+            )
+            draft.hint = next(filter(None, map(die_in, captions)), "")
+        draft.replacement = DECK_MARK not in grid.titles
+    return drafts
+
+
+def _upright(grid: Grid) -> Grid:
+    """Turn a table that runs across the page, with its ranges along the top."""
+    rows = [cells for cells in (grid.header, *(cells for _, cells in grid.lines)) if cells]
+    across = len(rows[0]) > 2 and all(map(ranges.is_range, rows[0][1:])) and is_header(rows[0][:1])
+    if (
+        not across
+        or len(rows) < 2
+        or any(_is_key(cells[0]) or len(cells) != len(rows[0]) for cells in rows[1:])
+    ):
+        return grid
+    header, *columns = zip(*rows, strict=True)
+    return Grid(grid.titles, header, [(grid.lines[0][0], cells) for cells in columns])
+
+
+def _by_table_column(header: Cells, lines: list[Line]) -> list[tuple[str, list[Line]]]:
+    """Several tables in one list, told apart by a column headed `table`."""
+    words = list(map(_word, header))
+    if "table" not in words or len(words) < 3:
+        return [("", lines)]
+    groups: dict[str, list[Line]] = {}
+    name, at = "", words.index("table")
+    for number, cells in lines:
+        name = cells[at] or name
+        groups.setdefault(name, []).append((number, (*cells[:at], "", *cells[at + 1 :])))
+    return list(groups.items())
+
+
+class _Columns:
+    """Works out what each column is for."""
+
+    def __init__(self, header: Cells, lines: list[Line], file: str, name: str) -> None:
+        self.header, self.lines, self.file, self.name = header, lines, file, name
+        self.words = list(map(_word, header))
+        self.used = [place for place in range(len(header)) if any(cells[place] for _, cells in lines)]
+
+    def cells(self, place: int) -> list[str]:
+        return [cells[place] for _, cells in self.lines if cells[place]]
+
+    def holds_keys(self, place: int) -> bool:
+        sample = self.cells(place)[:60]
+        return 2 * sum(map(_is_key, sample)) >= len(sample)
+
+    def headed(self, words: set[str]) -> list[int]:
+        return [place for place in self.used if self.words[place] in words]
+
+    def drafts(self) -> list[Draft]:
+        if not self.used:
+            return []
+        keyed = [place for place in self.used if self.holds_keys(place)]
+        spanned = [place for place in keyed if not all(map(ranges.is_single, self.cells(place)))]
+        rolls = [place for place in keyed if self.words[place] in _ROLL or die_in(self.header[place])]
+        weights = [
+            place for place in self.headed(_WEIGHT) if place not in spanned or self.words[place] == "weight"
+        ]
+        weights = [
+            place
+            for place in weights
+            if any(cell[0].isdigit() or cell[0] in "-.x" for cell in self.cells(place))
+        ]
+        weights = weights or [
+            place for place in self.used if all(cell.endswith("%") for cell in self.cells(place))
+        ]
+        lows, highs, first = self.headed(_LOW), self.headed(_HIGH), self.used[0]
+        if lows and highs and not rolls:
+            return [self.between(lows[0], highs[0])]
+        if weights and not spanned and not any(die_in(self.header[place]) for place in rolls):
+            draft = self.draft(
+                weights[0], [place for place in self.used if place not in (weights[0], *rolls)]
+            )
+            draft.weighted = True
+            return [draft]
+        if first in keyed and (first in rolls or not rolls):
+            return self.side_by_side(
+                [first, *(place for place in rolls if self.starts_another(first, place))]
+            )
+        if keys := rolls or spanned:
+            texts = [place for place in self.used if place not in keys]
+            drafts = [self.draft(key, texts, shared=len(keys) > 1) for key in keys]
+            for key, draft in zip(keys, drafts, strict=True):
+                draft.name = title(self.header[key]) if len(keys) > 1 else draft.name
+            return drafts
+        if self.words[first] in _ROLL and len(self.used) > 1:
+            return [self.draft(first, self.used[1:])]
+        return [self.unnumbered(keyed)]
+
+    def unnumbered(self, numeric: list[int]) -> Draft:
+        for place in numeric:
+            if (
+                self.cells(place) == [str(count) for count in range(1, len(self.lines) + 1)]
+                and not self.header[place]
+            ):
+                return self.draft(place, [other for other in self.used if other != place])
+            if not self.header[place]:
+                problem = f"the numbers in column {place + 1} could be weights or rolls; head it “weight” or name a die"
+                raise TableError(problem, file=self.file, row=self.lines[0][0])
+        die = die_in(self.header[0])
+        if (
+            die
+            and self.used[0] == 0
+            and len(self.used) > 1
+            and any(cell[0].isdigit() for cell in self.cells(0))
+        ):
+            return self.draft(0, self.used[1:])
+        draft = self.draft(None, self.used)
+        draft.die = die
+        if numeric:
+            draft.notes.append(
+                f"Every row is equally likely. If “{self.header[numeric[0]]}” holds weights, head it “weight”."
+            )
+        elif not any(self.header) and len(self.used) > 1:
+            draft.notes.append("No header was recognised, so the first row counts as a result.")
+        return draft
+
+    def starts_another(self, first: int, place: int) -> bool:
+        return place > first + 1 and place != self.used[-1]
+
+    def side_by_side(self, keys: list[int]) -> list[Draft]:
+        """Books fold a long table into columns, and sheets hold separate tables next to each other."""
+        drafts: list[Draft] = []
+        for key, end in zip(keys, [*keys[1:], len(self.header)], strict=True):
+            draft = self.draft(key, [place for place in self.used if key < place < end])
+            if drafts and drafts[-1].die == draft.die and _continues(drafts[-1], draft):
+                drafts[-1].entries += draft.entries
+            else:
+                drafts.append(draft)
+        if len(drafts) > 1:
+            for draft in drafts:
+                draft.name = draft.name or next(iter(draft.aliases), "")
+        return drafts
+
+    def between(self, low: int, high: int) -> Draft:
+        def key(cells: Cells) -> str:
+            ends = ranges.tidy(cells[low]), ranges.tidy(cells[high])
+            return " to ".join(ends) if all(ends) else ends[0] or (ends[1] and f"{ends[1]} or less")
+
+        self.lines = [(number, (*cells[:low], key(cells), *cells[low + 1 :])) for number, cells in self.lines]
+        draft = self.draft(low, [place for place in self.used if place not in (low, high)])
+        draft.ranged = True
+        return draft
+
+    def draft(self, key: int | None, texts: list[int], *, shared: bool = False) -> Draft:
+        """`shared` says that the text columns serve several tables, so a row may be absent from this one."""
+        if not texts:
+            raise TableError(
+                "there are numbers but no column of results", file=self.file, row=self.lines[0][0]
+            )
+        named = [place for place in texts if self.words[place] in _RESULT]
+        main = named[0] if named and self.holds_keys(texts[0]) else texts[0]
+        draft = Draft(self.name)
+        if key is not None:
+            draft.die = die_in(self.header[key]) or ("d%" if self.words[key] == "%" else "")
+            draft.ranged = self.words[key] in _ROLL
+        if self.words[main] not in _HEADINGS:
+            draft.aliases.append(title(self.header[main]))
+        for number, cells in self.lines:
+            label = "" if key is None else cells[key]
+            details = tuple(
+                (
+                    "" if self.words[place] in _DESCRIPTION else self.header[place],
+                    " ".join(cells[place].split()),
+                )
+                for place in texts
+                if place != main and cells[place]
+            )
+            if shared and not ranges.tidy(label).strip("-"):
+                continue
+            if self.is_remark(number, cells, label, key):
+                draft.notes.append(
+                    f"Row {number} (“{_only((number, cells))[:40]}”) has no range and was left out."
+                )
+            elif label or cells[main] or details:
+                draft.entries.append(Entry(number, label, " ".join(cells[main].split()), details))
+        return draft
+
+    def is_remark(self, number: int, cells: Cells, label: str, key: int | None) -> bool:
+        """A footnote or a subheading: words alone in the column of the ranges."""
+        alone = key is not None and bool(label) and sum(map(bool, cells)) == 1
+        return alone and not label[0].isdigit() and not _is_key(label)
+
+
+def _continues(before: Draft, after: Draft) -> bool:
+    keys = {entry.key for entry in before.entries}
+    first = re.search(r"\d+", after.entries[0].key[:20]) if after.entries else None
+    return bool(
+        first and int(first[0]) > 1 and after.entries[0].key not in keys and before.aliases == after.aliases
+    )

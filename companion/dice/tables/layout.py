@@ -1,0 +1,147 @@
+"""Which totals of a table's die go to which rows, and what is wrong with that."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from companion.core.errors import TableError
+from companion.dice.binding import Values
+from companion.dice.distribution import Distribution, distribution
+from companion.dice.notation import parameters
+from companion.dice.tables.model import RollTable, Span, spans_text
+
+_MAX_MATCHES = 500_000
+_MAX_LISTED = 12
+
+
+def die_values(formula: str, values: Values | None = None) -> dict[str, int]:
+    """A table must have odds on its own, so a parameter without a value counts as 0."""
+    given = {name.casefold(): value for name, value in (values or {}).items()}
+    return {name: given.get(name.casefold(), 0) for name in parameters(formula)}
+
+
+@lru_cache(maxsize=64)
+def _die_odds(formula: str, values: tuple[tuple[str, int], ...]) -> Distribution:
+    return distribution(formula, dict(values))
+
+
+def die_odds(formula: str, values: Values | None = None) -> Distribution:
+    return _die_odds(formula, tuple(die_values(formula, values).items()))
+
+
+class Band(NamedTuple):
+    """A run of possible totals, before any modifier, that all match the same rows."""
+
+    low: int
+    high: int
+    ways: int
+    rows: tuple[int, ...]
+
+
+class Layout:
+    def __init__(self, table: RollTable, modifier: int = 0, values: Values | None = None) -> None:
+        self.table = table
+        self.odds = die_odds(table.formula, values)
+        totals, running = self.odds.totals, self.odds.running
+        slices = [
+            (start, stop, index)
+            for index, spans in enumerate(self._shifted(modifier))
+            for low, high in spans
+            for start in [0 if low is None else bisect_left(totals, low)]
+            for stop in [len(totals) if high is None else bisect_right(totals, high)]
+        ]
+        cuts = sorted({0, len(totals), *(cut for start, stop, _ in slices for cut in (start, stop))})
+        place = {cut: index for index, cut in enumerate(cuts)}
+        if sum(place[stop] - place[start] for start, stop, _ in slices) > _MAX_MATCHES:
+            raise TableError(f"the rows of “{table.name}” overlap too much to be a roll table")
+        matches: list[dict[int, None]] = [{} for _ in cuts[1:]]
+        for start, stop, index in slices:
+            for rows in matches[place[start] : place[stop]]:
+                rows[index] = None
+        self.bands = [
+            Band(totals[start], totals[stop - 1], running[stop] - running[start], tuple(rows))
+            for (start, stop), rows in zip(pairwise(cuts), matches, strict=True)
+        ]
+
+    def _shifted(self, modifier: int) -> list[Sequence[Span]]:
+        """The rows' spans in unmodified totals. A modified total past either end counts as that end."""
+        spans: list[Sequence[Span]] = [row.spans for row in self.table.rows]
+        if not modifier:
+            return spans
+        ends = [end for runs in spans for span in runs for end in span if end is not None]
+        bottom, top = min(self.odds.totals[0], *ends), max(self.odds.totals[-1], *ends)
+
+        def shift(end: int | None, edge: int) -> int | None:
+            return None if end is None or end == edge else end - modifier
+
+        return [[(shift(low, bottom), shift(high, top)) for low, high in runs] for runs in spans]
+
+    def band_at(self, total: int) -> Band:
+        return self.bands[bisect_right(self.bands, total, key=lambda band: band.low) - 1]
+
+    def chances(self, *, all_matches: bool = False) -> list[Fraction]:
+        ways = [0] * len(self.table.rows)
+        for band in self.bands:
+            for index in band.rows if all_matches else band.rows[:1]:
+                ways[index] += band.ways
+        return [Fraction(count, self.odds.denominator) for count in ways]
+
+    def warnings(self, names: Sequence[str], *, all_matches: bool = False) -> list[str]:
+        """`names` are the rows' texts as people should see them."""
+
+        def row(index: int) -> str:
+            name = names[index]
+            return f"{index + 1} ({name if len(name) <= 30 else name[:29] + '…'})"
+
+        shared: dict[tuple[int, ...], list[Span]] = defaultdict(list)
+        for band in self.bands:
+            if len(band.rows) != 1:
+                shared[band.rows].append((band.low, band.high))
+        gaps = shared.pop((), [])
+        outcome = "all of them apply" if all_matches else "the first wins"
+        overlaps = (
+            f"Overlap at {_runs(spans)}: rows {', '.join(map(row, rows[:-1][:5]))} and {row(rows[-1])} match; {outcome}."
+            for rows, spans in shared.items()
+        )
+        matched = {index for band in self.bands for index in band.rows}
+        winners = matched if all_matches else {band.rows[0] for band in self.bands if band.rows}
+        unreachable = (
+            f"Row {row(index)} is unreachable: {self._why_unreachable(index, index in matched)}."
+            for index in range(len(names))
+            if index not in winners
+        )
+        lowest, highest = self.odds.totals[0], self.odds.totals[-1]
+        beyond = (
+            f"Row {row(index)} covers {item.range}, but {self.table.die} rolls only {spans_text([(lowest, highest)])}."
+            for index, item in enumerate(self.table.rows)
+            if index in winners
+            and any(
+                None not in span and not lowest <= (end or 0) <= highest
+                for span in item.spans
+                for end in span
+            )
+        )
+        gap = [f"Gap at {_runs(gaps)}: no row matches."] if gaps else []
+        return [*some(overlaps), *gap, *some(unreachable), *some(beyond)]
+
+    def _why_unreachable(self, index: int, shadowed: bool) -> str:
+        row = self.table.rows[index]
+        if shadowed:
+            return f"earlier rows take all of {row.range}"
+        return f"{self.table.die} cannot roll {row.range}" if row.spans else "its weight is zero"
+
+
+def _runs(spans: list[Span]) -> str:
+    more = f" and {len(spans) - 30} more places" if len(spans) > 30 else ""
+    return spans_text(spans[:30]) + more
+
+
+def some(warnings: Iterable[str]) -> list[str]:
+    listed = list(warnings)
+    if len(listed) <= _MAX_LISTED + 1:
+        return listed
+    return [*listed[:_MAX_LISTED], f"There are {len(listed) - _MAX_LISTED:,} more like the last."]

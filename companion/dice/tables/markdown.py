@@ -1,0 +1,166 @@
+"""Tables in a Markdown note, with the headers, block names and links of Obsidian's Dice Roller."""
+
+import html
+import re
+
+from companion.core.errors import TableError
+from companion.dice.tables.drafts import DIE_IN_TEXT, Draft, die_in, title
+from companion.dice.tables.grids import DECK_MARK, Cells, Grid, is_header, read_grid
+from companion.dice.tables.pasted import read_pasted
+
+_RULE_CELL = re.compile(r":?-+:?")
+_BLOCK_NAME = re.compile(r"\^([\w-]{1,80})")
+_LIST_ITEM = re.compile(r"\s*([-*+]|\d{1,5}[.)]) ")
+_CELL_PIECE = re.compile(r"\\.|\[\[[^\[\]]{0,300}\]\]|`[^`]{0,400}`|\||[^\\\[`|]+|.")
+_INLINE = re.compile(
+    r"\\(?P<escaped>[!-/:-@\[-`{-~])"
+    r"|(?P<kept>`dice[^`]{1,400}`|\[\[[^\[\]]{1,300}\]\])"
+    r"|`(?P<code>[^`]{1,400})`"
+    r"|!?\[(?P<label>[^\[\]]{0,300})\]\([^()]{0,500}(?:\([^()]{0,200}\))?\)"
+    r"|(?<![\w*])(?P<mark>\*{1,3}|_{1,3})(?P<stressed>[^\s*_](?:[^*]{0,400}?[^\s\\*])?)(?P=mark)(?![\w*])"
+    r"|(?P<space><br ?/?>)"
+    r"|(?P<entity>&#?\w{1,8};)"
+)
+
+
+def _rule(line: str) -> bool:
+    return "|" in line and all(
+        _RULE_CELL.fullmatch(cell.strip()) for cell in line.strip().strip("|").split("|")
+    )
+
+
+def has_table(text: str) -> bool:
+    return any(_rule(line.lstrip("> ")) for line in text.split("\n"))
+
+
+def plain(text: str) -> str:
+    """Inline Markdown as text. Dice Roller code and wikilinks stay, because they mean something."""
+
+    def replace(match: re.Match[str]) -> str:
+        if match["kept"]:
+            return match["kept"].replace("\\|", "|")
+        if match["entity"]:
+            return html.unescape(match[0])
+        if match["space"]:
+            return " "
+        return match["escaped"] or match["code"] or plain(match["label"] or match["stressed"] or "")
+
+    return _INLINE.sub(replace, text).strip()
+
+
+def _cells(line: str) -> Cells:
+    cells = [""]
+    for piece in _CELL_PIECE.findall(line.strip().removeprefix("|")):
+        if piece == "|":
+            cells.append("")
+        else:
+            cells[-1] += piece
+    return tuple(map(plain, cells if cells[-1] else cells[:-1]))
+
+
+def _without_front_matter(text: str) -> list[str]:
+    lines = text.split("\n")
+    if lines[0].strip() == "---" and "---" in lines[1:]:
+        end = lines.index("---", 1) + 1
+        lines[:end] = [""] * end
+    return [line.lstrip("> \t") if line.lstrip().startswith(">") else line for line in lines]
+
+
+def read_lists(text: str, file: str) -> list[Draft]:
+    """A note with no table in it."""
+    return read_pasted("\n".join(map(plain, _without_front_matter(text))), file)
+
+
+def read_markdown(text: str, file: str) -> list[Draft]:
+    lines = [*_without_front_matter(text), "", ""]
+    found: list[tuple[Draft, bool]] = []
+    heading, prose, at = "", list[str](), 0
+    while at < len(lines) - 2:
+        line, end = lines[at].strip(), at + 1
+        if "|" in line and _rule(lines[end]):
+            while "|" in lines[end]:
+                end += 1
+            block = _block_name(lines, end)
+            drafts = _table(lines[at:end], at + 1, file)
+        elif _LIST_ITEM.match(line):
+            while _LIST_ITEM.match(lines[end]):
+                end += 1
+            block = _block_name(lines, end)
+            drafts = read_pasted("\n" * at + "\n".join(map(plain, lines[at:end])), file) if block else []
+        else:
+            if line.startswith("#") and line.lstrip("#").startswith(" "):
+                heading, prose = plain(line.strip("# ")), []
+            elif line and not _BLOCK_NAME.fullmatch(line):
+                prose.append(line)
+            at = end
+            continue
+        for draft in drafts:
+            _caption(draft, block if len(drafts) == 1 else "", heading, prose)
+            found.append((draft, bool(block or draft.die or any(entry.key for entry in draft.entries))))
+        if drafts:
+            heading, prose = "", []
+        at = end
+    return _rollable(found)
+
+
+def _rollable(found: list[tuple[Draft, bool]]) -> list[Draft]:
+    """Beside real roll tables, one with no die, numbers or block name is a price list or a stat block."""
+    drafts = [draft for draft, marked in found if marked]
+    if not drafts:
+        return [draft for draft, _ in found]
+    for draft, marked in found:
+        if not marked:
+            line = draft.entries[0].line if draft.entries else "?"
+            drafts[0].notes.append(
+                f"The table at line {line} has no die, ranges or block name and was left out."
+            )
+    return drafts
+
+
+def _block_name(lines: list[str], end: int) -> str:
+    match = _BLOCK_NAME.fullmatch(lines[end].strip() or "".join(lines[end + 1 : end + 2]).strip())
+    return match[1] if match else ""
+
+
+def _table(lines: list[str], first: int, file: str) -> list[Draft]:
+    header = _cells(lines[0])
+    body = [(number, cells) for number, line in enumerate(lines[2:], first + 2) if any(cells := _cells(line))]
+    if not any(header) and body and is_header(body[0][1]):
+        header = body.pop(0)[1]
+    elif header and re.fullmatch(r"0*1( ?[-–] ?\d+)?", header[0]):
+        header, body = (), [(first, header), *body]
+    for number, cells in body:
+        if header and any(cells[len(header) :]):
+            raise TableError(
+                "there are more cells than headings; write a bar in a cell as \\|", file=file, row=number
+            )
+    try:
+        return read_grid(Grid([], header, body), file) if body else []
+    except TableError:
+        if header and not is_header(header) and len(body) == 1:
+            return []  # A creature's scores.
+        raise
+
+
+def _caption(draft: Draft, block: str, heading: str, prose: list[str]) -> None:
+    draft.replacement = DECK_MARK not in prose
+    prose = [line for line in prose if line != DECK_MARK]
+    bold = (
+        plain(prose[-1])
+        if prose and re.fullmatch(r"(\*\*|__)[^*_]{1,120}\1:?|Table\b.{1,120}", prose[-1])
+        else ""
+    )
+    names = [draft.name, title(bold), title(heading), *draft.aliases]
+    # A block name made from the caption, as our own writer makes them, is only a way to link to it.
+    names.insert(len(names) if block in map(slug, names) else 0, block)
+    draft.name, *draft.aliases = [name for name in names if name] or [""]
+    nearby = " ".join([heading, *prose[-3:]])[-2000:]
+    mentioned = DIE_IN_TEXT.findall(nearby)
+    draft.hint = die_in(mentioned[-1]) if mentioned else ""
+    if len(prose) == 1 and not bold and "`dice" not in prose[0]:
+        draft.description = plain(prose[0])
+
+
+def slug(name: str) -> str:
+    """A name that Obsidian accepts for a block."""
+    return re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")

@@ -1,0 +1,183 @@
+"""Exact odds through nested tables and rows that roll again."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple
+
+from companion.core.errors import Refusal, TableError
+from companion.dice.distribution import distribution
+from companion.dice.limits import MAX_CALLS, MAX_NESTING, MAX_RESULTS
+from companion.dice.tables.cells import Again, Call, Part, shown
+
+if TYPE_CHECKING:
+    from companion.dice.tables.shelf import Shelf, Table
+
+NO_RESULT = "(no result)"
+#: Between the results of several rolls or several matching rows.
+AND = "; "
+_MAX_STEPS = 20 * MAX_RESULTS
+_MAX_CHARACTERS = 20_000_000
+
+
+class Results(dict[str, Fraction]):
+    """The chance of each final text. Dice inside a text are left unrolled."""
+
+    def _repr_html_(self) -> str:
+        from companion.dice.display import results_html
+
+        return results_html(self)
+
+
+class _Return(NamedTuple):
+    """The outcome of going back to a table whose odds are still being worked out."""
+
+    table: str
+    column: str
+
+
+Outcomes = dict[str | _Return, Fraction]
+
+
+def cycle_text(names: Iterable[str]) -> str:
+    return " → ".join(names)
+
+
+def require_endings(shelf: "Shelf") -> None:
+    """Refuse tables on which a roll can never finish."""
+    exits: dict[str, list[set[str]]] = {}
+    for table in shelf:
+        scripts = [table.script(band.rows[0]) if band.rows else None for band in table.layout().bands]
+        exits[table.name] = [
+            {call.table for call in script.calls} if script else set()
+            for script in scripts
+            if not (script and script.rolls_again)
+        ]
+        if not exits[table.name]:
+            raise TableError(f"every row of “{table.name}” says to roll again, so a roll would never end")
+    endless = dict(exits)
+    while ended := [
+        name for name, ways in endless.items() if any(endless.keys().isdisjoint(way) for way in ways)
+    ]:
+        for name in ended:
+            del endless[name]
+    if endless:
+        path = [next(iter(endless))]
+        while path.count(path[-1]) == 1:
+            path.append(min(endless[path[-1]][0] & endless.keys()))
+        cycle = cycle_text(path[path.index(path[-1]) :])
+        raise TableError(f"the tables call each other in a cycle that never ends: {cycle}")
+
+
+def final_odds(table: "Table", modifier: int, all_matches: bool, values: dict[str, int]) -> Results:
+    outcomes = _Walk(table.shelf, all_matches, values).table(table, "", modifier)
+    return Results({text: chance for text, chance in outcomes.items() if isinstance(text, str)})
+
+
+class _Walk:
+    def __init__(self, shelf: "Shelf", all_matches: bool, values: dict[str, int]) -> None:
+        self.shelf, self.all_matches, self.values = shelf, all_matches, values
+        self.path: list[_Return | None] = []
+        self.known: dict[_Return, Outcomes] = {}
+        self.steps = self.characters = 0
+
+    def spend(self, steps: int, size: int = 0) -> None:
+        self.steps += steps
+        if self.steps > _MAX_STEPS or size > MAX_RESULTS or self.characters > _MAX_CHARACTERS:
+            raise Refusal(f"The nested tables give too many results to list; the limit is {MAX_RESULTS:,}.")
+
+    def table(self, table: "Table", column: str, modifier: int = 0) -> Outcomes:
+        here = _Return(table.name, column)
+        if here in self.path:
+            return {here: Fraction(1)}
+        if here in self.known:
+            return self.known[here]
+        if len(self.path) >= MAX_NESTING:
+            raise Refusal(f"Tables are nested deeper than the limit of {MAX_NESTING}.")
+        # A modified roll differs from the plain one that a nested call to the same table makes.
+        self.path.append(None if modifier else here)
+        outcomes = self.rolls(table, column, modifier)
+        self.path.pop()
+        if repeat := outcomes.pop(here, 0):
+            if repeat == 1:
+                raise Refusal(
+                    f"A roll on “{table.name}” always comes back to it, in a cycle that never ends."
+                )
+            outcomes = {outcome: chance / (1 - repeat) for outcome, chance in outcomes.items()}
+        if all(isinstance(outcome, str) for outcome in outcomes):
+            self.known[here] = outcomes
+        return outcomes
+
+    def rolls(self, table: "Table", column: str, modifier: int) -> Outcomes:
+        plain, further = [], []
+        for band in table.layout(modifier, self.values).bands:
+            scripts = [
+                table.script(index, column) for index in (band.rows if self.all_matches else band.rows[:1])
+            ]
+            parts: list[Part] = [part for script in scripts for part in (AND, *script.result)][1:]
+            if not any(script.rolls_again for script in scripts):
+                plain.append((band.ways, self.cell(parts if scripts else [NO_RESULT], {})))
+            elif parts != [Again(1)]:
+                further.append((band.ways, parts))
+        if not plain:
+            raise Refusal(f"Every roll on “{table.name}” says to roll again.")
+        once = self.mix(plain)
+        return (
+            self.mix(plain + [(ways, self.cell(parts, once)) for ways, parts in further]) if further else once
+        )
+
+    def mix(self, cases: list[tuple[int, Outcomes]]) -> Outcomes:
+        total = sum(ways for ways, _ in cases)
+        mixed: Outcomes = {}
+        for ways, outcomes in cases:
+            share = Fraction(ways, total)
+            for outcome, chance in outcomes.items():
+                mixed[outcome] = mixed[outcome] + share * chance if outcome in mixed else share * chance
+            self.spend(len(outcomes), len(mixed))
+        return mixed
+
+    def cell(self, parts: list[Part], again: Outcomes) -> Outcomes:
+        pieces = [self.part(part, again) for part in parts] or [{"": Fraction(1)}]
+        outcomes = pieces[0]
+        for piece in pieces[1:]:
+            outcomes = self.join(outcomes, piece, "")
+        return outcomes
+
+    def part(self, part: Part, again: Outcomes) -> Outcomes:
+        if isinstance(part, Again):
+            return self.repeat(again, part.times)
+        if isinstance(part, Call):
+            once = self.table(self.shelf[part.table], part.column)
+            if part.times == "1":
+                return once
+            return self.mix(
+                [(ways, self.repeat(once, times)) for times, ways in distribution(part.times).ways.items()]
+            )
+        return {shown([part]): Fraction(1)}
+
+    def repeat(self, once: Outcomes, times: int) -> Outcomes:
+        if times > MAX_CALLS:
+            raise Refusal(f"One result may take at most {MAX_CALLS} rolls on tables.")
+        outcomes: Outcomes = once if times > 0 else {"": Fraction(1)}
+        for _ in range(times - 1):
+            outcomes = self.join(outcomes, once, AND)
+        return outcomes
+
+    def join(self, first: Outcomes, second: Outcomes, between: str) -> Outcomes:
+        self.spend(len(first) * len(second), len(first) * len(second))
+        joined: Outcomes = {}
+        for left, chance in first.items():
+            for right, more in second.items():
+                text = f"{self.text(left)}{between}{self.text(right)}"
+                joined[text] = joined[text] + chance * more if text in joined else chance * more
+                self.characters += len(text)
+            self.spend(0)
+        return joined
+
+    def text(self, outcome: str | _Return) -> str:
+        if isinstance(outcome, str):
+            return outcome
+        names = [step.table for step in self.path[self.path.index(outcome) :] if step]
+        cycle = cycle_text([*names, outcome.table])
+        raise Refusal(
+            f"The results cannot be listed, because they can grow without end in the cycle {cycle}."
+        )

@@ -1,0 +1,140 @@
+"""Ranges as people write them, and as spreadsheets spoil them."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from companion.dice.tables.model import Span, digit_places
+
+_DASHES = str.maketrans("−–—‐‑‒―\u00a0\u2009\u202f", "-------   ")
+_N = r"[+-]?[0-9]{1,9}"
+_LESS = r"(?:or|and|&) (?:less|lower|below|under|fewer|worse)"
+_MORE = r"(?:or|and|&) (?:more|higher|above|over|up|greater|better)"
+_PIECE = (
+    rf"(?:(?:<=?|>=?|≤|≥|up to|under|below|over|above|less than|more than) ?{_N}"
+    rf"|{_N}(?: ?(?:--?|to|through|\.\.\.?|…|~) ?{_N}| ?\+(?!\d)| {_LESS}| {_MORE}|-(?!\d))?)"
+)
+_JOIN = r" ?(?:,(?: or| and)?|&| or | and ) ?"
+#: A whole range label, for finding one at the start of a line.
+LABEL = rf"{_PIECE}(?:{_JOIN}{_PIECE}){{0,40}}"
+_LABEL = re.compile(LABEL, re.IGNORECASE)
+_PIECES = re.compile(_PIECE, re.IGNORECASE)
+_BETWEEN = re.compile(rf"({_N}) ?(?:--??|to|through|\.\.\.?|…|~) ?({_N})")
+_MONTH_NAMES = (
+    "jan ene gen|feb fév fev|mar mär mrz mrt|apr avr abr|may mai mag mei|jun juin giu|jul juil lug"
+    "|aug aoû ago|sep set|oct okt ott out|nov|dec dez déc dic"
+)
+_MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES.split("|"), 1) for name in names.split()}
+
+
+def plain_dashes(text: str) -> str:
+    """One character for one, so that places in the result are places in `text`."""
+    return text.translate(_DASHES)
+
+
+def tidy(label: str) -> str:
+    """A label without the quotes, brackets and full stops that people and spreadsheets put around it."""
+    text = " ".join(plain_dashes(unicodedata.normalize("NFKC", label[:400])).lower().split())
+    text = re.sub(r"(?<![\d,])(\d{1,2}),(000)\b", r"\1\2", text.lstrip("='\"([#").rstrip("'\")].:"))
+    return re.sub(r"^([+-]?\d+)[.,]0$", r"\1", text.strip())
+
+
+def is_range(label: str) -> bool:
+    text = tidy(label)
+    return text == "never" or bool(_LABEL.fullmatch(text))
+
+
+def is_single(label: str) -> bool:
+    return bool(re.fullmatch(_N, tidy(label)))
+
+
+def read_spans(label: str) -> list[Span]:
+    """Raises `ValueError`. A run that ends in zeros, as `96-00` does, ends at the top of its die."""
+    if not is_range(label):
+        raise ValueError(f"“{label[:40]}” is not a range; write one such as 4, 1-3, 10+, 6- or 13,14")
+    return [_span(piece) for piece in _PIECES.findall(tidy(label))]
+
+
+def _span(piece: str) -> Span:
+    if match := _BETWEEN.fullmatch(piece):
+        low, high = int(match[1]), int(match[2])
+        if low > 0 and not match[2].strip("0"):
+            high = 10 ** max(len(match[2]), len(str(low)))
+        elif low > 0 > high and "--" in piece:
+            high = -high
+        if high < low <= 0:
+            low, high = high, low
+        if high < low:
+            raise ValueError(f"the range “{piece}” runs backwards; write the lower number first")
+        return low, high
+    number = int(re.findall(_N, piece)[0])
+    if piece.startswith(("<=", "≤", "up to")) or piece.endswith("-") or re.search(_LESS, piece):
+        return None, number
+    if piece.startswith((">=", "≥")) or piece.endswith("+") or re.search(_MORE, piece):
+        return number, None
+    if piece.startswith(("<", "under", "below", "less")):
+        return None, number - 1
+    if piece.startswith((">", "over", "above", "more")):
+        return number + 1, None
+    return number, number
+
+
+def read_digit_spans(label: str, die: str) -> list[Span]:
+    """`3-6;1-2` on `1d6;1d6` is 31–32, 41–42, 51–52 and 61–62."""
+    places, parts = digit_places(die), label.split(";")
+    if len(parts) != len(places):
+        raise ValueError(f"“{label[:40]}” needs one range for each of the dice in {die}")
+    spans = [(0, 0)]
+    for part, place, sides in zip(parts, places, map(int, re.findall(r"d(\d+)", die)), strict=True):
+        runs = [(low or 1, min(high or sides, sides)) for low, high in read_spans(part)]
+        if place > 1:
+            runs = [(digit, digit) for low, high in runs for digit in range(max(low, 1), high + 1)]
+        if len(spans) * len(runs) > 1000:
+            raise ValueError(f"“{label[:40]}” covers too many separate runs of {die}")
+        spans = [(base + low * place, base + high * place) for base, _ in spans for low, high in runs]
+    return [(low, high) for low, high in spans if low <= high]
+
+
+def date_readings(label: str) -> list[tuple[int, int]]:
+    """The ranges that a spreadsheet could have turned into this date, likeliest first."""
+    text = tidy(label).removesuffix(" 00:00:00").removesuffix(" 00:00").removesuffix(" 0:00")
+    year = None
+    if named := re.fullmatch(
+        r"(?:(\d{1,2})\.?[-/ ]?)?([^\W\d]{3,9})\.?[-/ ]?(?:(\d{1,4})(?:,? \d{4})?)?", text
+    ):
+        month = _MONTHS.get(named[2][:4]) or _MONTHS.get(named[2][:3])
+        if not month or not (named[1] or named[3]):
+            return []
+        pair = month, int(named[1] or named[3]) % 100
+    elif iso := re.fullmatch(r"(\d{4})[-/](\d\d?)[-/](\d\d?)", text):
+        pair, year = (int(iso[2]), int(iso[3])), int(iso[1])
+    elif local := re.fullmatch(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)", text):
+        pair, year = (int(local[1]), int(local[3])), int(local[4])
+    else:
+        return []
+    readings = [(min(pair), max(pair))]
+    if year is not None and min(pair) == 1 and max(pair) < year % 100:
+        # `11-20` becomes the first of November 2020.
+        readings.append((max(pair), year % 100))
+    return readings
+
+
+def undo_dates(labels: Sequence[str]) -> list[tuple[str, str]]:
+    """Each label that is a date, with the range that it probably was."""
+    numbers = [int(tidy(label)) for label in labels if is_single(label)]
+    # A date in a cell formatted as a number is a count of days, far from any neighbouring row.
+    serials = len(labels) > 1 and not any(1000 < number < 36_000 for number in numbers)
+    found, expected = [], 1
+    for label in labels:
+        readings = date_readings(label)
+        if serials and is_single(label) and 36_526 <= int(tidy(label)) <= 55_000 and expected <= 12:
+            day = datetime.date(1899, 12, 30) + datetime.timedelta(int(tidy(label)))
+            readings = date_readings(day.isoformat())
+        if readings:
+            low, high = next((reading for reading in readings if reading[0] == expected), readings[0])
+            found.append((label, f"{low}-{high}"))
+            expected = high + 1
+        elif is_range(label) and (ends := re.findall(r"\d+", tidy(label))):
+            expected = int(ends[-1]) + 1
+    return found

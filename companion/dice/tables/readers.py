@@ -1,0 +1,162 @@
+"""From the bytes of any supported file, or pasted text, to a checked shelf."""
+
+import json
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path, PurePath
+
+from companion.core.errors import TableError
+from companion.core.sheets import Sheet, check_size, decode, parse_delimited, parse_sheets, read_bytes
+from companion.core.tables import validate
+from companion.dice.limits import MAX_SHELF_ROWS, MAX_TABLES
+from companion.dice.tables import markdown, ranges, vtt
+from companion.dice.tables.drafts import Draft, build
+from companion.dice.tables.grids import is_header, read_grid, split_sheet
+from companion.dice.tables.model import RollTable, spans_text
+from companion.dice.tables.pasted import read_pasted
+from companion.dice.tables.shelf import Shelf
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".md", ".markdown", ".txt", ".json", ".db")
+_OWN_KEY = "companion_tables"
+_MAX_LINES = 3 * MAX_SHELF_ROWS
+
+
+def load_tables(*paths: str | os.PathLike[str], die: str = "") -> Shelf:
+    """The tables in some files, which may call one another. `die` is for tables that name none."""
+    tables = [table for path in paths for table in read_file(read_bytes(Path(path)), str(path), die)]
+    return Shelf.checked(tables, ", ".join(map(str, paths)))
+
+
+def read_tables(content: str | bytes, name: str = "", *, die: str = "") -> Shelf:
+    """The tables in pasted text or in the bytes of a file. The format is told from the content."""
+    return Shelf.checked(read_file(content, name, die), name)
+
+
+def pack(tables: Iterable[RollTable]) -> str:
+    """Tables as text that reads back exactly, for passing in a command."""
+    stored = [table.model_dump(mode="json", exclude_defaults=True) for table in tables]
+    return json.dumps({_OWN_KEY: stored}, ensure_ascii=False, separators=(",", ":"))
+
+
+def read_file(content: str | bytes, file: str, die: str = "") -> list[RollTable]:
+    """Tables that are each sound. Whether they work together is for `Shelf.checked`."""
+    check_size(file, len(content))
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    path = PurePath(file)
+    source = path.stem if path.suffix.lower() in SUFFIXES else path.name
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        drafts = [draft for sheet in parse_sheets(data, file) for draft in _from_sheet(sheet, file)]
+    elif data.startswith(b"%PDF"):
+        raise TableError("a PDF cannot be read; copy the table from it and paste the text", file=file)
+    else:
+        text = decode(data, file).lstrip("\ufeff")
+        if re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text) or path.suffix.lower() == ".json":
+            documents = vtt.load_json(text, file)
+            if len(documents) == 1 and isinstance(documents[0], dict) and _OWN_KEY in documents[0]:
+                return _unpack(documents[0][_OWN_KEY], file)
+            drafts = vtt.read_foundry(documents, file)
+        else:
+            drafts = _from_text(text, file, path.suffix.lower())
+    if not drafts:
+        raise TableError("no table was found", file=file)
+    if len(drafts) > MAX_TABLES:
+        raise TableError(f"there are more than the limit of {MAX_TABLES} tables", file=file)
+    for draft in drafts:
+        draft.die = draft.die or die
+        if not source or len(drafts) > 1:
+            draft.name = draft.name or next(filter(None, draft.aliases), "")
+    return [build(draft, file, source) for draft in drafts]
+
+
+def _unpack(items: object, file: str) -> list[RollTable]:
+    if not isinstance(items, list) or not items:
+        raise TableError("no table was found", file=file)
+    tables = [validate(RollTable, item, file=file, row=number) for number, item in enumerate(items, 1)]
+    for table in tables:
+        labels = (spans_text([span]) for row in table.rows for span in row.spans)
+        sound = all(ranges.is_range(label) for label in labels) and all(
+            low is None or high is None or low <= high for row in table.rows for low, high in row.spans
+        )
+        if not (sound and table.name.strip() and any(row.spans for row in table.rows)):
+            raise TableError(f"“{table.name[:40]}” needs a name and rows with ranges", file=file)
+    return tables
+
+
+def _from_text(text: str, file: str, suffix: str) -> list[Draft]:
+    if not text.strip():
+        raise TableError("there is nothing to read", file=file)
+    if text.count("\n") > _MAX_LINES:
+        raise TableError(f"there are more than the limit of {_MAX_LINES:,} lines", file=file)
+    if vtt.is_roll20(text):
+        return vtt.read_roll20(text, file)
+    if markdown.has_table(text):
+        return markdown.read_markdown(text, file)
+    if re.match(r"\s*<(!doctype|html|table)\b", text, re.IGNORECASE):
+        raise TableError("this is the source of a web page; copy the table from the page itself", file=file)
+    if suffix in (".csv", ".tsv") or _is_delimited(text):
+        sheet = parse_delimited(text, file)
+        if _is_one_column(sheet) or not _is_cut_list(sheet, text):
+            return _from_sheet(sheet, file)
+    return markdown.read_lists(text, file) if suffix in (".md", ".markdown") else read_pasted(text, file)
+
+
+def _is_delimited(text: str) -> bool:
+    """Whether text of no known kind is in columns. A comma counts only after a range or in a header."""
+    lines = [line for line in text[:20_000].split("\n") if line.strip()][:60]
+    if lines and re.fullmatch(r'"?sep=."?', lines[0]):
+        return True
+    for mark in "\t|;,":
+        rows = [[cell.strip(' "') for cell in line.strip("| ").split(mark)] for line in lines]
+        split = [cells for cells in rows if len(cells) > 1]
+        if len(split) > 1 and not any(split[0][1:]) and len(split) == len(rows):
+            # Only a spreadsheet pads a title with empty cells.
+            return True
+        keyed = [cells for cells in split if ranges.is_range(cells[0]) or ranges.date_readings(cells[0])]
+        if mark == ",":
+            keyed = [
+                cells for cells in keyed if not re.match(r"\d+ \D", cells[1]) or is_header(tuple(rows[0]))
+            ]
+        headed = any(is_header(tuple(cells)) and all(len(cell) < 30 for cell in cells) for cells in split[:1])
+        # A row that wraps has no separator on its later lines, and only the reader of pastes can mend it.
+        unbroken = bool(split) and all(
+            len(cells) > 1 or is_header(tuple(below)) or is_header(tuple(further))
+            for cells, below, further in zip(rows, [*rows[1:], []], [*rows[2:], [], []], strict=False)
+            if rows.index(cells) > rows.index(split[0])
+        )
+        if len(split) > 1 and unbroken and (headed or mark == "\t" or 2 * len(keyed) > len(split)):
+            return True
+    return False
+
+
+def _is_one_column(sheet: Sheet) -> bool:
+    return all(sum(map(bool, cells)) == 1 for _, cells in sheet.rows)
+
+
+def _is_cut_list(sheet: Sheet, text: str) -> bool:
+    """Whether this is a list of lines, a few of which happen to hold a comma."""
+    split = [cells for _, cells in sheet.rows if sum(map(bool, cells)) > 1]
+    keyed = any(ranges.is_range(cell) or is_header((cell,)) for cells in split for cell in cells)
+    return not keyed and len(split) < len(sheet.rows) - 1 and "\t" not in text
+
+
+def _from_sheet(sheet: Sheet, file: str) -> list[Draft]:
+    # Our own writer, like a careful user, puts an apostrophe before text that looks like a formula.
+    rows = [
+        (number, tuple(re.sub(r"^'(?=[-=+@])", "", cell) for cell in cells)) for number, cells in sheet.rows
+    ]
+    if not rows:
+        return []
+    if _is_one_column(sheet):
+        lines = dict.fromkeys(range(1, rows[-1][0]), "") | {
+            at: " ".join("".join(cells).split()) for at, cells in rows
+        }
+        if len(rows) < 2 and sheet.name != file:
+            return []
+        drafts = read_pasted("\n".join(lines.values()), sheet.name)
+    else:
+        drafts = [draft for grid in split_sheet(rows) for draft in read_grid(grid, sheet.name)]
+    if tab := sheet.name.removeprefix(file).strip()[1:-1]:
+        for draft in drafts:
+            draft.aliases.insert(0 if len(drafts) == 1 else len(draft.aliases), tab)
+    return drafts

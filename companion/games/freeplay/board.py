@@ -1,0 +1,25 @@
+import htpy as h
+
+from companion.core.events import PUBLIC
+from companion.widgets import parts
+from companion.widgets.desk import Desk
+from companion.widgets.dice_parts import latest_by_player, latest_results
+from companion.widgets.panel import SeatPanel
+from companion.widgets.tray import PlayerTray
+
+
+class Board(SeatPanel):
+    shows_tray = True
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._tray = PlayerTray(desk)
+
+    def render(self) -> h.Node:
+        shared = self.desk.seat == PUBLIC
+        rolls = (
+            parts.card("On the table", latest_results(self.desk, "roll", "draw"))
+            if shared
+            else self._tray.render()
+        )
+        return [rolls, parts.card("At the table", latest_by_player(self.desk))]
