@@ -19,7 +19,7 @@ from companion.games.reign.state import Reign
 from companion.games.reign.tables import Tables
 
 #: Reigns played out for one answer, shared equally among the options.
-BUDGET = 12_000
+BUDGET = 9_000
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ class ManyCourts:
         self._deck = np.array([self.cards.index(card) for card in tables.deck])
         undrawn = np.array([card not in positions[0].drawn for card in tables.deck])
         self._left = int(undrawn.sum())
-        self._undrawn = np.tile(undrawn, (len(self.keys), 1))
+        self.undrawn = np.tile(undrawn, (len(self.keys), 1))
         #: Each reign's place in the batch as it was made, which `part` preserves.
         self.places = np.arange(len(self.keys))
 
@@ -175,18 +175,19 @@ class ManyCourts:
 
     def draw(self, where: Mask) -> None:
         if not self._left:
-            self._undrawn[:], self._left = True, len(self._deck)
+            self.undrawn[:], self._left = True, len(self._deck)
         indices = np.flatnonzero(where)
         places = self.places[indices]
         nth = luck.below(self._left, self.keys[indices], luck.DECK, self._draws).astype(np.int16)
-        drawn = (self._undrawn[places].cumsum(axis=1, dtype=np.int16) > nth[:, None]).argmax(axis=1)
-        self._undrawn[places, drawn] = False
+        drawn = (self.undrawn[places].cumsum(axis=1, dtype=np.int16) > nth[:, None]).argmax(axis=1)
+        self.undrawn[places, drawn] = False
         self._draws, self._left = self._draws + 1, self._left - 1
         self._append(self._deck[drawn], indices)
 
     def terms(self, choice: Value) -> Terms:
         rows, table = self.queue[0].astype(np.intp) * MAX_CHOICES + choice, self._choices
-        effects = {meter: column[rows] for meter, column in table.effects.items()}
+        gathered = ((meter, column[rows]) for meter, column in table.effects.items())
+        effects = {meter: amounts for meter, amounts in gathered if amounts.any()}
         flags = (table.erodes[rows], table.chains[rows])
         return Terms(table.offered[rows], effects, table.price[rows], *flags, table.follow_up[rows])
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from companion.core.events import Event, public, secret
 from companion.core.numbers import decimal_text, jsonable, signed
-from companion.games.reign.meters import CONTROL, METERS, NEEDS, NOBODY, TREASURY, TRUST
+from companion.games.reign.meters import CAUSES, CONTROL, METERS, NEEDS, NOBODY, TREASURY, TRUST
 from companion.games.reign.rules import clock, decisions, household, orders, outlook
 from companion.games.reign.rules.single import OneCourt, card_of
 from companion.games.reign.schema import Card, Supplier
@@ -56,10 +56,10 @@ def verdict(court: OneCourt) -> str:
         opening = f"Survived all {state.beat} beats with {trust} at {state.meters[TRUST]}."
     ledger = []
     if state.losses:
-        worst = max(state.losses, key=state.losses.__getitem__)
+        worst = max(CAUSES, key=lambda cause: state.losses.get(cause, 0))
         ledger.append(f"The heaviest drain: {tables.cause_label(worst)} (−{state.losses[worst]}).")
     if state.gains:
-        best = max(state.gains, key=state.gains.__getitem__)
+        best = max(CAUSES, key=lambda cause: state.gains.get(cause, 0))
         ledger.append(f"The greatest help: {tables.cause_label(best, gain=True)} (+{state.gains[best]}).")
     return _sentences(opening, *ledger)
 
@@ -72,10 +72,8 @@ def ending(court: OneCourt) -> list[Event]:
 
 
 def _bankruptcy(court: OneCourt, bankrupt: bool) -> list[Event]:
-    cost = tags(court.tables, {"legitimacy": -court.tables.tuning.bankruptcy.legitimacy})
-    return (
-        [public(_sentences(court.tables.line("bankrupt"), _bracketed(cost)), "bankrupt")] if bankrupt else []
-    )
+    text = f"{court.tables.line('bankrupt')} ({court.tables.bankruptcy_tag})"
+    return [public(text, "bankrupt")] if bankrupt else []
 
 
 def choose(court: OneCourt, number: int) -> list[Event]:

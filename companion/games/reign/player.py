@@ -44,6 +44,9 @@ class Position:
             raise AttributeError(f"The court has no meter called {meter!r}.")
         return self[meter]
 
+    def occupied(self, room: str) -> Mask:
+        return self._court.room(room if room in ROOMS else find(room, ROOMS, "room"))[0] > 0
+
     def lasts(self, need: str, above: int = 0) -> Mask:
         """Whether a need stays above a level to the end of the reign with nothing more bought."""
         one = self._court.rate([Fraction(1)])
@@ -94,6 +97,8 @@ class Player(Position):
             self.buy(supplier.id, when & (best == number))
 
     def seat(self, room: str, faction: str, when: Mask = True) -> None:
+        if not self._court.anywhere(when):
+            return
         room, faction = find(room, ROOMS, "room"), find(faction, OCCUPANTS, "faction to seat")
         if self._court.anywhere(where := self._may(when, 0)):
             self._seat(room, faction, where)

@@ -9,7 +9,7 @@ from math import inf
 
 import numpy as np
 
-from companion.games.reign.meters import CONTROL, NEEDS
+from companion.games.reign.meters import CONTROL, NEEDS, NOBODY, ROOMS
 from companion.games.reign.player import Outcome, Player, Policy, Position
 from companion.games.reign.rules.court import Mask, Value, unless
 from companion.games.reign.schema import Supplier
@@ -57,7 +57,9 @@ def _luxury(court: Position, supplier: Supplier) -> Value:
 
 
 def steward(court: Player) -> None:
-    """Keeps Splendour high while that is safe, and buys from whoever holds least."""
+    """Keeps Splendour high while that is safe, buys from whoever holds least, and gives nobody a room."""
+    for room in ROOMS:
+        court.seat(room, NOBODY, when=court.occupied(room))
     for need in NEEDS:
         court.buy_best(need, partial(_necessity, court), when=_low(court, need))
     court.buy_best("splendour", partial(_luxury, court), when=_dull(court))

@@ -25,9 +25,12 @@ from companion.games.reign.schema import Supplier
 from companion.games.reign.state import Reign
 from companion.games.reign.tables import Tables
 
+__all__ = ["DEFAULT_GAMES", "POLICIES", "AnyPolicy", "Policy", "Reigns", "play", "run", "sweep"]
+
 #: A built-in policy's name, a `Policy`, or a function that tends the court and leaves cards to the steward.
 AnyPolicy = str | Policy | Callable[[Player], object]
 BATCH, STEPWISE_BATCH = 20_000, 50
+DEFAULT_GAMES = 10_000
 MAX_REIGNS = 20_000_000
 _MAX_CARDS_A_BEAT = 200
 _SURVIVED = -1
@@ -193,7 +196,7 @@ def _join(tables: Tables, seed: int, parts: Sequence[tuple[Array, Array]]) -> Re
 
 def play(
     policy: AnyPolicy = "steward",
-    n: int = 10_000,
+    n: int = DEFAULT_GAMES,
     seed: int = 0,
     *,
     tables: Tables | Folder | None = None,
@@ -213,7 +216,7 @@ def _job(jobs: Sequence[tuple[Tables, Policy, int, int, int]], index: int, _: in
 
 
 def sweep(
-    trials: Sequence[tuple[Tables, AnyPolicy]], n: int = 10_000, seed: int = 0, *, workers: int = -1
+    trials: Sequence[tuple[Tables, AnyPolicy]], n: int = DEFAULT_GAMES, seed: int = 0, *, workers: int = -1
 ) -> list[Reigns]:
     """Play the same `n` reigns under each pair of tables and policy, spread over joblib's workers."""
     _check_count(n)

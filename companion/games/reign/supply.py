@@ -43,6 +43,7 @@ def cheapest_plan(tables: Tables | Folder | None = None) -> Plan:
 
     It constrains whole-reign totals and not the order of purchases, so its cost is a lower bound.
     """
+    import numpy as np
     from scipy.optimize import Bounds, LinearConstraint, milp
 
     loaded = resolve_tables(GAME, tables)
@@ -58,7 +59,11 @@ def cheapest_plan(tables: Tables | Folder | None = None) -> Plan:
         constraints.append(LinearConstraint(total(CONTROL[patron]), ub=ceil(room) - 1))
     prices = [supplier.price for supplier in suppliers]
     solved = milp(
-        prices, constraints=constraints, integrality=1, bounds=Bounds(0), options={"mip_rel_gap": 0}
+        prices,
+        constraints=constraints,
+        integrality=np.ones(len(prices), int),
+        bounds=Bounds(0),
+        options={"mip_rel_gap": 0},
     )
     if solved.x is None:
         raise Refusal("No plan keeps every need supplied without taking a faction to the control line.")

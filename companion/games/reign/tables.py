@@ -9,6 +9,7 @@ from typing import Any
 
 from companion.core.errors import TableError
 from companion.core.names import find
+from companion.core.numbers import signed
 from companion.core.tables import TableFiles, read_toml, require_unique, validate
 from companion.games.reign.meters import NEEDS, PATRONS, ROOMS, TRUST
 from companion.games.reign.schema import (
@@ -92,6 +93,10 @@ class Tables:
     def pressure_label(self, pressure: str) -> PressureLabel:
         name = pressure.replace("-", " ").capitalize()
         return self.labels.names.pressures.get(pressure) or PressureLabel(name=name, line=f"{name}.")
+
+    @property
+    def bankruptcy_tag(self) -> str:
+        return f"{self.label('legitimacy')} {signed(-self.tuning.bankruptcy.legitimacy)}"
 
     def cause_label(self, cause: str, gain: bool = False) -> str:
         sign = 1 if gain else -1

@@ -18,6 +18,7 @@ def _choice(court: OneCourt, number: int) -> dict[str, Any]:
         "number": number + 1,
         "label": choice.label,
         "effects": dict(choice.effects),
+        "after": {meter: after.state.meters[meter] for meter in choice.effects if meter != TRUST},
         "forced": choice.forced,
         "legal": decisions.legal(court, court.terms(number)),
         "chains": bool(choice.then),
@@ -68,7 +69,7 @@ def view(tables: Tables, state: Reign, seat: str) -> dict[str, Any]:
         "status": state.status,
         "card": _card(court) if court.deciding else None,
         "waiting": max(0, len(state.queue) - 1),
-        "next_card": next((beat for beat in tables.scheduled if beat > state.beat), None),
+        "next_card": next((beat for beat in tables.scheduled if beat > state.beat and court.playing), None),
         **{
             meter: state.meters[meter] if meter in FINE else int(state.meters[meter])
             for meter in METERS

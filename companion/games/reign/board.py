@@ -1,0 +1,51 @@
+"""The court as the players see it, with a vote on the open card. The public seat only watches."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import htpy as h
+
+from companion.core.events import PUBLIC
+from companion.games.reign import scenery
+from companion.games.reign.tour import Tour
+from companion.widgets import controls, parts
+from companion.widgets.desk import Desk
+from companion.widgets.panel import SeatPanel
+
+
+class Board(SeatPanel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._tour = Tour()
+
+    def render(self) -> h.Node:
+        desk, tables, view = self.desk, self.desk.tables, self.desk.view
+        note = "Your vote is advice: the GM decides. You can change it until then."
+        footer = [scenery.waiting(view), desk.seat != PUBLIC and parts.muted(note)]
+        history = desk.log(*scenery.CHARTED_KINDS, last=scenery.CHARTED_ENTRIES)
+        palace = parts.card(tables.labels.words.palace, scenery.palace(tables, view))
+        # On a wide screen the stage is on the left and the gauges on the right, so a TV need not scroll.
+        stage = [
+            scenery.ending(tables, view),
+            parts.card(None, scenery.vitals(tables, view), scenery.warnings(view)),
+            scenery.aftermath(desk.log(last=30)),
+            view["card"] and scenery.card(tables, view["card"], self._ballot, footer),
+        ]
+        gauges = h.div(".reign-gauges", data_key="gauges")[
+            parts.card(None, scenery.standing(tables, view, with_needs=True))
+        ]
+        return [
+            h.div(".reign-board")[
+                h.div(".stack", data_key="stage")[stage], gauges, palace, scenery.chart(tables, view, history)
+            ],
+            parts.row(self._tour.button()),
+            self._tour.render(tables, view),
+        ]
+
+    def _ballot(self, choice: Mapping[str, Any]) -> h.Node:
+        if self.desk.seat == PUBLIC:
+            return None
+        if self.desk.seat in choice["votes"]:
+            return controls.button("Your vote", lambda: None, pressed=True)
+        label = ["Vote", h.span(".reign-unseen")[f" for {choice['label']}"]]
+        return self.desk.button(label, ["vote", str(choice["number"])], tone="primary")
