@@ -1,0 +1,201 @@
+"""Power Brokers as a `Game`: which rule each command goes to."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from companion.core.chance import Chance, ScriptedChance
+from companion.core.commands import Command, Field, Option
+from companion.core.errors import Refusal
+from companion.core.events import GM, PUBLIC, Event
+from companion.core.game import Game, Setup, View
+from companion.core.names import find, fold
+from companion.core.sheets import Sheet
+from companion.core.tables import TableFiles
+from companion.games.brokers import options, views
+from companion.games.brokers.rules import grammar, moderator, opening, orders, resolution, threads, weeks
+from companion.games.brokers.rules.book import RULES
+from companion.games.brokers.rules.scene import Scene
+from companion.games.brokers.schema import MAX_PLAYERS, Tables, read_tables
+from companion.games.brokers.state import State, Winner
+
+#: A command that has been read and allowed, waiting to be carried out.
+Plan = Callable[[Scene], None]
+_MODERATOR_VERBS = ("lockdown", "replace", "remove", "end-game")
+_PLAYER_VERBS = ("say", "whisper", "unvote", "pass", "order", "operative")
+_WINNERS: dict[str, Winner] = {"town": "town", "scum": "scum", "nobody": "nobody"}
+
+
+def _bare(command: Command) -> None:
+    if command.args:
+        raise Refusal(f"“{command.verb}” takes no further words.")
+
+
+def _moderator_plan(state: State, command: Command) -> Plan:
+    if command.verb in ("travel", *RULES, *_PLAYER_VERBS):
+        raise Refusal(f"“{command.verb}” is a player’s order: send it as that player (--as PLAYER).")
+    verb = find(command.verb, _MODERATOR_VERBS, "command")
+    if verb == "replace":
+        seat, name = moderator.read_replacement(state, command.args)
+        return lambda scene: moderator.replace(scene, seat, name)
+    if verb == "remove":
+        seat = moderator.read_leaver(state, command.args)
+        return lambda scene: moderator.remove(scene, seat)
+    if verb == "end-game":
+        side = _WINNERS[find(" ".join(command.args), _WINNERS, "winner")]
+        return lambda scene: weeks.finish(scene, side)
+    _bare(command)
+    return weeks.lockdown
+
+
+def _unvote(scene: Scene, seat: int) -> None:
+    del scene.state.this_week.votes[seat]
+    scene.announce(f"{scene.state.name(seat)} withdraws their vote.")
+
+
+def _pass(scene: Scene, seat: int) -> None:
+    scene.state.this_week.reported.append(seat)
+    scene.tell(seat, "You have told the moderator not to wait for you this week.", "receipt")
+
+
+def _player_plan(tables: Tables, state: State, seat: int, command: Command) -> Plan:
+    verb = fold(command.verb)
+    if verb in _MODERATOR_VERBS:
+        raise Refusal(f"Only the moderator can use “{verb}”.")
+    if not state.players[seat].alive:
+        raise Refusal("The dead give no orders.")
+    if verb in ("say", "whisper"):
+        thread, text = threads.read_message(state, seat, command.words)
+        return lambda scene: threads.write(scene, seat, thread, text)
+    if verb == "unvote":
+        _bare(command)
+        if seat not in state.this_week.votes:
+            raise Refusal("You have no vote to withdraw.")
+        return lambda scene: _unvote(scene, seat)
+    if verb == "pass":
+        _bare(command)
+        if seat in state.this_week.reported:
+            raise Refusal("The moderator has already heard from you this week.")
+        return lambda scene: _pass(scene, seat)
+    order = orders.draft(tables, state, seat, grammar.parse(state, command.words, _PLAYER_VERBS))
+    return lambda scene: resolution.send(scene, order)
+
+
+def _plan(tables: Tables, state: State, command: Command) -> Plan:
+    seat = state.seat_of(command.seat)
+    if command.seat != GM and seat is None:
+        raise Refusal("Only the moderator and the players can give commands.")
+    if state.winner:
+        raise Refusal(f"The game is over. {weeks.VERDICTS[state.winner]}.")
+    return _moderator_plan(state, command) if seat is None else _player_plan(tables, state, seat, command)
+
+
+class PowerBrokers(Game[Tables, State]):
+    name = "brokers"
+    title = "Power Brokers"
+    blurb = (
+        "Moderate a hidden-role game of castles, plots and coups, week by week, and get the posts written."
+    )
+    state_type = State
+    roster_columns = (
+        Field("player", "Player"),
+        Field(
+            "role",
+            "Role",
+            "choice",
+            {
+                "noble": "Noble",
+                "broker": "Power Broker",
+                "official": "Court Official",
+                "random": "Deal at random",
+            },
+            default="random",
+        ),
+        Field(
+            "alignment",
+            "Alignment",
+            "choice",
+            {"town": "Town", "scum": "Scum"},
+            optional=True,
+            help="Leave it empty to have it dealt.",
+        ),
+    )
+
+    def load_tables(self, files: TableFiles) -> Tables:
+        return read_tables(files)
+
+    def settings(self, tables: Tables) -> Sequence[Field]:
+        share = f"Leave it empty for {tables.numbers.scum.count} in every {tables.players} players."
+        return (
+            Field("voting", "Hold a weekly elimination vote", "flag", default=tables.numbers.voting.enabled),
+            Field("scum", "Number of scum", "number", low=1, high=MAX_PLAYERS, optional=True, help=share),
+        )
+
+    def roster_rows(self, sheet: Sheet) -> list[dict[str, str]]:
+        return opening.roster_rows(sheet)
+
+    def warnings(self, tables: Tables) -> Sequence[str]:
+        found = [f"actions.csv: nobody can use {row.id}" for row in tables.actions.values() if not row.who]
+        if tables.numbers.delay.slow < tables.numbers.delay.fast:
+            found.append("rules.toml: slow orders resolve sooner than fast ones")
+        if tables.numbers.coup.armies > tables.roles["noble"].count:
+            found.append("rules.toml: a coup needs more armies than there are Nobles")
+        return found
+
+    def adopt(self, tables: Tables, state: State) -> None:
+        for player in state.players:
+            if len(player.followers) > tables.numbers.party.followers:
+                raise Refusal(f"{player.name} has more followers than these tables allow.")
+
+    def start(self, tables: Tables, setup: Setup, chance: Chance) -> tuple[State, list[Event]]:
+        state = opening.seat_players(
+            tables, opening.read_roster(setup.roster), setup.settings.get("scum"), chance
+        )
+        state.voting = setup.settings.get("voting", tables.numbers.voting.enabled)
+        scene = Scene(tables, state, chance)
+        opening.open_game(scene)
+        return state, scene.events
+
+    def seats(self, state: State) -> Sequence[str]:
+        return [player.name for player in state.players if not player.removed]
+
+    def predecessor(self, state: State, seat: str) -> str:
+        number = state.seat_of(seat)
+        former = [] if number is None else state.players[number].former_names
+        return former[-1] if former else PUBLIC
+
+    def status(self, tables: Tables, state: State) -> str:
+        return weeks.VERDICTS[state.winner] if state.winner else f"Week {state.week}"
+
+    def options(self, tables: Tables, state: State, seat: str) -> Sequence[Option]:
+        if seat == GM:
+            return options.for_moderator(state)
+        number = state.seat_of(seat)
+        return [] if number is None else options.for_player(tables, state, number)
+
+    def check(self, tables: Tables, state: State, command: Command) -> None:
+        _plan(tables, state, command)
+
+    def apply(self, tables: Tables, state: State, command: Command, chance: Chance) -> list[Event]:
+        scene = Scene(tables, state, chance)
+        _plan(tables, state, command)(scene)
+        scene.publish()
+        weeks.judge(scene)
+        return scene.events
+
+    def view(self, tables: Tables, state: State, seat: str) -> View:
+        if seat == GM:
+            return views.moderator(tables, state)
+        number = state.seat_of(seat)
+        return views.public(tables, state) if number is None else views.player(tables, state, number)
+
+    def overrides(self, tables: Tables, state: State) -> Sequence[Field]:
+        return moderator.overrides(tables, state)
+
+    def override(self, tables: Tables, state: State, key: str, value: Any) -> list[Event]:
+        # No correction rolls anything, and a script without dice makes sure of it.
+        scene = Scene(tables, state, ScriptedChance(()))
+        moderator.override(scene, key, value)
+        return scene.events
+
+
+GAME = PowerBrokers()

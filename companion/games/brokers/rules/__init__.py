@@ -1,0 +1,1 @@
+"""The rules of Power Brokers, by topic."""

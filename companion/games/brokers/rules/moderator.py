@@ -1,0 +1,170 @@
+"""The moderator's own powers: replacing and removing players, and correcting the position."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from companion.core.commands import Field
+from companion.core.errors import Refusal
+from companion.core.names import fold
+from companion.games.brokers.rules import parties, politics, weeks
+from companion.games.brokers.rules.grammar import player_names, take_player
+from companion.games.brokers.rules.opening import player_name
+from companion.games.brokers.rules.scene import Scene
+from companion.games.brokers.schema import SPECIALS, Tables
+from companion.games.brokers.state import CAPITAL, State
+
+_MAX_SPECIALS = 99
+
+
+def read_leaver(state: State, words: Sequence[str]) -> int:
+    seat = player_names(state).get(fold(" ".join(words)))
+    if seat is None:
+        seat, _ = take_player(state, [" ".join(words)] if words else [])
+    if state.players[seat].removed:
+        raise Refusal(f"{state.name(seat)} has already been removed.")
+    return seat
+
+
+def read_replacement(state: State, words: Sequence[str]) -> tuple[int, str]:
+    joints = [at for at, word in enumerate(words) if at and word.casefold() == "with"]
+    if not joints and len(words) != 2:
+        raise Refusal("Write this as: replace PLAYER with NEWCOMER.")
+    old, new = (words[: joints[0]], words[joints[0] + 1 :]) if joints else (words[:1], words[1:])
+    seat = read_leaver(state, old)
+    try:
+        name = player_name(" ".join(new))
+    except ValueError as error:
+        raise Refusal(f"The newcomer’s name cannot be used: {error}.") from None
+    # The log is addressed by name, so a name that came back would open another seat's secrets.
+    if any(fold(name) in map(fold, (player.name, *player.former_names)) for player in state.players):
+        raise Refusal(f"The name {name} has already been used in this game.")
+    return seat, name
+
+
+def replace(scene: Scene, seat: int, name: str) -> None:
+    player = scene.state.players[seat]
+    scene.announce(f"{name} replaces {player.name}.")
+    player.former_names.append(player.name)
+    player.name = name
+    scene.tell(seat, f"You take over {player.former_names[-1]}’s role, orders and messages.")
+
+
+def remove(scene: Scene, seat: int) -> None:
+    player = scene.state.players[seat]
+    if player.alive:
+        parties.die(scene, seat, "has left the game, and counts as dead")
+    else:
+        scene.announce(f"{player.name} has left the game.")
+    player.removed = True
+
+
+def _player_fields(tables: Tables, state: State, seat: int) -> list[Field]:
+    player = state.players[seat]
+
+    def field(key: str, label: str, kind: Any, default: Any, **more: Any) -> Field:
+        return Field(f"players.{player.name}.{key}", f"{player.name}: {label}", kind, default=default, **more)
+
+    alive = field("alive", "alive", "flag", player.alive)
+    if not player.alive:
+        return [alive]
+    places = {state.place_word(place): state.place_text(place) for place in state.open_places()}
+    room = max(
+        tables.numbers.party.followers - sum(each.arrested for each in player.followers), len(player.party)
+    )
+    return [
+        alive,
+        field("location", "location", "choice", state.place_word(player.location), choices=places),
+        field("guard", "has a guard", "flag", player.guard),
+        field("followers", "followers at liberty", "number", len(player.party), low=0, high=room),
+        field("office", "holds office", "flag", player.office),
+        field("hostage", "is a hostage", "flag", player.hostage),
+        field("can_infiltrate", "can infiltrate", "flag", player.can_infiltrate),
+        *(
+            field(
+                f"specials.{special}",
+                f"uses of “{tables.actions[special].name}”",
+                "number",
+                player.specials.count(special),
+                low=0,
+                high=_MAX_SPECIALS,
+            )
+            for special in SPECIALS
+        ),
+    ]
+
+
+def overrides(tables: Tables, state: State) -> list[Field]:
+    if state.winner:
+        return []
+    return [
+        Field("week", "Week", "number", default=state.week, low=1, high=1_000_000),
+        Field("voting", "Weekly vote", "flag", default=state.voting),
+        *(
+            field
+            for seat, player in enumerate(state.players)
+            if not player.removed
+            for field in _player_fields(tables, state, seat)
+        ),
+    ]
+
+
+def override(scene: Scene, key: str, value: Any) -> None:
+    state = scene.state
+    if key == "week":
+        for order in state.orders:
+            order.sent += value - state.week
+            order.due += value - state.week
+        state.week = value
+    elif key == "voting":
+        state.voting, state.this_week.votes = value, {}
+        scene.announce(f"The weekly vote is now {'on' if value else 'off'}.")
+    else:
+        # Names may hold dots, so the key is matched rather than split.
+        seat = next(
+            seat
+            for seat in range(len(state.players))
+            if any(field.name == key for field in _player_fields(scene.tables, state, seat))
+        )
+        _correct(scene, seat, key.removeprefix(f"players.{state.name(seat)}."), value)
+    scene.publish()
+    weeks.judge(scene)
+
+
+def _correct(scene: Scene, seat: int, key: str, value: Any) -> None:
+    state, player = scene.state, scene.state.players[seat]
+    if key == "alive":
+        if player.alive and not value:
+            parties.die(scene, seat)
+        elif value and not player.alive:
+            player.alive, player.location, player.office = True, CAPITAL, player.role == "official"
+            scene.announce(f"{player.name} is back in the game.")
+    elif key == "location":
+        _relocate(
+            scene, seat, next(place for place in state.open_places() if state.place_word(place) == value)
+        )
+    elif key == "followers":
+        if value and state.service(seat):
+            raise Refusal("A sworn follower cannot have followers.")
+        for follower in player.party[value:]:
+            parties.dismiss(scene, seat, follower, "The moderator took the follower away.")
+        for _ in range(value - len(player.party)):
+            parties.hire(state, seat)
+    elif key == "office":
+        politics.appoint(scene, seat, value)
+    elif key == "hostage" and value:
+        if state.holder(player.location) in (None, seat):
+            raise Refusal(f"{player.name} must be in someone else’s castle to be a hostage.")
+        parties.capture(scene, seat, player.location)
+    elif special := next((each for each in SPECIALS if key == f"specials.{each}"), None):
+        player.specials = [each for each in player.specials if each != special] + [special] * value
+    else:
+        setattr(player, key, value)
+
+
+def _relocate(scene: Scene, seat: int, place: int) -> None:
+    state = scene.state
+    if state.service(seat):
+        raise Refusal(f"{state.name(seat)} is a sworn follower: move their liege instead.")
+    if place == CAPITAL:
+        state.players[seat].hostage = False
+    parties.move(scene, seat, place, escorted=True)

@@ -1,0 +1,54 @@
+"""The two kinds of journey."""
+
+from companion.games.brokers.rules import parties
+from companion.games.brokers.rules.scene import Outcome, Param, Rule, Scene, failed
+from companion.games.brokers.schema import ActionId, Tables
+from companion.games.brokers.state import Order, State
+
+
+def _unsworn(tables: Tables, state: State, order: Order) -> str | None:
+    return "A sworn follower goes only where their liege goes." if state.service(order.leader) else None
+
+
+def has_guard(tables: Tables, state: State, order: Order) -> str | None:
+    return (
+        None if state.players[order.leader].guard else f"{state.name(order.leader)} has no household guard."
+    )
+
+
+def _destinations(tables: Tables, state: State, seat: int) -> list[int]:
+    under_way = any(order.leader == seat and order.action in RULES for order in state.pending())
+    return [place for place in state.open_places() if under_way or place != state.players[seat].location]
+
+
+def _reachable(tables: Tables, state: State, order: Order) -> str | None:
+    place = order.places[0]
+    if not state.is_open(place):
+        return f"{state.name(place)} is dead, so that castle cannot be visited."
+    if place not in _destinations(tables, state, order.leader):
+        return f"You are already in {state.place_text(place)}."
+    return None
+
+
+def _travel(scene: Scene, order: Order) -> Outcome:
+    state, player, place = scene.state, scene.state.players[order.leader], order.places[0]
+    if not state.is_open(place):
+        return failed(f"{state.place_text(place)} has closed, so {player.name} stays put.", "castles")
+    guarded, escorted = player.guard, order.action == "travel-escorted"
+    parties.move(scene, order.leader, place, escorted=escorted)
+    arrival = f"{player.name} reaches {state.place_text(place)}"
+    manner = ""
+    if escorted:
+        manner = " with the guard" if guarded else " unescorted, having lost the guard"
+    elif guarded and not player.guard:
+        manner = "; the guard is left behind and disbands"
+    return Outcome(True, f"{arrival}{manner}.", "travel", heard=f"{arrival}.")
+
+
+_TO = (Param("place", "Destination", offer=_destinations),)
+RULES: dict[ActionId, Rule] = {
+    "travel-hidden": Rule("travel in secret to {0}", _TO, _travel, "travel", _unsworn, vets=_reachable),
+    "travel-escorted": Rule(
+        "travel under escort to {0}", _TO, _travel, "travel", _unsworn, has_guard, _reachable
+    ),
+}

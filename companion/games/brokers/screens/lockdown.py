@@ -1,0 +1,156 @@
+"""Previewing a lockdown and stepping through it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import htpy as h
+
+from companion.core.errors import Refusal
+from companion.core.events import PUBLIC, Event, public
+from companion.games.brokers.display import Known
+from companion.games.brokers.schema import Tables
+from companion.widgets import controls, parts
+from companion.widgets.desk import Desk
+
+_VERDICTS: dict[str, tuple[str, parts.Mood]] = {
+    "worked": ("✓ worked", "good"),
+    "failed": ("✕ failed", "bad"),
+    "cancelled": ("– cancelled", "warn"),
+}
+
+
+class Step(NamedTuple):
+    account: Known
+    effects: Sequence[Event]
+
+
+def split(events: Sequence[Event]) -> tuple[list[Step], list[Event]]:
+    """Each action with what it caused, and the news that follows them all."""
+    steps, rest = [], []
+    stream: Iterator[Event] = iter(events)
+    for event in stream:
+        if event.kind == "step":
+            effects = [next(stream) for _ in range(event.data["effects"])]
+            steps.append(
+                Step(event.data, [public(event.data["heard"])] * bool(event.data["heard"]) + effects)
+            )
+        elif event.kind not in ("lockdown", "standing", "posts"):
+            rest.append(event)
+    return steps, rest
+
+
+def _told(events: Sequence[Event]) -> h.Node:
+    return h.ul(".feed")[
+        [
+            h.li[
+                h.span[event.text],
+                parts.audience("public" if PUBLIC in event.audience else "private", sorted(event.audience)),
+            ]
+            for event in events
+        ]
+    ]
+
+
+def _verdict(account: Known) -> h.Node:
+    return parts.badge(*_VERDICTS[account["verdict"]])
+
+
+def _account(tables: Tables, account: Known) -> h.Node:
+    ruling = tables.rulings[account["ruling"]]
+    return [
+        h.p[h.b["Why: "], account["why"]],
+        h.p(".pb-ruling")[
+            h.b[f"Ruling, {ruling.title}: "], ruling.text, " ", ruling.origin == "house" and parts.house()
+        ],
+    ]
+
+
+class Lockdown:
+    def __init__(self, desk: Desk, on_done: Callable[[], object]) -> None:
+        self.desk, self.on_done = desk, on_done
+        self.at = 0
+
+    def _go(self, at: int) -> None:
+        self.at = at
+
+    def _run(self, previewed: Sequence[Event]) -> None:
+        def finish(_: object) -> None:
+            self.at = 0
+            self.on_done()
+
+        def agreed() -> None:
+            # Players' orders do not make a press stale, but they do change a lockdown.
+            if self.desk.preview(["lockdown"]).events != tuple(previewed):
+                raise Refusal(
+                    "An order has arrived since you looked. Check the lockdown again before running it."
+                )
+            self.desk.do(["lockdown"], then=finish)
+
+        waiting, week = self.desk.view["waiting"], self.desk.view["week"]
+        body = [
+            h.p["Every player will see their results at once."],
+            waiting and parts.notice(f"No orders yet from {', '.join(waiting)}.", "warn"),
+        ]
+        controls.confirm(f"End week {week}?", body, f"End week {week}", agreed)
+
+    def render(self) -> h.Node:
+        return parts.stack(None if self.desk.view["winner"] else self._preview(), self._history())
+
+    def _preview(self) -> h.Node:
+        events = self.desk.preview(["lockdown"]).events
+        steps, rest = split(events)
+        at = min(self.at, len(steps))
+        titles = [
+            [h.small[step.account["stage"]], h.span[step.account["title"]], _verdict(step.account)]
+            for step in steps
+        ]
+        titles.append([h.small["Then"], h.span["The news of the week"]])
+        index = h.ol(".pb-steps")[
+            [
+                h.li[
+                    h.button(
+                        controls.pressable(partial(self._go, number), repeat=True),
+                        aria_current="step" if number == at else None,
+                    )[title]
+                ]
+                for number, title in enumerate(titles)
+            ]
+        ]
+        if at < len(steps):
+            account, effects = steps[at]
+            detail: h.Node = [
+                h.h3[f"Step {at + 1} of {len(steps)}. {account['title']} ", _verdict(account)],
+                _account(self.desk.tables, account),
+                [h.h3["Who is told what"], _told(effects)] if effects else None,
+            ]
+        else:
+            detail = [
+                h.h3["The news of the week" if steps else "No orders are due at this lockdown."],
+                _told(rest),
+            ]
+        paging = parts.row(
+            controls.button("← Back", partial(self._go, at - 1) if at else None, repeat=True),
+            controls.button("Next →", partial(self._go, at + 1) if at < len(steps) else None, repeat=True),
+        )
+        return parts.card(
+            f"Lockdown of week {self.desk.view['week']}",
+            parts.muted("A preview: nothing is saved or shown to players until you run it."),
+            h.div(".pb-split")[
+                h.div(".stack.well")[paging, h.div(".stack", aria_live="polite")[detail]], index
+            ],
+            aside=controls.button("Run the lockdown", partial(self._run, events), tone="primary"),
+        )
+
+    def _history(self) -> h.Node:
+        weeks: dict[int, list[h.Node]] = {}
+        for entry in self.desk.log("step", last=300):
+            account = entry.data
+            weeks.setdefault(account["week"], []).append(
+                h.li[
+                    h.p[h.b[f"{account['stage']}. {account['title']}"], _verdict(account)],
+                    _account(self.desk.tables, account),
+                ]
+            )
+        folds = [parts.fold(f"Week {week}", h.ol(".feed")[items]) for week, items in reversed(weeks.items())]
+        return folds and parts.card("Already resolved", h.div[folds])

@@ -1,0 +1,136 @@
+"""Win rates and game length, estimated by playing whole games under the real rules."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from math import sqrt
+from random import Random
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from companion.analysis.batches import Progress, run_batches
+from companion.analysis.estimates import Estimate, Simulation
+from companion.core.chance import SeededChance
+from companion.core.errors import Refusal
+from companion.core.files import Folder, resolve_tables
+from companion.core.names import find
+from companion.games.brokers.game import GAME
+from companion.games.brokers.policies import PLAYS
+from companion.games.brokers.rehearsal import Rehearsal
+from companion.games.brokers.rules.opening import standard_roster
+from companion.games.brokers.schema import Tables
+
+POLICIES = {name: policy.summary for name, policy in PLAYS.items()}
+DEFAULT_GAMES = 400
+MAX_WEEKS = 60
+_BATCH = 100
+_SPAN = 5
+
+
+class Record(NamedTuple):
+    #: None if the game was still going after `MAX_WEEKS`.
+    winner: str | None
+    #: How many special actions had been earned by the end of each week that was played.
+    specials: tuple[int, ...]
+
+    @property
+    def weeks(self) -> int:
+        return len(self.specials)
+
+
+def play(tables: Tables, policy: str, seed: int, index: int) -> Record:
+    rng, plan = Random(f"{seed}:{index}"), PLAYS[policy]
+    game = Rehearsal.begin(tables, standard_roster(tables), SeededChance(rng.getrandbits(62)))
+    game.state.voting = game.state.voting or plan.voting
+    earned: list[int] = []
+    while not game.state.winner and len(earned) < MAX_WEEKS:
+        events = []
+        names = game.state.names(game.state.living())
+        for name in rng.sample(names, len(names)):
+            for words in plan.orders(game, name, rng):
+                # Like a person, a policy may ask for something that the rules turn down.
+                with suppress(Refusal):
+                    events += game.do(name, *words)
+        if not game.state.winner:
+            events += game.lockdown()
+        earned.append((earned[-1] if earned else 0) + sum(event.kind == "special" for event in events))
+    return Record(game.state.winner, tuple(earned))
+
+
+def _batch(tables: Tables, policy: str, seed: int, first: int, count: int) -> list[Record]:
+    return [play(tables, policy, seed, index) for index in range(first, first + count)]
+
+
+@dataclass(frozen=True)
+class Study:
+    policy: str
+    seed: int
+    records: list[Record]
+
+    def _share(self, count: int) -> Estimate:
+        return Estimate(count, len(self.records), self.seed)
+
+    def wins(self, side: str | None = "town") -> Estimate:
+        return self._share(sum(record.winner == side for record in self.records))
+
+    def lengths(self) -> dict[str, Estimate]:
+        spans = Counter((record.weeks - 1) // _SPAN for record in self.records if record.winner)
+        return {
+            f"{at * _SPAN + 1} to {(at + 1) * _SPAN} weeks": self._share(spans[at]) for at in sorted(spans)
+        }
+
+    def mean_length(self) -> str:
+        weeks = [record.weeks for record in self.records if record.winner]
+        if len(weeks) < 2:
+            return "unknown, since fewer than two games finished"
+        mean, half = fmean(weeks), 1.96 * stdev(weeks) / sqrt(len(weeks))
+        interval = f"95% interval {mean - half:.1f} to {mean + half:.1f}"
+        return f"about {mean:.1f} weeks (estimate: {interval}, n={len(weeks):,} finished, seed {self.seed})"
+
+    def specials(self, week: int) -> float:
+        """The mean number of special actions earned by the end of a week, or of a game that ended sooner."""
+        return fmean(record.specials[: max(week, 1)][-1] for record in self.records)
+
+
+def study(
+    policy: str = "vigilante",
+    n: int = 200,
+    seed: int = 0,
+    *,
+    tables: Tables | Folder | None = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> Study:
+    """Play `n` games with as many of each role as the tables count."""
+    policy = find(policy, PLAYS, "policy")
+    batches = run_batches(
+        partial(_batch, resolve_tables(GAME, tables), policy, seed), n, _BATCH, workers, progress
+    )
+    return Study(policy, seed, [record for batch in batches for record in batch])
+
+
+def run(
+    tables: Tables,
+    policy: str,
+    n: int,
+    seed: int,
+    *,
+    stepwise: bool = False,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Games always go order by order through the rules, so `stepwise` only keeps them in this process."""
+    found = study(policy, n, seed, tables=tables, workers=1 if stepwise else -1, progress=progress)
+    results = {
+        "Town wins": found.wins(),
+        "Scum win": found.wins("scum"),
+        f"Undecided after {MAX_WEEKS} weeks": found.wins(None),
+    }
+    notes = (
+        POLICIES[found.policy],
+        f"The mean length is {found.mean_length()}.",
+        "These policies draw no conclusions from what they see, and the game rests on house values.",
+    )
+    return Simulation(
+        found.policy, found.wins(), "games won by town", {"Result": results, "Length": found.lengths()}, notes
+    )
