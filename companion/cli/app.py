@@ -1,6 +1,7 @@
 """The commands by name, and the one place where an error becomes a message and an exit code."""
 
 import io
+import re
 import sys
 from collections.abc import Sequence
 
@@ -41,6 +42,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or (words[0].startswith("-") and words[0] != "--help"):
         words.insert(0, "serve")
+    if words[0] in ("roll", "odds"):
+        # The parser would take the n of `-min(d4,d6)` for the option -n. The notation ignores a space.
+        words = [f" {word}" if re.fullmatch(r"-(?!-|n\d*$).*n.*", word) else word for word in words]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe on Windows would otherwise use a code page that has no “−” or “♠”.

@@ -107,6 +107,8 @@ def main(role: str, notebook: str, host: str, port: str) -> None:
         kernel_spec_manager_class=NativeKernelSpecs,
     )
     config.MappingKernelManager.update(cull_idle_timeout=60, cull_interval=15, cull_busy=True)
+    # A restarted kernel would be an empty one. Once it is gone, the page's watchdog reloads.
+    config.KernelRestarter.restart_limit = 0
     # Socket files spare many kernels that start at once a race for ports, but their paths must be short.
     if os.name == "posix" and len(tempfile.gettempdir()) < 30:
         config.KernelManager.transport = "ipc"

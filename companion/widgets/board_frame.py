@@ -15,6 +15,7 @@ from companion.widgets.page import LOG, current
 from companion.widgets.panel import Panel, SeatPanel
 from companion.widgets.records import LogPanel, export_buttons
 
+_TRAY_KINDS = ("roll", "draw")
 _NO_SEAT = "This link no longer opens a seat. Ask the GM for a new one."
 
 
@@ -25,6 +26,7 @@ class BoardFrame(Panel):
         if self._desk.seat == GM:
             raise Refusal("A board is for a player or the public. The GM has the console.")
         self._board: SeatPanel = catalog.module(session.game.name, "board").Board(self._desk)
+        self._tabs = {"game": "Game", "log": "Log"} | ({} if self._board.shows_tray else {"dice": "Dice"})
         self._log = LogPanel(self._desk)
         self._tray: Panel | None = None
 
@@ -57,9 +59,7 @@ class BoardFrame(Panel):
             controls.close_dialog()
             return [masthead(title, "No seat"), h.main(".page")[parts.notice(_NO_SEAT, "warn")]]
         shared = desk.seat == PUBLIC
-        tab, tabs = (
-            ("game", None) if shared else controls.tabs("tab", {"game": "Game", "log": "Log", "dice": "Dice"})
-        )
+        tab, tabs = ("game", None) if shared else controls.tabs("tab", self._tabs)
         return [
             masthead(title if shared else desk.seat, desk.status if shared else f"{title} · {desk.status}"),
             h.main(".page.shared" if shared else ".page.narrow")[
@@ -76,9 +76,8 @@ class BoardFrame(Panel):
 
             self._tray = self._tray or PlayerTray(self._desk)
             return self._tray.render()
+        if self._board.shows_tray:
+            return self._board.render()
         # A board that shows its own news would still leave out the tray's rolls.
-        latest = self._desk.log(last=6) if self._board.wants_log else self._desk.log(*TRAY_KINDS, last=3)
+        latest = self._desk.log(last=6) if self._board.wants_log else self._desk.log(*_TRAY_KINDS, last=3)
         return [self._board.render(), parts.card("Latest", parts.feed(latest)) if latest else None]
-
-
-TRAY_KINDS = ("roll", "draw")

@@ -26,6 +26,9 @@ class ConsoleFrame(Panel):
         self.session, self._home = session, home
         self._desk = Desk(session, GM)
         self._console: SeatPanel = catalog.module(session.game.name, "console").Console(self._desk)
+        self._tabs = {
+            tab: label for tab, label in _TABS.items() if tab != "dice" or not self._console.shows_tray
+        }
         self._log = LogPanel(self._desk, 12)
         self._panels: dict[str, Panel] = {
             "game": self._console,
@@ -39,7 +42,7 @@ class ConsoleFrame(Panel):
 
     def render(self) -> h.Node:
         self._desk.begin_frame()
-        tab, tabs = controls.tabs("tab", _TABS)
+        tab, tabs = controls.tabs("tab", self._tabs)
         if tab not in self._panels:
             from companion.widgets.tray import TrayPanel
 

@@ -14,5 +14,6 @@ def masthead(title: str, subtitle: str, *actions: h.Node, home: Callable[[], obj
     return h.header(".masthead", data_title=f"{title} · {subtitle}")[
         home and controls.button("‹ Home", home),
         h.div(".titles")[h.h1[title], h.p[subtitle]],
-        h.div(".row")[actions, theme],
+        h.div(".row.actions")[actions] if actions else None,
+        theme,
     ]

@@ -41,6 +41,8 @@ class SeatPanel(Panel):
     roll_by_roll = False
     #: Whether the frame shows the seat's log as well. Turn it off if the panel shows all of it.
     wants_log = True
+    #: Whether the panel shows the dice tray itself, so that the frame needs no tab for it.
+    shows_tray = False
 
     def __init__(self, desk: "Desk") -> None:
         self.desk = desk

@@ -13,6 +13,7 @@ from companion.widgets import charts, controls, parts
 
 #: Beyond these, faces are typed rather than tapped.
 _TAPPED_DICE, _TAPPED_SIDES = 4, 20
+_COMMON_DICE = (4, 6, 8, 10, 12, 20)
 
 
 class RollPrompt:
@@ -102,7 +103,10 @@ class RollPrompt:
         prompt = (
             "Tap what your die shows" if request.count == 1 else "Tap what your dice show, one in each row"
         )
-        return [h.span(".label")[prompt], rows, legend and h.small[legend]]
+        larger = next(sides for sides in _COMMON_DICE if sides >= request.sides)
+        advice = f"No d{request.sides}? Throw a d{larger}, and throw again above {request.sides}."
+        notes = [legend, advice if larger != request.sides else None]
+        return [h.span(".label")[prompt], rows, [h.small[note] for note in notes if note]]
 
 
 def _is_pick(request: Request) -> bool:

@@ -87,7 +87,9 @@ function render({ model, el }) {
   kept.folds ??= {};
   const toggleTheme = followTheme(root);
   let frame = 0;
-  let waiting = 0;
+  // Each message has a ticket, and a ping repeats the last, so a lost answer cannot leave the page waiting.
+  let ticket = null;
+  let waiting = false;
   let editing = null;
   let queued = null;
   let opener = null;
@@ -97,8 +99,9 @@ function render({ model, el }) {
   const inputsOf = (parent) => [...parent.querySelectorAll("input[name], select[name], textarea[name]")];
 
   function send(message) {
-    root.setAttribute("aria-busy", ++waiting > 0);
-    model.send(message);
+    ticket = Math.random().toString(36);
+    root.setAttribute("aria-busy", (waiting = true));
+    model.send({ ...message, ticket });
   }
   const act = (control, value, form) => send({ type: "act", frame, control: Number(control), value, form });
 
@@ -132,7 +135,7 @@ function render({ model, el }) {
 
   // A slider reports as it moves, but never faster than Python answers.
   function report(input) {
-    if (waiting > 0 && input.type === "range") queued = input;
+    if (waiting && input.type === "range") queued = input;
     else act(input.dataset.change, valueOf(input));
   }
 
@@ -177,7 +180,7 @@ function render({ model, el }) {
     else reader.readAsDataURL(file);
     input.value = "";
   });
-  screen.addEventListener("focusout", () => waiting === 0 && (editing = null));
+  screen.addEventListener("focusout", () => !waiting && (editing = null));
   screen.addEventListener("keydown", (event) => {
     if (event.key === "Escape") screen.querySelector(".dialog [data-close]")?.click();
     const typing = event.target.matches("input, textarea");
@@ -188,23 +191,22 @@ function render({ model, el }) {
     }
   });
 
-  const heard = SERVED ? watch(() => model.send({ type: "ping", frame }), banner) : () => {};
+  const heard = SERVED ? watch(() => model.send({ type: "ping", frame, ticket }), banner) : () => {};
   model.on("msg:custom", (message) => {
     heard();
     if (message.type === "download") saveFile(message);
     if (message.type === "memory") kept.memory = message.memory;
     if (message.type === "clear") delete kept.drafts[draftKey(message.form)];
     if (message.type === "done") {
-      waiting = message.to === "ping" ? waiting : Math.max(0, waiting - 1);
-      root.setAttribute("aria-busy", waiting > 0);
-      if (message.to === "ping" || waiting > 0) return;
+      if (!waiting || message.ticket !== ticket) return;
+      root.setAttribute("aria-busy", (waiting = false));
       if (editing !== document.activeElement) editing = null;
       const slider = queued;
       queued = null;
       if (slider) return report(slider);
     }
     save();
-    if (waiting === 0) showValues();
+    if (!waiting) showValues();
   });
   const restyle = () => (style.textContent = model.get("styles"));
   model.on("change:styles", restyle);

@@ -69,7 +69,7 @@ def test_a_note_may_hold_negative_numbers_and_cannot_steer_the_terminal(save):
         ("show {}2", "no save at"),
         ("simulate reign --policy lazy", "no policy called “lazy”"),
         ("simulate reign -n 0", "at least 1"),
-        ("simulate reign -n many", "many"),
+        ("simulate reign -n many", "-n"),
         ("claims freeplay", "has no “claims”"),
         ("frobnicate", "frobnicate"),
     ],

@@ -74,10 +74,10 @@ def test_a_double_click_applies_once_and_the_keyboard_is_enough(serve, visit, ga
     gm = visit(serve(game.path).gm_link)
     gm.get_by_role("button", name="Roll by roll").press("Enter")
     settle(gm)
-    gm.get_by_role("button", name="End round").dblclick(delay=60)
-    expect(gm.locator(".masthead")).to_contain_text("Round 2")
+    press(gm, "Dice & tables")
+    gm.get_by_role("button", name="d20", exact=True).dblclick(delay=200)
     settle(gm)
-    assert game.view()["round"] == 2
+    assert len(game.log(kinds=["roll"])) == 1
 
     gm.keyboard.press("Control+z")
     expect(gm.get_by_role("dialog")).to_be_focused()
@@ -87,7 +87,8 @@ def test_a_double_click_applies_once_and_the_keyboard_is_enough(serve, visit, ga
     expect(gm.get_by_role("dialog")).to_be_focused()
     for key in ("Tab", "Tab", "Enter"):
         gm.keyboard.press(key)
-    expect(gm.locator(".masthead")).to_contain_text("Round 1")
+    expect(gm.get_by_role("status")).to_contain_text("Undone")
+    assert game.log(kinds=["roll"]) == []
 
 
 def test_pages_recover_by_themselves_when_the_server_is_killed_and_restarted(serve, visit, game):

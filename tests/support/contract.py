@@ -7,6 +7,7 @@ import random
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -200,7 +201,7 @@ class GameContract:
                 screen.page.tick()
                 assert screen.error is None
                 assert "<img src=x" not in screen.page.html
-        for tab in ("Dice & tables", "Tools", "Seats"):
+        for tab in ("Tools", "Seats"):
             assert screens[0].press(tab).error is None
         assert '[b]"' not in export(session, GM, "bbcode")
         assert "<img src=x>" not in export(session, GM, "md")
@@ -208,15 +209,14 @@ class GameContract:
         assert not any(cell.startswith("=") for cell in cells)
 
     def test_a_players_page_loads_no_scientific_library(self, new):
-        if not catalog.PACKAGES[self.game].startswith("companion."):
-            pytest.skip("only a game in the shipped catalog can be opened by another process")
         session = new()
         script = (
+            f"from companion import catalog; catalog.PACKAGES.update({catalog.PACKAGES})\n"
             "import sys; from companion.widgets import board; page = board(*sys.argv[1:])._page\n"
             "assert page.message is None, page.message\n"
             "heavy = {'numpy', 'scipy', 'sympy', 'networkx', 'matplotlib', 'flint', 'lark', 'joblib'}\n"
             "print(sorted(heavy & set(sys.modules)))"
         )
         words = [sys.executable, "-c", script, str(session.path), session.position().players[0]]
-        run = subprocess.run(words, capture_output=True, text=True)
+        run = subprocess.run(words, capture_output=True, text=True, cwd=Path(__file__).parents[2])
         assert run.stdout.strip() == "[]", run.stderr
