@@ -5,6 +5,7 @@ import htpy as h
 from companion.core.events import Entry
 from companion.games.gossip import pieces
 from companion.games.gossip.pieces import Record
+from companion.games.gossip.terms import DEFEATS, attacks_text
 from companion.widgets import forms, parts
 from companion.widgets.panel import SeatPanel
 
@@ -35,14 +36,35 @@ class Board(SeatPanel):
             )
         you = view["you"]
         return h.div(".gossip-columns")[
-            parts.stack(self._bulletin(), self._auctions(), self._reports()),
+            parts.stack(self._alert(you), self._bulletin(), self._auctions(), self._reports()),
             parts.stack(self._holdings(you), self._prospects(you), self._planting(you)),
         ]
 
+    def _alert(self, you: Record) -> h.Node:
+        """What a player most wants to know, above a bulletin that may fill their phone."""
+        battles = [
+            entry.data for entry in self.desk.log("report", last=20) if entry.data["result"] != "losses"
+        ]
+        lines = []
+        if battles and (round := battles[-1]["round"]) >= self.desk.view["round"] - 1:
+            fought = [
+                each["result"] for each in battles if each["round"] == round and each["result"] != "quiet"
+            ]
+            lost = sum(result in DEFEATS for result in fought)
+            outcome = f", and you lost {lost or 'none'}" if fought else ""
+            lines.append(f"Round {round}: {attacks_text(len(fought)).lower()} on you{outcome}.")
+        if exposed := [name for name, location in you["locations"].items() if location["exposed"]]:
+            lines.append(f"Exposed: {', '.join(exposed)}.")
+        return lines and parts.notice(" ".join(lines), "warn" if exposed else "accent")
+
     def _bulletin(self) -> h.Node:
-        entries = self.desk.log("rumour", "auction", last=100)
+        listed = [lot["notice"] for lot in self.desk.view["auctions"]]
+        news = self.desk.log("rumour", "auction", last=100)
+        entries = [entry for entry in news if entry.kind == "rumour" or entry.text not in listed]
         nothing = "The court is quiet. Rumours appear here as they spread."
-        talk = pieces.by_round(entries, "bulletin", lambda entry: h.li[entry.text], nothing)
+        talk = pieces.by_round(
+            entries, self.desk.view["round"], "bulletin", lambda entry: h.li[entry.text], nothing
+        )
         return parts.card("Court bulletin", talk, mood="accent", aside=parts.badge("Everyone sees this"))
 
     def _auctions(self) -> h.Node:
@@ -51,7 +73,9 @@ class Board(SeatPanel):
 
     def _reports(self) -> h.Node:
         entries = self.desk.log("report", *_KINDS, last=100)
-        reports = pieces.by_round(entries, "reports", _report, "Nothing to report yet.")
+        reports = pieces.by_round(
+            entries, self.desk.view["round"], "reports", _report, "Nothing to report yet."
+        )
         return parts.card("Your reports", reports, aside=parts.badge("Only you see this"))
 
     def _holdings(self, you: Record) -> h.Node:
@@ -64,6 +88,7 @@ class Board(SeatPanel):
             "Your holdings",
             pieces.attributes(you),
             held if locations else parts.empty("You hold no location."),
+            pieces.defence_note(self.desk.view["house_values"]),
             aside=parts.badge(f"{exposed} of {len(locations)} exposed", "bad" if exposed else "good"),
         )
 
@@ -86,6 +111,7 @@ class Board(SeatPanel):
             "Plant a rumour",
             [parts.notice([h.b["Waiting for the GM: "], text]) for text in you["proposals"]],
             [forms.option_form(self.desk, option) for option in self.desk.options()],
+            pieces.models(self.desk.tables.wording),
         )
 
 

@@ -12,6 +12,7 @@ from companion.games.gossip.ledger import ledger
 from companion.games.gossip.pieces import Record
 from companion.games.gossip.terms import ATTACKS, SEVERITIES
 from companion.widgets import controls, forms, parts
+from companion.widgets.page import current
 from companion.widgets.panel import SeatPanel
 
 _TIERS: dict[str, parts.Mood] = {"minor": "accent", "moderate": "warn", "severe": "bad"}
@@ -52,21 +53,22 @@ class Console(SeatPanel):
     def _round(self) -> h.Node:
         view = self.desk.view
         rumours = [option for option in self._options.values() if option.group == "Rumours"]
+        planting = current().memory.get("gossip-trigger") == self._options["plant",].label
         talk = pieces.by_round(
-            self.desk.log("gossip", last=60), "talk", _gossip, "Nobody has said a word yet."
+            self.desk.log("gossip", last=60), view["round"], "talk", _gossip, "Nobody has said a word yet."
         )
         return [
             [self._proposal(proposal) for proposal in view["proposals"]],
             parts.card(
                 "What has happened at court?",
-                forms.option_picker(self.desk, "gossip-trigger", rumours),
+                parts.muted("Report an event from your game. The dice decide how much of it gets out."),
+                forms.option_picker(self.desk, "gossip-trigger", rumours, submit="Start the rumour"),
+                planting and pieces.models(self.desk.tables.wording),
             ),
             self._attacks(view["players"]),
             view["seized"]
             and parts.card("Seized locations", [self._lot(*lot) for lot in view["seized"].items()]),
-            parts.card(
-                "The talk so far", talk, aside=parts.muted("Players see the words, never the severity.")
-            ),
+            parts.card("The talk so far", talk, aside=h.small["Players see only the words."]),
         ]
 
     def _proposal(self, proposal: Record) -> h.Node:
@@ -94,6 +96,7 @@ class Console(SeatPanel):
         earlier = [battle for battle in view["battles"] if battle["round"] != view["round"]]
         return parts.card(
             "NPC attacks",
+            left and parts.muted("At the end of the round, roll for each player in turn or for all at once."),
             parts.row(
                 left and self.desk.button("Resolve everyone", ("attacks",), tone="primary", ask=False),
                 self.desk.button(
@@ -140,7 +143,9 @@ class Console(SeatPanel):
                         [_tier(severity) for severity in battle["gossip"].values()],
                     ),
                 ],
-                self._opener("Losses", f"Losses: {what}", "losses", str(battle["number"]), tone="quiet"),
+                self._opener(
+                    "Enter losses", f"Enter losses: {what}", "losses", str(battle["number"]), tone="quiet"
+                ),
             ]
 
         return h.ul(".gossip-holdings")[[line(battle) for battle in battles]]
@@ -160,6 +165,7 @@ class Console(SeatPanel):
         return [
             parts.row([self._opener(label, label, verb) for verb, label in labels.items()]),
             parts.grid([self._estate(house) for house in self.desk.view["players"].values()], width=440),
+            pieces.defence_note(self.desk.view["house_values"]),
         ]
 
     def _estate(self, house: Record) -> h.Node:
@@ -175,6 +181,9 @@ class Console(SeatPanel):
                 place,
                 location,
                 legions(place, location["legions"] - 1, "−", "Withdraw a legion from"),
+                h.span(".gossip-legions")[
+                    h.b[location["legions"]], h.small["legion", "s" * (location["legions"] != 1)]
+                ],
                 legions(place, location["legions"] + 1, "+", "Post a legion on"),
                 self._opener("Edit", f"Edit {place}", "edit-location", f"location={place}", tone="quiet"),
             )

@@ -53,7 +53,7 @@ class Dashboard(OddsPanel):
         now = next(iter(gains.values()))
         house = parts.house() if tables.house_values else None
         return parts.stack(
-            parts.card("The household", parts.grid(sliders, width=190), mood="accent"),
+            parts.card("The household", h.div(".gossip-sliders")[sliders], mood="accent"),
             parts.grid(
                 parts.card(
                     f"Attacks in round {values['round']}",
@@ -72,7 +72,7 @@ class Dashboard(OddsPanel):
                 parts.card("The chance that an attack wins", self._breaches(player), aside=house),
                 parts.card("The chance that a location is known", self._secrecy(player), aside=house),
                 parts.card("Severity at every DI", self._severities()),
-                width=420,
+                width=500,
             ),
         )
 

@@ -78,6 +78,7 @@ def ledger(rows: Sequence[Record]) -> h.Node:
     if not rows:
         return parts.empty("No location is in play.")
     key = "A solid line is public knowledge and a dashed line private. ⚠ marks exposure, ⌂ a homeworld."
+    leaks = [row for row in rows if row["published"] or row["known_to"]]
     table = parts.table(
         ("Location", "Held by", "The court has heard", "Known in private to"),
         (
@@ -87,11 +88,11 @@ def ledger(rows: Sequence[Record]) -> h.Node:
                 ", ".join(row["published"]) or "nothing",
                 ", ".join(row["known_to"]) or "nobody",
             )
-            for row in rows
+            for row in leaks
         ),
     )
     return parts.grid(
         parts.card("Who knows what", _drawing(graph(rows)), h.small[key]),
-        parts.card("In detail", table),
+        parts.card("What has got out", table if leaks else parts.empty("Every secret is safe so far.")),
         width=440,
     )

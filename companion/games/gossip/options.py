@@ -41,13 +41,13 @@ def _rumours(tables: Tables, court: Court) -> Iterator[Option]:
     def trigger(name: str, label: str, help: str, *fields: Field) -> Option:
         return Option(label, ("rumour", name), fields, "Rumours", help)
 
-    where = (_choice("location", "Where", _locations(court), True), _ask("place", "Or somewhere else"))
+    where = (_choice("location", "Where", _locations(court), True), _ask("place", "Or elsewhere"))
     sold = (
         _choice("location", "Location", _locations(court, homeworlds=False), True),
-        _ask("place", "Or a new location"),
+        _ask("place", "Or a new one"),
         _ask("asset"),
     )
-    dead = (_players(court, "In whose service"), _ask("name", "Name of the dead"), _ask("traits"))
+    dead = (_players(court, "In whose service"), _ask("name", "Their name"), _ask("traits"))
     attack = _choice("attack", "Type of attack", {str(key): name.title() for key, name in ATTACKS.items()})
     if held := _locations(court, seized=False):
         yield trigger(
@@ -118,8 +118,8 @@ def _rumours(tables: Tables, court: Court) -> Iterator[Option]:
         _choice("result", "They were", {"victory": "Defending", "loss": "Attacking"}),
         attack,
         where[0],
-        _ask("casualties", "Their casualties"),
-        _ask("origins", "Where their troops came from"),
+        _ask("casualties", "Casualties"),
+        _ask("origins", "Troops from"),
         _ask("damage"),
     )
     yield Option("Plant a rumour", ("plant",), (TEXT,), "Rumours", "It appears exactly as a real one does.")

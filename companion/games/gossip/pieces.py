@@ -10,6 +10,7 @@ import htpy as h
 from companion.core.events import Entry
 from companion.core.numbers import odds_text, percent, signed
 from companion.games.gossip.terms import ATTACKS, ATTRIBUTES, SEVERITIES, UNITS, attacks_text, garrison_text
+from companion.games.gossip.wording import Wording, fill, placeholders
 from companion.widgets import charts, parts
 
 Record = Mapping[str, Any]
@@ -18,7 +19,7 @@ RESULT_MOODS: dict[str, parts.Mood] = {"routed": "good", "held": "good", "lost":
 
 def attributes(house: Record) -> h.Node:
     scores = [(name.title(), house[name]) for name in ATTRIBUTES] + [("DI", house["di"])]
-    return h.dl(".gossip-scores")[[h.div[h.dt[label], h.dd[score]] for label, score in scores]]
+    return h.div(".gossip-scores")[[h.div[h.small[label], h.b[score]] for label, score in scores]]
 
 
 def severity_bars(odds: Mapping[Any, Fraction]) -> h.Node:
@@ -30,9 +31,9 @@ def count_bars(odds: Mapping[Any, Fraction]) -> h.Node:
 
 
 def risks(odds: Mapping[str, Fraction]) -> h.Node:
-    return h.dl(".gossip-scores.risks")[
+    return h.div(".gossip-scores")[
         [
-            h.div(title=odds_text(odds[risk]))[h.dt[risk.title()], h.dd[percent(odds[risk])]]
+            h.div(title=odds_text(odds[risk]))[h.small[risk.title()], h.b[percent(odds[risk])]]
             for risk in ("attacked", "beaten", "exposed")
         ]
     ]
@@ -41,6 +42,19 @@ def risks(odds: Mapping[str, Fraction]) -> h.Node:
 def house_note(values: Sequence[str]) -> h.Node:
     text = " Exact odds. Beaten and exposed rest on house values, such as what a legion is worth."
     return h.small[parts.house(), text] if values else None
+
+
+def defence_note(values: Sequence[str]) -> h.Node:
+    housed = "defence" in values or "garrison" in values
+    return housed and h.small[parts.house(), " Defence scores rest on house values."]
+
+
+def models(wording: Wording) -> h.Node:
+    """A planted rumour passes for a real one only if it is worded like one."""
+    lines = dict.fromkeys(
+        fill(line, {fact: f"‹{fact}›" for fact in placeholders(line)}) for line in wording.rumours.values()
+    )
+    return parts.fold("How real rumours are worded", h.ul(".list")[[h.li[line] for line in lines]])
 
 
 def secrecy(location: Record) -> h.Node:
@@ -55,27 +69,32 @@ def holding(name: str, location: Record, *controls: h.Node) -> h.Node:
     income = location["income"] is not None and f"income {location['income']}"
     nature: list[Any] = [location["asset"], location["rich"] and "Rich Planet", income]
     bonus = f", bonus {signed(location['bonus'])}" if location["bonus"] else ""
-    against = ", ".join(f"{ATTACKS[attack]} {score}" for attack, score in location["defence"].items())
+    against = ", ".join(
+        f"{ATTACKS[attack]}\N{NO-BREAK SPACE}{score}" for attack, score in location["defence"].items()
+    )
     return h.li(class_={"exposed": location["exposed"]}, data_key=name)[
         h.div[
             parts.row(h.b[name], secrecy(location)),
-            h.p[
-                " · ".join(
-                    [*filter(None, nature), garrison_text({unit: location[unit] for unit in UNITS}) + bonus]
-                )
-            ],
+            h.p[" · ".join(filter(None, nature))],
+            h.p[garrison_text({unit: location[unit] for unit in UNITS}).capitalize(), bonus],
             h.small[f"Defence: {against}"],
         ],
         controls and parts.row(controls),
     ]
 
 
-def by_round(entries: Sequence[Entry], key: str, draw: Callable[[Entry], h.Node], nothing: str) -> h.Node:
-    """Newest first under a heading per round, with all but the last two rounds folded away."""
-    rounds = [
-        [h.h3(".gossip-round")[f"Round {round}"], h.ul(f".gossip-{key}")[[draw(entry) for entry in group]]]
-        for round, group in groupby(reversed(entries), lambda entry: entry.data["round"])
-    ]
-    if not rounds:
+def by_round(
+    entries: Sequence[Entry], now: int, key: str, draw: Callable[[Entry], h.Node], nothing: str
+) -> h.Node:
+    """Newest first under a heading per round. Rounds before the last are folded away."""
+    recent: list[h.Node] = []
+    earlier: list[h.Node] = []
+    for round, group in groupby(reversed(entries), lambda entry: entry.data["round"]):
+        section = [
+            h.h3(".gossip-round")[f"Round {round}"],
+            h.ul(f".gossip-{key}")[[draw(entry) for entry in group]],
+        ]
+        (earlier if earlier or (recent and round < now - 1) else recent).append(section)
+    if not recent:
         return parts.empty(nothing)
-    return [rounds[:2], rounds[2:] and parts.fold("Earlier rounds", rounds[2:], key=f"earlier-{key}")]
+    return [recent, earlier and parts.fold("Earlier rounds", earlier, key=f"earlier-{key}")]

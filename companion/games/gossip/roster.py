@@ -9,6 +9,7 @@ from companion.core.errors import Refusal, TableError
 from companion.core.names import MAX_NAME, clean_name, fold, seat_name
 from companion.core.sheets import Sheet
 from companion.core.tables import require_unique
+from companion.games.gossip.rules.arguments import plain_number
 from companion.games.gossip.schema import Tables
 from companion.games.gossip.state import Location, Player
 from companion.games.gossip.terms import ATTRIBUTES
@@ -74,10 +75,11 @@ class _Line:
         return TableError(problem, file=self.file, row=self.number, field=field)
 
     def value(self, field: Field) -> Any:
+        cell = self.cells.get(field.name, "")
         try:
-            return field.parse(self.cells.get(field.name))
+            return field.parse(plain_number(cell) if field.kind == "number" else cell)
         except Refusal as error:
-            raise self.fault(field.name, str(error)) from None
+            raise self.fault(field.name, str(error).removeprefix(f"{field.label}: ")) from None
 
     def name(self, field: str) -> str:
         try:
@@ -144,4 +146,4 @@ def _location(line: _Line, siblings: set[str]) -> Location:
 
 def keyed(field: Field, default: Any = None) -> Field:
     """A column as an argument that may be left out."""
-    return replace(field, keyed=True, optional=True, default=default)
+    return replace(field, keyed=True, optional=default in (None, ""), default=default)

@@ -15,7 +15,7 @@ def test_the_gms_click_reaches_a_phone_and_no_secret_does(session, serve, visit)
             for die, face in enumerate(faces, 1):
                 press(gm, f"Die {die} shows {face}")
 
-    # Two raids on Ada: one is beaten off at Ophir, and one succeeds at her homeworld and is the talk of the court.
+    # Two raids on Ada: one is beaten off at Ophir, and one succeeds at her homeworld and is much talked of.
     press(gm, "Roll for Ada")
     throw([5], [1], [3], [1], [1], [1], [4])
     expect(gm.locator(".dialog")).to_contain_text("5/18")

@@ -59,6 +59,12 @@ def test_a_clean_roster():
     ]
 
 
+@pytest.mark.parametrize("income", ['"1,400"', "1\xa0400", "1400 MS"])
+def test_money_may_have_grouped_digits_or_its_unit(income):
+    zoe, _ = read(CLEAN.replace("legions", "legions,income").replace("yes,1", f"yes,1,{income}"))
+    assert zoe.locations[0].income == 1400
+
+
 @pytest.mark.parametrize("how", SAVED)
 def test_a_roster_as_people_save_it_reads_like_a_clean_one(how):
     assert read(SAVED[how]) == read(CLEAN)

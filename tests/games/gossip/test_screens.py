@@ -22,7 +22,8 @@ def test_the_gm_steps_through_an_attack_with_real_dice(session):
     assert "9 − DI 5 = 4 → Severe" in tap(gm, 4, 5).text
     for shown in ("Ada's Tin Mine on Korrin was raided", "You lost to a raid on Korrin", "1 of 3 exposed"):
         assert shown in ada.text
-    gm.press("Done").press("Losses").press("Enter losses", damage="200 MS")
+    assert "Round 1: 1 attack on you, and you lost 1. Exposed: Korrin." in ada.text
+    gm.press("Done").press("Enter losses").press("Enter losses", damage="200 MS")
     assert "damage: 200 MS" in ada.text
 
 
@@ -50,7 +51,7 @@ def test_every_trigger_has_a_form_that_publishes(session):
         "Crushing battle": {"player": "Ada", "result": "loss", "attack": "seizure"},
     }
     for count, (label, values) in enumerate(forms.items(), 1):
-        assert gm.press(label).press(label, 1, **values).error is None
+        assert gm.press(label).press("Start the rumour", **values).error is None
         tap(gm, 6, 6).press("Done")
         assert len(session.log("public", kinds=["rumour"])) == count
 
@@ -58,6 +59,8 @@ def test_every_trigger_has_a_form_that_publishes(session):
 def test_a_player_plants_a_rumour_and_the_gm_rewords_it(session):
     gm, ben = Screen.console(session), Screen.board(session, "Ben")
     assert "Waiting for the GM" in ben.press("Send to the GM", text="Lyonesse is for sale").text
+    for screen in (ben, gm.press("Plant a rumour")):
+        assert "Word is that ‹location› was raided." in screen.text
     assert "would confirm the guess" in gm.text
     gm.press("Reword").press("Publish", text="A palace is for sale")
     assert "A palace is for sale" in Screen.board(session, "public").text

@@ -14,11 +14,17 @@ from companion.games.gossip.terms import ATTACKS, AttackType
 
 #: A command that has been checked and waits only for its dice. Checking is planning one and dropping it.
 Step = Callable[[Chance], list[Event]]
-_AMOUNT = re.compile(r"(\d{1,3}(?:[, ]\d{3})+|\d+)\s*(?:ms|legions?)?", re.IGNORECASE | re.ASCII)
+_AMOUNT = re.compile(r"(\d{1,3}(?:[, \xa0\u202f]\d{3})+|\d+)\s*(?:ms|legions?)?", re.IGNORECASE | re.ASCII)
 
 
 def slug(word: str) -> str:
     return re.sub(r"[\s_-]+", "-", fold(word))
+
+
+def plain_number(text: str) -> str:
+    """`6,500 MS` as `6500`. Anything else is left for its field to judge."""
+    amount = _AMOUNT.fullmatch(text.strip())
+    return re.sub(r"\D", "", amount[1]) if amount else text
 
 
 def arguments(
@@ -40,8 +46,8 @@ def arguments(
         else:
             raise Refusal(f"Write “{word[:80]}” as name=value. The names are: {', '.join(kinds)}.")
     for pair in spelled:
-        if kinds.get(pair[0]) == "number" and (amount := _AMOUNT.fullmatch(pair[1].strip())):
-            pair[1] = re.sub(r"\D", "", amount[1])
+        if kinds.get(pair[0]) == "number":
+            pair[1] = plain_number(pair[1])
     optional = [replace(field, optional=True, default=None) for field in fields]
     values = keywords([f"{key}={value}" for key, value in spelled], optional)
     given = {key for key, value in spelled if value.strip()}

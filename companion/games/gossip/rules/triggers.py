@@ -20,13 +20,14 @@ from companion.games.gossip.terms import ATTACKS, DEFEATS, AttackType, Result, t
 
 _MONEY = {"income": "Income", "bid": "Winning bid", "liquid": "Liquid value", "amount": "Amount in MS"}
 _SHORT = ("player", "location", "place", "asset", "attacker", "defender", "name", "role")
-_LONG = ("traits", "attack", "result", "involvement", "casualties", "origins", "damage", "items")
+_LONG = ("traits", "attack", "result", "involvement", "casualties", "origins", "damage")
 #: Any trigger takes any of these, and uses those that its table can tell.
 KEYS = {
     field.name: field
     for field in (
         *(Field(name, name.title(), high=MAX_NAME) for name in _SHORT),
-        *(Field(name, name.title(), high=500) for name in _LONG),
+        *(Field(name, name.title(), high=200) for name in _LONG),
+        Field("items", "Items", high=1000),
         *(Field(name, label, "number", low=0, high=MAX_MONEY) for name, label in _MONEY.items()),
         *(Field(name, name.title(), "number", low=0, high=MAX_TROOPS) for name in ("legions", "militia")),
         Field("margin", "Margin", "number"),
@@ -134,7 +135,7 @@ def _battle(report: _Report, attack: AttackType, result: Result) -> Step:
 
 
 def _raid(report: _Report) -> Step:
-    if "result" in report.values and slug(report.values["result"]) != "success":
+    if slug(report.values.get("result", "success")) not in _VICTORIES:
         return _crushing(report)
     return _battle(report, "raid", "crushed" if report.values.get("crushing") else "lost")
 
