@@ -55,7 +55,7 @@ def _subject(words: Sequence[str], settings: Sequence[str] | None) -> tuple[list
 
 
 def _is_file(word: str) -> bool:
-    """A word that ends like a file's name is one, so that a slip gets "no such file" and not a syntax error."""
+    """A word that ends like a file's name is one, so a slip gets "no such file" and not a syntax error."""
     try:
         return word == "-" or bool(re.search(r"\.[A-Za-z]{2,8}$", word)) or Path(word).is_file()
     except (OSError, ValueError):

@@ -41,7 +41,7 @@ class Comparison:
         ]
 
     def totals(self, most: int | None = None) -> list[int]:
-        """Every total that any of them can give, or at most `most`: without the far tails, then spaced out."""
+        """Every possible total, or at most `most` of them: without the far tails, then spaced out."""
         totals = sorted({total for item in self.odds for total in item})
         if most is None or len(totals) <= min(most, 40):
             return totals

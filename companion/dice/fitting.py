@@ -54,7 +54,8 @@ class Design:
 def design(wanted: Mapping[str, object], die: str, *, name: str = "Designed table") -> Design:
     """Unbroken ranges, in the order given, with the least total difference from the wanted odds.
 
-    The odds may be percentages, fractions or weights; they count in proportion. Each row gets at least one total.
+    The odds may be percentages, fractions or weights; they count in proportion.
+    Each row gets at least one total.
     """
     wishes = [_wish(text, value) for text, value in wanted.items()]
     if not wishes:

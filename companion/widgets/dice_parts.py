@@ -23,11 +23,13 @@ _MOST_BARS = 24
 def _die(faces: str, kept: bool, successes: int) -> h.Node:
     if not kept:
         return h.s(".die.small.dropped", title="Dropped")[faces]
-    return h.span(class_=["die small", {"hit": successes}])[faces, "✓" * successes]
+    return h.span(class_=["die small", {"hit": successes > 0}])[faces, "✓" * successes]
 
 
 def _result(entry: Entry) -> h.Node:
     data, audience = entry.data, parts.audience(entry.scope, entry.audience)
+    if entry.scope == "private" and data.get("seat", GM) != GM:
+        audience = parts.badge("to the GM", "accent")
     if entry.kind == "draw":
         return h.div(".dice-result.drawn", data_key=entry.number)[
             h.div(".stack")[
@@ -72,8 +74,10 @@ def latest_by_player(desk: "Desk") -> h.Node:
     )
 
 
-def problem(error: CompanionError) -> h.Node:
+def problem(error: CompanionError | None) -> h.Node:
     """A refusal. The lines after its first point at a place, so they need a font of fixed width."""
+    if error is None:
+        return None
     first, _, pointer = str(error).partition("\n")
     return parts.notice([first, pointer and h.pre(".dice-pointer")[pointer]], "bad")
 
@@ -101,7 +105,7 @@ def table_picture(table: "Table", most: int, drawn: Sequence[int] = ()) -> h.Nod
 
     def line(index: int) -> list[h.Node]:
         label, details = table.labels[index], table.details(index)
-        text = [h.s[label], " ", parts.badge("drawn")] if index in drawn else label
+        text: h.Node = [h.s[label], " ", parts.badge("drawn")] if index in drawn else label
         return [
             table.rows[index].range,
             [text, details and h.small[details]],

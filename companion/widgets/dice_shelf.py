@@ -142,7 +142,7 @@ class ShelfPanel(Panel):
                 controls.upload("Upload a file", self._read_upload, ",".join(SUFFIXES)),
                 controls.button("Try the examples", self._read_examples, tone="quiet"),
             ),
-            self._error and problem(self._error),
+            problem(self._error),
             form,
         )
 

@@ -105,7 +105,7 @@ class _Roller(Panel):
                 controls.submit("Roll", self._roll_typed, keep=True),
                 controls.submit("Odds", self._show_odds, tone="plain", keep=True),
             ],
-            self._error and problem(self._error),
+            problem(self._error),
             h.div(".dice-quick", role="group", aria_label="Roll at once", data_key="quick")[quick],
             h.div(".fields", data_key="settings")[
                 [controls.number(f"value-{name}", f"Value of {name}") for name in self._names],

@@ -57,7 +57,8 @@ _AGAIN = re.compile(
     r"(?:^|(?<=[.;,:!] )|(?<=\band )|(?<=\bthen )|(?<=\bplus ))"
     rf"(?:re-?roll(?: {_TIMES})?|roll(?: again(?: {_TIMES})?| {_TIMES}(?: more| again)?))"
     r"(?: on this (?:table|chart|list))?"
-    r"(?:[,;]? \(?(?:and )?(?:ignor|re-?roll|combin|disregard|(?:keep|us|tak|apply)\w* (?:both|all))[^.]{0,120})?[.!]?$",
+    r"(?:[,;]? \(?(?:and )?"
+    r"(?:ignor|re-?roll|combin|disregard|(?:keep|us|tak|apply)\w* (?:both|all))[^.]{0,120})?[.!]?$",
     re.IGNORECASE,
 )
 _ROLL_ON = re.compile(
@@ -152,7 +153,7 @@ def _link(target: str, find: Finder, times: str = "1", column: str = "") -> Part
 
 def shown(parts: list[Part]) -> str:
     """The text of a row before anything is rolled."""
-    words = []
+    words: list[str] = []
     for before, part in zip(["", *parts], parts, strict=False):
         match part:
             case Call() | Again() if before == ARROW:

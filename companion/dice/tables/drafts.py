@@ -18,10 +18,10 @@ from companion.dice.tables.layout import die_odds
 from companion.dice.tables.model import RollTable, Row, Span, digit_places, formula
 
 _DIE = r"\d{0,4} ?[dD](?:\d{1,6}|%|[fF](?![a-z]))"
+_MODIFIERS = r"(?:[kd][hl]\d{0,4}|(?:ro?|cs|e|min|max)[<>]?=?\d{1,4}|!(?!\s*$)){0,5}"
+_ADDED = rf"(?: ?[-+−] ?(?:{_DIE}|\d{{1,4}}(?![\d-])))*"
 #: A die as it appears in a heading or a sentence, with whatever is added to it.
-DIE_IN_TEXT = re.compile(
-    rf"(?<![\w.])(?=\w){_DIE}(?:;{_DIE})*(?:[kd][hl]\d*|!(?!\s*$))?(?: ?[-+−] ?(?:{_DIE}|\d{{1,4}}(?![\d-])))*(?!\w)"
-)
+DIE_IN_TEXT = re.compile(rf"(?<![\w.])(?=\w){_DIE}(?:;{_DIE})*{_MODIFIERS}{_ADDED}(?!\w)")
 _USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 _NAME_A_DIE = "name the die in the heading, such as 2d6"
 
@@ -183,9 +183,9 @@ class _Builder:
                     f"the odds of “{entry.key}” depend on a die that is not named; {_NAME_A_DIE}", entry
                 )
         places, top = len(str(low)), max(str(high))
-        if places in (2, 3) and low == int("1" * places) and high == int(top * places) and top in "468":
-            if all("0" < digit <= top for end in ends for digit in str(end)):
-                return self.as_meant(f"d{high}", ends)
+        like_d66 = places in (2, 3) and top in "468" and (low, high) == (int("1" * places), int(top * places))
+        if like_d66 and all("0" < digit <= top for end in ends for digit in str(end)):
+            return self.as_meant(f"d{high}", ends)
         self.refuse_possible_weights(ends)
         if low == 1:
             return f"1{plain_die(high)}"
@@ -222,9 +222,7 @@ class _Builder:
         die = self.draft.die or f"1{plain_die(count)}"
         totals = die_odds(formula(die)).totals
         if len(totals) % count:
-            raise self.fault(
-                f"{die} has {len(totals)} totals but the list has {count} rows; number the rows or change the die"
-            )
+            raise self.fault(f"{die} has {len(totals)} totals but the list has {count} rows; number the rows")
         each = len(totals) // count
         if each > 1:
             self.draft.notes.append(

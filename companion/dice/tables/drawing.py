@@ -1,6 +1,7 @@
 """Rolling on a table, and on every table that it calls."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from companion.dice.binding import bind
 from companion.dice.limits import MAX_CALLS, MAX_DICE, MAX_NESTING
 from companion.dice.rolling import Rolled, roll_term
 from companion.dice.tables.cells import Again, Call, Inline, Part, shown
-from companion.dice.tables.layout import Band, Layout, die_values
+from companion.dice.tables.layout import Band, die_values
 from companion.dice.tables.nesting import AND, NO_RESULT
 
 if TYPE_CHECKING:
@@ -73,7 +74,8 @@ class Drawer:
     ) -> tuple[str, tuple[int, ...]]:
         if depth >= MAX_NESTING or len(self._trail) >= MAX_CALLS:
             raise Refusal(
-                f"The roll went past the limit of {MAX_NESTING} tables deep or {MAX_CALLS} rolls, at “{table.name}”."
+                f"At “{table.name}” the roll passed the limit of {MAX_NESTING} tables deep "
+                f"or {MAX_CALLS} rolls."
             )
         rows = self._land(table, modifier, column, further)
         texts = []
@@ -92,27 +94,21 @@ class Drawer:
     def _say(self, part: Part, table: "Table", modifier: int, column: str, depth: int) -> str:
         match part:
             case Inline(expression):
-                return f"{self._roll(expression, f'{self.label} {table.name}: {expression}').total} ({expression})"
+                return f"{self._roll(expression, f'{table.name}: {expression}').total} ({expression})"
             case Again(times):
                 return AND.join(
                     self._result(table, modifier, column, depth + 1, further=True)[0] for _ in range(times)
                 )
             case Call(name, times, wanted):
-                count = self._roll(times, f"{self.label} {table.name}: rolls on {name}").total
+                count = self._roll(times, f"{table.name}: rolls on {name}").total
                 return AND.join(
                     self._result(table.shelf[name], 0, wanted, depth + 1)[0] for _ in range(count)
                 )
         return shown([part])
 
-    def _roll(
-        self, expression: str, label: str, layout: Layout | None = None, table: "Table | None" = None
-    ) -> Rolled:
-        def read(total: int) -> Reading:
-            rows = layout.band_at(total).rows if layout else ()
-            return Reading(table.labels[rows[0]][:60] if table and rows else NO_RESULT)
-
+    def _roll(self, expression: str, label: str, read: Callable[[int], Reading] | None = None) -> Rolled:
         term = bind(expression, die_values(expression, self.values))
-        rolled = roll_term(term, expression, self.chance, label, read if layout else None)
+        rolled = roll_term(term, expression, self.chance, f"{self.label} {label}", read)
         self._dice += len(rolled.dice)
         if self._dice > MAX_DICE:
             raise Refusal(f"One result may take at most {MAX_DICE:,} dice.")
@@ -139,11 +135,17 @@ class Drawer:
                 return not any(script.rolls_again for script in scripts)
             return len(scripts) > 1 or scripts[0].result != [Again(1)]
 
+        def read(total: int) -> Reading:
+            band = layout.band_at(total)
+            if not stands(band):
+                return Reading("Roll again")
+            return Reading(AND.join(table.labels[index][:60] for index in rows(band)) or NO_RESULT)
+
         if not any(stands(band, last=True) for band in layout.bands):
             why = "has been drawn; reset the table" if out else "says to roll again"
             raise Refusal(f"Every row of “{table.name}” {why}.")
         for _ in range(_PATIENCE):
-            rolled = self._roll(table.stored.formula, f"{self.label} {table.name}", layout, table)
+            rolled = self._roll(table.stored.formula, table.name, read)
             band = layout.band_at(rolled.total)
             total = f" {signed(modifier)} = {rolled.total + modifier}" if modifier else f" = {rolled.total}"
             self._trail.append(

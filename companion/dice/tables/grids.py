@@ -70,7 +70,7 @@ def _word(heading: str) -> str:
     return re.sub(r" ?\(.*\)|[.:]$", "", fold(heading[:80]).replace("_", " "))
 
 
-def _is_key(cell: str) -> bool:
+def is_key(cell: str) -> bool:
     return all(map(ranges.is_range, cell.split(";", 4))) or bool(ranges.date_readings(cell))
 
 
@@ -78,8 +78,12 @@ def _is_weight(cell: str) -> bool:
     return bool(re.fullmatch(r"[\d.,]{1,20}\s?%|\d{0,9}[.,]\d{1,20}|\d{1,9}/\d{1,9}", cell))
 
 
+def _is_percentage(cell: str) -> bool:
+    return cell.endswith("%") and _is_weight(cell)
+
+
 def is_header(cells: Cells) -> bool:
-    if any(_is_key(cell) or _is_weight(cell) for cell in cells):
+    if any(is_key(cell) or _is_weight(cell) for cell in cells):
         return False
     first = next(filter(None, cells), "")
     names_die = die_in(first) and len(DIE_IN_TEXT.sub("", first).split()) <= (2 if any(cells[1:]) else 0)
@@ -93,7 +97,7 @@ def split_sheet(lines: Sequence[Line]) -> list[Grid]:
     for position, (number, whole) in enumerate(lines):
         cells, grid = whole[margin:], grids[-1]
         filled = [cell for cell in cells if cell]
-        keyed = any(_is_key(cell) or _is_weight(cell) for cell in filled)
+        keyed = any(is_key(cell) or _is_weight(cell) for cell in filled)
         if len(filled) == 1 and not keyed:
             loose.append((number, cells))
             continue
@@ -121,7 +125,7 @@ def _starts_table(grid: Grid, cells: Cells, keyed: bool, set_apart: bool, follow
     if keyed:
         return False
     if not grid.lines:
-        above_keys = any(_is_key(cell) or _is_weight(cell) for _, below in following for cell in below)
+        above_keys = any(is_key(cell) or _is_weight(cell) for _, below in following for cell in below)
         return (
             is_header(cells)
             or (above_keys and not grid.header)
@@ -170,7 +174,7 @@ def _upright(grid: Grid) -> Grid:
     if (
         not across
         or len(rows) < 2
-        or any(_is_key(cells[0]) or len(cells) != len(rows[0]) for cells in rows[1:])
+        or any(is_key(cells[0]) or len(cells) != len(rows[0]) for cells in rows[1:])
     ):
         return grid
     header, *columns = zip(*rows, strict=True)
@@ -203,7 +207,20 @@ class _Columns:
 
     def holds_keys(self, place: int) -> bool:
         sample = self.cells(place)[:60]
-        return 2 * sum(map(_is_key, sample)) >= len(sample)
+        return 2 * sum(map(is_key, sample)) >= len(sample)
+
+    def holds_spans(self, place: int) -> bool:
+        return any(is_key(cell) and not ranges.is_single(cell) for cell in self.cells(place))
+
+    def weights(self) -> list[int]:
+        """A column headed `chance` or `%` may also hold ranges, or words such as "rare"."""
+
+        def counts(cells: list[str]) -> bool:
+            spans = any(re.search(r"\d ?[-–—] ?\d", cell) for cell in cells)
+            return not spans and any(re.fullmatch(r"[-x×]?[\d.,/]+\s?[%x×]?", cell) for cell in cells)
+
+        headed = [place for place in self.headed(_WEIGHT) if counts(self.cells(place))]
+        return headed or [place for place in self.used if all(map(_is_percentage, self.cells(place)))]
 
     def headed(self, words: set[str]) -> list[int]:
         return [place for place in self.used if self.words[place] in words]
@@ -212,23 +229,15 @@ class _Columns:
         if not self.used:
             return []
         keyed = [place for place in self.used if self.holds_keys(place)]
-        spanned = [place for place in keyed if not all(map(ranges.is_single, self.cells(place)))]
+        weights = self.weights()
+        spanned = [place for place in keyed if place not in weights and self.holds_spans(place)]
         rolls = [place for place in keyed if self.words[place] in _ROLL or die_in(self.header[place])]
-        weights = [
-            place for place in self.headed(_WEIGHT) if place not in spanned or self.words[place] == "weight"
-        ]
-        weights = [
-            place
-            for place in weights
-            if any(cell[0].isdigit() or cell[0] in "-.x" for cell in self.cells(place))
-        ]
-        weights = weights or [
-            place for place in self.used if all(cell.endswith("%") for cell in self.cells(place))
-        ]
         lows, highs, first = self.headed(_LOW), self.headed(_HIGH), self.used[0]
         if lows and highs and not rolls:
             return [self.between(lows[0], highs[0])]
-        if weights and not spanned and not any(die_in(self.header[place]) for place in rolls):
+        # Where ranges are given too, they rule. A percentage in a later column is just a detail.
+        numbered = first in keyed and first not in weights and not self.headed(_WEIGHT)
+        if weights and not (spanned or numbered or any(die_in(self.header[place]) for place in rolls)):
             draft = self.draft(
                 weights[0], [place for place in self.used if place not in (weights[0], *rolls)]
             )
@@ -256,7 +265,8 @@ class _Columns:
             ):
                 return self.draft(place, [other for other in self.used if other != place])
             if not self.header[place]:
-                problem = f"the numbers in column {place + 1} could be weights or rolls; head it “weight” or name a die"
+                problem = f"the numbers in column {place + 1} could be weights or rolls"
+                problem += "; head it “weight” or name a die"
                 raise TableError(problem, file=self.file, row=self.lines[0][0])
         die = die_in(self.header[0])
         if (
@@ -270,7 +280,7 @@ class _Columns:
         draft.die = die
         if numeric:
             draft.notes.append(
-                f"Every row is equally likely. If “{self.header[numeric[0]]}” holds weights, head it “weight”."
+                f"All rows are as likely. If “{self.header[numeric[0]]}” holds weights, head it “weight”."
             )
         elif not any(self.header) and len(self.used) > 1:
             draft.notes.append("No header was recognised, so the first row counts as a result.")
@@ -340,7 +350,7 @@ class _Columns:
     def is_remark(self, number: int, cells: Cells, label: str, key: int | None) -> bool:
         """A footnote or a subheading: words alone in the column of the ranges."""
         alone = key is not None and bool(label) and sum(map(bool, cells)) == 1
-        return alone and not label[0].isdigit() and not _is_key(label)
+        return alone and not label[0].isdigit() and not is_key(label)
 
 
 def _continues(before: Draft, after: Draft) -> bool:

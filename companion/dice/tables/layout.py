@@ -104,7 +104,8 @@ class Layout:
         gaps = shared.pop((), [])
         outcome = "all of them apply" if all_matches else "the first wins"
         overlaps = (
-            f"Overlap at {_runs(spans)}: rows {', '.join(map(row, rows[:-1][:5]))} and {row(rows[-1])} match; {outcome}."
+            f"Overlap at {_runs(spans)}: rows {', '.join(map(row, rows[:-1][:5]))} "
+            f"and {row(rows[-1])} match; {outcome}."
             for rows, spans in shared.items()
         )
         matched = {index for band in self.bands for index in band.rows}
@@ -115,8 +116,9 @@ class Layout:
             if index not in winners
         )
         lowest, highest = self.odds.totals[0], self.odds.totals[-1]
+        reach = spans_text([(lowest, highest)])
         beyond = (
-            f"Row {row(index)} covers {item.range}, but {self.table.die} rolls only {spans_text([(lowest, highest)])}."
+            f"Row {row(index)} covers {item.range}, but {self.table.die} rolls only {reach}."
             for index, item in enumerate(self.table.rows)
             if index in winners
             and any(

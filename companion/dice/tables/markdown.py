@@ -151,8 +151,11 @@ def _caption(draft: Draft, block: str, heading: str, prose: list[str]) -> None:
         else ""
     )
     names = [draft.name, title(bold), title(heading), *draft.aliases]
-    # A block name made from the caption, as our own writer makes them, is only a way to link to it.
-    names.insert(len(names) if block in map(slug, names) else 0, block)
+    # A block name that a program made, at random or from the caption, is only a way to link to the table.
+    is_generated = block in map(slug, names[1:3]) or re.fullmatch(
+        r"(?=.*\d)([0-9a-f]{6}|[0-9a-f]{16})", block
+    )
+    names.insert(len(names) if is_generated else 0, block)
     draft.name, *draft.aliases = [name for name in names if name] or [""]
     nearby = " ".join([heading, *prose[-3:]])[-2000:]
     mentioned = DIE_IN_TEXT.findall(nearby)

@@ -42,14 +42,15 @@ class _Line:
         """`dashed` says that this paste puts a dash between each number and its text."""
         text = ranges.plain_dashes(self.text[:400])
         match, single = _NUMBERED.match(text), _DASHED.match(text) if dashed else None
+        word, _, rest = self.text.partition(" ")
+        if re.search(r"[-/]", word) and ranges.date_readings(word):
+            self.key, self.rest = word, rest
+            return
         if single and not (match and match[2] == " -" and not ranges.is_single(match[1])):
             key, mark, end = single[1], "-", single.end()
         elif match:
             key, mark, end = match[1], (match[2] or match[3] or "").strip(), match.end()
         else:
-            key, _, rest = self.text.partition(" ")
-            if ranges.date_readings(key) and re.search(r"[-/]", key):
-                self.key, self.rest = key, rest
             return
         self.key, self.mark, self.rest = key, mark, self.text[end:].strip()
         try:
@@ -88,15 +89,14 @@ def _sections(lines: list[_Line]) -> list[list[_Line]]:
     """Split before the titles of each table: the words above a row that starts the numbers again."""
     starts, first, last = [0], None, 0
     for at, line in enumerate(lines):
-        if line.is_heading and at and (first is not None or _ends_list(lines[starts[-1] : at])):
+        if line.is_heading and at and (first is not None or _ends_list(lines, starts[-1], at)):
             starts.append(at)
             first = None
         elif line.key and first is not None and (start := _restart(lines, last, at, first)) is not None:
             starts.append(start)
             first = line
-        elif first is None and at > starts[-1] + 1 and line.after_blank and _is_list_title(line):
-            if _ends_list(lines[starts[-1] : at]):
-                starts.append(at)
+        elif not first and line.after_blank and _is_list_title(line) and _ends_list(lines, starts[-1], at):
+            starts.append(at)
         if line.key:
             first, last = first or line, at
     return [lines[start:end] for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)]
@@ -106,8 +106,9 @@ def _is_list_title(line: _Line) -> bool:
     return not line.bullet and (line.text.endswith(":") or bool(re.match(r"1?d\d+ [A-Z]", line.text)))
 
 
-def _ends_list(lines: list[_Line]) -> bool:
-    return sum(not line.is_heading and not _is_list_title(line) for line in lines[-50:]) >= 2
+def _ends_list(lines: list[_Line], start: int, end: int) -> bool:
+    above = lines[max(start, end - 50) : end]
+    return sum(not line.is_heading and not _is_list_title(line) for line in above) >= 2
 
 
 def _restart(lines: list[_Line], last: int, at: int, first: _Line) -> int | None:
@@ -131,15 +132,20 @@ def _restart(lines: list[_Line], last: int, at: int, first: _Line) -> int | None
 def read_pasted(text: str, file: str) -> list[Draft]:
     sections = [section for section in _sections(_lines(text)) if section]
     drafts = [draft for section in sections if (draft := _read_section(section))]
-    numbered = [draft for draft in drafts if draft.die or draft.entries[0].key or draft.ranged]
-    for draft in drafts if numbered else ():
-        if draft not in numbered:
-            numbered[0].notes.append(
+    tables = [draft for draft in drafts if not _is_prose(draft)]
+    for draft in drafts if tables else ():
+        if draft not in tables:
+            tables[0].notes.append(
                 f"The text from line {draft.entries[0].line} is not a table and was left out."
             )
     if not drafts:
         raise TableError("no table was found; a table needs at least two rows, one to a line", file=file)
-    return numbered or drafts
+    return tables or drafts
+
+
+def _is_prose(draft: Draft) -> bool:
+    sentences = sum(len(entry.text) > 60 or entry.text.endswith(".") for entry in draft.entries)
+    return not (draft.die or draft.entries[0].key) and 2 * sentences > len(draft.entries)
 
 
 def _read_section(lines: list[_Line]) -> Draft | None:
@@ -159,7 +165,7 @@ def _read_section(lines: list[_Line]) -> Draft | None:
     elif len(keyed) > 1 and {(line.key, line.mark) for line in keyed} == {("1", ".")}:
         # Markdown numbers a list by itself, so people write 1. before every item.
         _read_titles(draft, lines[: lines.index(keyed[0])])
-        draft.entries, draft.ranged = [Entry(line.number, "", line.rest) for line in keyed], True
+        draft.entries = [Entry(line.number, "", line.rest) for line in keyed]
     elif _is_numbered(keyed, lines):
         start = lines.index(_first_row(keyed))
         _read_titles(draft, lines[:start])
@@ -183,16 +189,14 @@ def _first_row(keyed: list[_Line]) -> _Line:
 
 def _is_numbered(keyed: list[_Line], lines: list[_Line]) -> bool:
     """Whether the numbers that start lines are ranges, rather than amounts in a plain list."""
-    links = sum(
-        before.high is not None and after.low is not None and after.low - before.high in (1, -1, 5)
-        for before, after in zip(keyed, keyed[1:], strict=False)
-    )
+    lows = {line.low: at for at, line in enumerate(keyed)}
+    links = sum(line.high is not None and lows.get(line.high + 1, at) != at for at, line in enumerate(keyed))
     spans = sum(not ranges.is_single(line.key) for line in keyed)
     if len(keyed) < 2:
         return bool(spans) and keyed[0].low == 1 and (len(lines) < 3 or _names_die(lines[0]))
     begins = _first_row(keyed)
     at_top = lines.index(begins) <= 1 or any(map(_names_die, lines[: lines.index(begins)]))
-    if links >= 3 or spans >= 2 or sum(bool(line.mark) for line in keyed) >= 2:
+    if links >= 3 or spans >= 2 or sum(bool(line.mark or not line.rest) for line in keyed) >= 2:
         return True
     if at_top and (links or spans) and (begins.low or 0) <= 2:
         return True
@@ -235,7 +239,6 @@ def _read_list(draft: Draft, lines: list[_Line]) -> None:
     while start < len(lines) and len(bullets) < 2 and _is_above_list(lines, start):
         start += 1
     _read_titles(draft, lines[:start])
-    draft.ranged = len(bullets) > 1
     for line in lines[start:]:
         if len(bullets) < 2 or line.bullet:
             draft.entries.append(Entry(line.number, "", line.text))
@@ -313,20 +316,23 @@ class _Rows:
             or (single and bool(line.mark) != bool(self.first.mark) and ranges.is_single(self.first.key))
             or (self.capitals and line.rest[:1].islower())
         )
+        waiting = not self.draft.entries[-1].text
+        outside = single and self.totals and not self.totals[0] <= (line.low or 0) <= self.totals[-1]
+        if waiting and line.rest and not self.first.rest:
+            return False
         if self.follows(previous, line):
-            wrapped = skippable and unlike
-        elif single and self.totals and not self.totals[0] <= (line.low or 0) <= self.totals[-1]:
+            wrapped = unlike and (skippable or bool(outside and line.low))
+        elif outside:
             if unlike or skippable or not self.capitals:
                 return False
             wrapped = following is None and previous.high == self.totals[-1]
         else:
-            waiting = not self.draft.entries[-1].text
             wrapped = (unlike and (single or skippable or waiting)) or (
                 single and skippable and not self.capitals
             )
-        if wrapped and self.draft.entries[-1].text:
+        if wrapped and not waiting:
             self.draft.notes.append(
-                f"Line {line.number} (“{line.text[:40]}”) starts with a number but is read as part of the row above."
+                f"Line {line.number} (“{line.text[:40]}”) is read as part of the row above, not as a row."
             )
         return not wrapped
 

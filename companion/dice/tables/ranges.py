@@ -22,8 +22,8 @@ _LABEL = re.compile(LABEL, re.IGNORECASE)
 _PIECES = re.compile(_PIECE, re.IGNORECASE)
 _BETWEEN = re.compile(rf"({_N}) ?(?:--??|to|through|\.\.\.?|…|~) ?({_N})")
 _MONTH_NAMES = (
-    "jan ene gen|feb fév fev|mar mär mrz mrt|apr avr abr|may mai mag mei|jun juin giu|jul juil lug"
-    "|aug aoû ago|sep set|oct okt ott out|nov|dec dez déc dic"
+    "jan janv ene gen|feb févr fev|mar mars mär mrz mrt|apr avr abr|may mai mag mei|jun june juin giu"
+    "|jul july juil lug|aug août ago|sep sept set|oct okt ott out|nov|dec dez déc dic"
 )
 _MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES.split("|"), 1) for name in names.split()}
 
@@ -101,9 +101,9 @@ def date_readings(label: str) -> list[tuple[int, int]]:
     text = tidy(label).removesuffix(" 00:00:00").removesuffix(" 00:00").removesuffix(" 0:00")
     year = None
     if named := re.fullmatch(
-        r"(?:(\d{1,2})\.?[-/ ]?)?([^\W\d]{3,9})\.?[-/ ]?(?:(\d{1,4})(?:,? \d{4})?)?", text
+        r"(?:(\d{1,2})\.?[-/ ]?)?([^\W\d]{3,5})\.?[-/ ]?(?:(\d{1,4})(?:,? \d{4})?)?", text
     ):
-        month = _MONTHS.get(named[2][:4]) or _MONTHS.get(named[2][:3])
+        month = _MONTHS.get(named[2])
         if not month or not (named[1] or named[3]):
             return []
         pair = month, int(named[1] or named[3]) % 100

@@ -12,7 +12,7 @@ from companion.core.tables import validate
 from companion.dice.limits import MAX_SHELF_ROWS, MAX_TABLES
 from companion.dice.tables import markdown, ranges, vtt
 from companion.dice.tables.drafts import Draft, build
-from companion.dice.tables.grids import is_header, read_grid, split_sheet
+from companion.dice.tables.grids import is_header, is_key, read_grid, split_sheet
 from companion.dice.tables.model import RollTable, spans_text
 from companion.dice.tables.pasted import read_pasted
 from companion.dice.tables.shelf import Shelf
@@ -102,31 +102,31 @@ def _from_text(text: str, file: str, suffix: str) -> list[Draft]:
 
 
 def _is_delimited(text: str) -> bool:
-    """Whether text of no known kind is in columns. A comma counts only after a range or in a header."""
+    """Whether text of no known kind is in columns."""
     lines = [line for line in text[:20_000].split("\n") if line.strip()][:60]
     if lines and re.fullmatch(r'"?sep=."?', lines[0]):
         return True
-    for mark in "\t|;,":
-        rows = [[cell.strip(' "') for cell in line.strip("| ").split(mark)] for line in lines]
-        split = [cells for cells in rows if len(cells) > 1]
-        if len(split) > 1 and not any(split[0][1:]) and len(split) == len(rows):
-            # Only a spreadsheet pads a title with empty cells.
-            return True
-        keyed = [cells for cells in split if ranges.is_range(cells[0]) or ranges.date_readings(cells[0])]
-        if mark == ",":
-            keyed = [
-                cells for cells in keyed if not re.match(r"\d+ \D", cells[1]) or is_header(tuple(rows[0]))
-            ]
-        headed = any(is_header(tuple(cells)) and all(len(cell) < 30 for cell in cells) for cells in split[:1])
+    return any(_splits_at(mark, lines) for mark in "\t|;,")
+
+
+def _splits_at(mark: str, lines: list[str]) -> bool:
+    """A mark other than a tab separates columns only after ranges or in a header: sentences hold commas."""
+    rows = [tuple(cell.strip(' "') for cell in line.strip("| ").split(mark)) for line in lines]
+    split = [cells for cells in rows if len(cells) > 1]
+    if len(split) < 2:
+        return False
+    if len(split) == len(rows) and not any(split[0][1:]):
+        return True  # Only a spreadsheet pads a title with empty cells.
+    for at in range(rows.index(split[0]), len(rows)):
         # A row that wraps has no separator on its later lines, and only the reader of pastes can mend it.
-        unbroken = bool(split) and all(
-            len(cells) > 1 or is_header(tuple(below)) or is_header(tuple(further))
-            for cells, below, further in zip(rows, [*rows[1:], []], [*rows[2:], [], []], strict=False)
-            if rows.index(cells) > rows.index(split[0])
-        )
-        if len(split) > 1 and unbroken and (headed or mark == "\t" or 2 * len(keyed) > len(split)):
-            return True
-    return False
+        if len(rows[at]) == 1 and not any(
+            len(cells) > 1 and is_header(cells) for cells in rows[at + 1 : at + 3]
+        ):
+            return False
+    # In `13,14 Goblins` the comma belongs to the range.
+    keyed = [cells for cells in split if is_key(cells[0]) and not re.match(r"\d+[.):]? \D", cells[1])]
+    headed = (is_header(split[0]) or is_header(split[0][:1])) and max(map(len, split[0])) < 30
+    return headed or mark == "\t" or 2 * len(keyed) > len(split)
 
 
 def _is_one_column(sheet: Sheet) -> bool:

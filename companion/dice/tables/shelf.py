@@ -153,8 +153,11 @@ class Shelf:
         self.stored = list(tables)
         self._tables = {table.name: Table(table, self) for table in self.stored}
         self._named: dict[str, list[RollTable]] = {}
+        self._from_file: dict[str, list[RollTable]] = {}
         for table in self.stored:
             self._named.setdefault(name_key(table.name), []).append(table)
+            if table.source:
+                self._from_file.setdefault(fold(table.source), []).append(table)
         for table in self.stored:
             for alias in table.aliases:
                 self._named.setdefault(name_key(alias), []).append(table)
@@ -182,9 +185,7 @@ class Shelf:
         note, *places = re.split(r"#\^|[#^]", target)
         if not places or target in self._tables:
             found, near = self._named.get(name_key(target), []), name_key(source)
-            found = found or [
-                table for table in self.stored if table.source and fold(table.source) == fold(note)
-            ]
+            found = found or self._from_file.get(fold(note), [])
         else:
             found = self._named.get(name_key(places[-1]), [])
             near = name_key(note.split("/")[-1].removesuffix(".md") or source)

@@ -1,0 +1,141 @@
+"""Any input gives a result or our own error."""
+
+import contextlib
+import json
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from companion import dice
+from companion.core.chance import SeededChance
+from companion.core.commands import Command
+from companion.core.errors import CompanionError, Refusal
+from companion.dice.tables.readers import pack
+from companion.dice.tray import Tray, apply
+from tests.dice.test_formats import SHELVES
+
+TOKENS = (
+    "0 1 2 6 66 99999 d D % F { } [ ] ( ) , .. + - − * / x ! !! kh kl dh dl r ro e cs min max >= < = DI ²"
+)
+CELLS = [
+    *"1 2 3 00 1-2 3-6 96-00 6- 10+ -4 0.5 25% 4-Jan 1;2 never d6 2d6 d66 1d6;1d6 d0 weight table min max".split(),
+    *[
+        "Result",
+        "Roll again",
+        "Roll twice",
+        "[[A]]",
+        "A",
+        "# A",
+        "^A",
+        "`dice: 2[[#^A]]`",
+        "---",
+        "- x",
+        '"',
+        "",
+    ],
+    *["!import-table-item --A --", "1d4 rats", "d6 A", "Roll on A", "٣", "\\", "1.", "d2+X"],
+]
+NAMES = st.sampled_from(["", "a.csv", "a.md", "a.txt", "a.json"])
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers(-3, 8) | st.floats() | st.sampled_from(CELLS),
+    lambda inner: st.lists(inner, max_size=3),
+    max_leaves=4,
+)
+
+
+def objects(keys, values=JSON):
+    return st.dictionaries(st.sampled_from(keys.split()), values, max_size=5)
+
+
+def use(content, name=""):
+    try:
+        shelf = dice.read_tables(content, name)
+    except CompanionError as error:
+        assert str(error)  # noqa: PT017
+        return
+    assert dice.read_tables(pack(shelf.stored)).stored == shelf.stored
+    for table in shelf:
+        assert sum(table.odds()) <= 1
+        assert all(table.warnings())
+        assert table._repr_html_()
+        with contextlib.suppress(Refusal):
+            assert sum(table.results(all_matches=True, modifier=1).values()) == 1
+        with contextlib.suppress(Refusal):
+            assert table.draw(2, seed=1)[0].trail
+    for form in ("md", "csv", "foundry"):
+        with contextlib.suppress(Refusal):
+            assert shelf.write(form)
+
+
+@settings(max_examples=600)
+@given(st.lists(st.sampled_from(TOKENS.split()), max_size=9).map("".join) | st.text(max_size=12))
+def test_expressions(text):
+    with contextlib.suppress(Refusal):
+        rolled = dice.roll(text, seed=1, DI=2)
+        assert dice.odds(text, DI=2)[rolled.total] > 0
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.lists(st.sampled_from(CELLS), min_size=1, max_size=4), max_size=7),
+    st.sampled_from([" ", ",", "\t", "|", "markdown"]),
+    NAMES,
+)
+def test_grids_of_likely_cells(rows, separator, name):
+    lines = [("|" if separator == "markdown" else separator).join(cells) for cells in rows]
+    use("\n".join([*lines[:1], *["|-|-|"] * (separator == "markdown"), *lines[1:]]), name)
+
+
+@settings(max_examples=200)
+@given(
+    st.sampled_from(SHELVES),
+    st.integers(0, 600),
+    st.integers(0, 30),
+    st.sampled_from(CELLS) | st.text(max_size=3),
+)
+def test_damaged_files(text, start, length, patch):
+    start %= len(text)
+    use(text[:start] + patch + text[start + length :])
+
+
+@settings(max_examples=150)
+@given(
+    objects("name formula _id description replacement flags _stats"),
+    st.lists(objects("range rangeL rangeH text name weight type documentUuid collection") | JSON, max_size=3),
+)
+def test_foundry_documents(document, results):
+    use(json.dumps(document | {"results": results}))
+
+
+@settings(max_examples=100)
+@given(
+    st.sampled_from(CELLS), st.lists(st.lists(st.lists(st.none() | st.integers(), min_size=2, max_size=2)))
+)
+def test_packed_tables(die, spans):
+    rows = [{"spans": runs, "text": "x"} for runs in spans]
+    use(json.dumps({"companion_tables": [{"name": "A", "die": die, "rows": rows}]}))
+
+
+@given(st.binary(max_size=60) | st.binary(max_size=30).map(b"PK\x03\x04".__add__), NAMES)
+def test_bytes(data, name):
+    use(data, name)
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(["roll", "draw", "shelf"]),
+    st.lists(
+        st.sampled_from([*CELLS, "add", "remove", "reset", "to=Ana", "n=0", "n=3", "X=2", "to=", "="]),
+        max_size=4,
+    ),
+    st.sampled_from(["gm", "Ana"]),
+)
+def test_tray_commands(verb, words, seat):
+    tray = Tray(tables=dice.read_tables("d2 A\n1 x\n2 y").stored)
+    before = tray.model_dump_json()
+    try:
+        events = apply(tray, Command((verb, *words), seat), SeededChance(1), ["Ana"])
+    except Refusal:
+        assert tray.model_dump_json() == before
+    else:
+        assert all(json.dumps(event.data) for event in events)
