@@ -1,0 +1,113 @@
+"""Silvereye as the engine sees it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from companion.core.chance import Chance
+from companion.core.commands import Command, Field, Option
+from companion.core.errors import Refusal
+from companion.core.events import Event, public
+from companion.core.game import Game, Setup, View
+from companion.core.tables import TableFiles, read_players
+from companion.games.silvereye import schema, views
+from companion.games.silvereye.cards import STANDARD_DECK
+from companion.games.silvereye.rules import commands, options, overrides, rounds
+from companion.games.silvereye.schema import Tables
+from companion.games.silvereye.state import State
+
+SALTS = 2**48
+
+
+def begin(tables: Tables, state: State) -> list[Event]:
+    """Start the run of a state that names only its players, Authority and salt."""
+    state.deck = list(STANDARD_DECK)
+    state.credits = tables.rules.credits.start
+    state.mastery = dict.fromkeys(tables.hands, 1)
+    authority = tables.authorities[state.authority]
+    opening = public(f"The run begins under the {authority.name}. {authority.description}", "start")
+    return [opening, *rounds.begin(tables, state, 1)]
+
+
+class Silvereye(Game[Tables, State]):
+    name = "silvereye"
+    title = "Silvereye"
+    blurb = "Poker hands against a target that doubles for 18 rounds. Lower scores more, and risks collapse."
+    state_type = State
+    roster_columns = (Field("player", "Player"),)
+
+    def load_tables(self, files: TableFiles) -> Tables:
+        return schema.load(files)
+
+    def settings(self, tables: Tables) -> Sequence[Field]:
+        rows = tables.authorities.values()
+        authorities = {row.id: f"{row.name}. {row.description}" for row in rows}
+        return (
+            Field("authority", "Starting Authority", "choice", authorities, next(iter(authorities))),
+            Field("physical", "Physical deck", "flag", default=False, help="The GM enters the cards drawn."),
+        )
+
+    def start(self, tables: Tables, setup: Setup, chance: Chance) -> tuple[State, list[Event]]:
+        state = State(
+            players=read_players(setup.roster),
+            authority=setup.settings["authority"],
+            physical=setup.settings["physical"],
+            salt=chance.roll("The run's salt", 1, SALTS).total,
+        )
+        return state, begin(tables, state)
+
+    def seats(self, state: State) -> Sequence[str]:
+        return state.players
+
+    def options(self, tables: Tables, state: State, seat: str) -> Sequence[Option]:
+        return options.options(tables, state, seat)
+
+    def check(self, tables: Tables, state: State, command: Command) -> None:
+        commands.plan(tables, state, command)
+
+    def apply(self, tables: Tables, state: State, command: Command, chance: Chance) -> list[Event]:
+        return commands.plan(tables, state, command)()
+
+    def view(self, tables: Tables, state: State, seat: str) -> View:
+        return views.view(tables, state, seat)
+
+    def overrides(self, tables: Tables, state: State) -> Sequence[Field]:
+        return overrides.fields(tables, state)
+
+    def override(self, tables: Tables, state: State, key: str, value: Any) -> list[Event]:
+        return overrides.override(tables, state, key, value)
+
+    def status(self, tables: Tables, state: State) -> str:
+        if state.ending:
+            return f"{views.status(state).capitalize()} in round {state.round}"
+        return f"Round {state.round} of {tables.rounds}" + " cleared" * (not state.in_round)
+
+    def warnings(self, tables: Tables) -> Sequence[str]:
+        return [
+            f"characters.csv: {row.name} differs from {earlier.name} in no more than a number."
+            for row, earlier in schema.look_alikes(tables.characters.values())
+        ]
+
+    def adopt(self, tables: Tables, state: State) -> None:
+        active = {row.id for row in tables.characters.values() if row.active}
+        on_offer = {
+            "mastery": tables.hands.keys(),
+            "event": tables.choices.keys(),
+            "ordinance": tables.ordinances.keys(),
+        }.get(state.phase, {*active, *tables.modifications, *tables.protocols})
+        for what, used, known in (
+            ("Authority", [state.authority], tables.authorities),
+            ("active character", [member.id for member in state.crew], active),
+            ("ordinance", state.ordinances, tables.ordinances),
+            ("modification", [card.modification for card in state.deck], {"", *tables.modifications}),
+            ("constraint", [item.kind for items in state.schedule for item in items], tables.constraints),
+            ("row to offer called", state.offers, on_offer),
+        ):
+            if missing := [name for name in used if name not in known]:
+                raise Refusal(f"These tables have no {what} “{missing[0]}”, which this run uses.")
+        if state.round + (not state.in_round and not state.ending) > tables.rounds:
+            raise Refusal(f"These tables end at round {tables.rounds}, and this run is past it.")
+        if state.phase == "deal" and not rounds.draws_due(tables, state):
+            raise Refusal("Enter the cards drawn before adopting tables with a smaller hand.")
+
+
+GAME = Silvereye()

@@ -1,0 +1,191 @@
+"""Ways to play a run without a person. A policy reads only open information, and answers with a command."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from companion.games.silvereye.cards import FACE_DOWN, FIVE, Card, without
+from companion.games.silvereye.rules import deck, effects, scoring, station
+from companion.games.silvereye.rules.hands import held_hands
+from companion.games.silvereye.rules.scoring import Forecast
+from companion.games.silvereye.schema import Character, Content, Goods, Modification, Tables
+from companion.games.silvereye.state import DIRECTIONS, Direction, Member, Run
+from companion.games.silvereye.vocabulary import ALLOWANCES
+
+Words = tuple[str, ...]
+#: The hand that the planner builds on, being the best one that an opening hand usually comes near.
+FOCUS = "H03"
+#: The planner's guess, in Credits, at one unit of each effect of an event or ordinance.
+_WORTH = {
+    "credits": 1,
+    "load": -0.35,
+    "mastery": 7,
+    "marks": 1.5,
+    "hand-size": 9,
+    "assignments": 7,
+    "discards": 6,
+    "slots": 5,
+    "settlement": 8,
+    "cooling": 1.5,
+    "cooling-price": -6,
+    "mastery-price": -6,
+    "prices": -3,
+}
+
+
+class Policy(Protocol):
+    def __call__(self, tables: Tables, run: Run, face_down: int, luck: random.Random) -> Words: ...
+
+
+def _typed(cards: Sequence[Card], backs: int = 0) -> Words:
+    return (*map(str, cards), *[FACE_DOWN] * backs)
+
+
+def at_random(tables: Tables, run: Run, face_down: int, luck: random.Random) -> Words:
+    """Any command that looks possible. The rules may still refuse it."""
+    if run.phase == "play":
+        hand = _typed(run.face_up, face_down)
+        verbs: list[Words] = [("assign", "upper"), ("assign", "lower"), *[("discard",)] * bool(run.discards)]
+        return (*luck.choice(verbs), *luck.sample(hand, luck.randint(1, min(FIVE, len(hand)))))
+    if run.phase == "mastery":
+        return "master", luck.choice(run.offers)
+    if run.phase != "station":
+        return luck.choice([("pass",), *[("choose", offer) for offer in run.offers]])
+    purchases = [
+        ("buy", offer, *_typed(luck.sample(run.deck, deck.cards_needed(tables.goods[offer])[0])))
+        for offer in run.offers
+    ]
+    return luck.choice([("next-round",), ("cool",), ("train", luck.choice(list(tables.hands))), *purchases])
+
+
+@dataclass(frozen=True)
+class Planner:
+    """Masters Two Pair, digs for it, hires whoever adds most to it, and cools when load runs high."""
+
+    directions: tuple[Direction, ...] = DIRECTIONS
+
+    def __call__(self, tables: Tables, run: Run, face_down: int, luck: random.Random) -> Words:
+        if run.phase == "play":
+            return self._play(tables, run, face_down)
+        if run.phase == "mastery":
+            return "master", FOCUS if FOCUS in run.offers else max(run.offers, key=run.level)
+        if run.phase == "station":
+            return self._shop(tables, run)
+        worth = {offer: _worth(tables, run, tables.offerable[offer]) for offer in run.offers}
+        best = max(worth, key=worth.__getitem__)
+        return ("choose", best) if worth[best] > 0 else ("pass",)
+
+    def _play(self, tables: Tables, run: Run, face_down: int) -> Words:
+        hands = held_hands(run.face_up)
+        if not hands:
+            return "assign", self.directions[0], *_typed((), min(FIVE, face_down))
+        ranks = [card.rank for card in run.face_up]
+        singles = [card for card in reversed(run.face_up) if ranks.count(card.rank) == 1]
+        spare = sorted(singles, key=lambda card: bool(card.modification) or card.original)
+        candidates = {*list(hands)[:2], *hands.keys() & {FOCUS}}
+        plays = [self._way(tables, run, _padded(hands[hand], spare)) for hand in sorted(candidates)]
+        best = max(plays, key=lambda play: (not play.collapse, play.clears, play.scored.score))
+        # The free level goes to a hand that was used, so an early round is worth finishing with the focus.
+        unused = FOCUS not in run.plays
+        focus = next((play for play in plays if play.scored.hand == FOCUS), None)
+        if focus and not focus.collapse and (focus.clears or (unused and run.assignments > 2)):
+            best = focus
+        good = best is focus or (best.clears and not unused) or best.scored.score * 2 >= run.target
+        if run.discards and not good and (spare or face_down):
+            backs = min(face_down, FIVE)
+            return "discard", *_typed(spare[: FIVE - backs], backs)
+        return "assign", best.scored.direction, *_typed(best.scored.cards)
+
+    def _way(self, tables: Tables, run: Run, cards: Sequence[Card]) -> Forecast:
+        """Upper costs no surcharge, so Lower must earn marks, save an assignment or be needed."""
+        plays = [scoring.forecast(tables, run, cards, direction) for direction in self.directions]
+        lacking, limit = run.target - run.total, tables.rules.load.collapse
+        growing = run.marks < max(tables.authorities[run.authority].steps, default=0)
+
+        def merit(play: Forecast) -> tuple[object, ...]:
+            needed = -(-lacking // max(1, play.scored.score))
+            marks = growing and any(item.verb == "marks" for item in play.scored.also)
+            load = play.surcharge + (needed * play.scored.load) * (1 + (play.scored.direction == "lower"))
+            safe = play.load + play.surcharge < limit * 0.7
+            in_reach = needed <= max(1, run.assignments - 2)
+            return not play.collapse, marks and safe, in_reach, -load if in_reach else play.scored.score
+
+        return max(plays, key=merit)
+
+    def _shop(self, tables: Tables, run: Run) -> Words:
+        cooling = effects.allowance(tables, run, "cooling")
+        can_cool = not run.cooled and run.credits >= effects.allowance(tables, run, "cooling-price")
+        rounds_left = tables.rounds - run.round
+        if can_cool and run.load >= max(cooling, 1, tables.rules.load.collapse * 0.7 - 5 * rounds_left):
+            return ("cool",)
+        # Each purchase is judged by the share that it adds to the focus hand, per Credit.
+        price = station.mastery_price(tables, run)
+        level = 2 ** (1 / float(tables.rules.scoring.growth_interval)) - 1
+        best: tuple[float, Words] = (level / max(1, price) * 0.9, ("next-round",))
+        if price <= run.credits:
+            best = level / max(1, price), ("train", FOCUS)
+        present = 0
+        for row in (tables.goods[offer] for offer in run.offers):
+            price = station.price(tables, run, row)
+            if price <= run.credits and (trial := _with(tables, run, row)):
+                present = present or self._strength(tables, run)
+                gain = self._strength(tables, trial[0]) / present - 1
+                best = max(best, (gain / max(1, price), trial[1]))
+        return best[1]
+
+    def _strength(self, tables: Tables, run: Run) -> int:
+        """The score of a few Two Pairs spread over the deck, in the middle of a round."""
+        middle = run.model_copy(update=_MIDDLE | {"target": 2})
+        pairs = [run.deck[at : at + 2] for at in range(0, len(run.deck) - 1, 2)]
+        samples = [pairs[at] + pairs[(at + len(pairs) // 2) % len(pairs)] for at in range(0, len(pairs), 5)]
+        ways = self.directions * len(samples)
+        return 1 + sum(
+            scoring.score(tables, middle, *play).score for play in zip(samples, ways, strict=False)
+        )
+
+
+_MIDDLE = {"assignments": 3, "discards": 1, "discards_used": 1, "plays": ["H02"], "upper": 0, "lower": 0}
+
+
+def _padded(cards: list[Card], spare: Sequence[Card]) -> list[Card]:
+    """Cards that would not score ride along, to be replaced."""
+    if len(cards) == 1:
+        return cards
+    ranks = {card.rank for card in cards}
+    return [*cards, *[card for card in spare if card.rank not in ranks]][:FIVE]
+
+
+def _with(tables: Tables, run: Run, row: Goods) -> tuple[Run, Words] | None:
+    """The run as it would be with this purchase, and the command that makes it."""
+    if isinstance(row, Character) and len(run.crew) < effects.allowance(tables, run, "slots"):
+        return run.model_copy(update={"crew": [*run.crew, Member(id=row.id)]}), ("buy", row.id)
+    card = next((card for card in run.deck if not card.modification), None)
+    if isinstance(row, Modification) and card:
+        cards = [*deck.replacements(row, [card]), *without(run.deck, [card])]
+        cards.sort(key=lambda other: -other.rank)
+        return run.model_copy(update={"deck": cards}), ("buy", row.id, str(card))
+    return None
+
+
+def _worth(tables: Tables, run: Run, row: Content) -> float:
+    effect = row.does
+    if effect.trigger == "use":
+        if run.credits + effect.amount("credits") < 0:
+            return 0
+        if run.load + effect.amount("load") > max(run.load, tables.rules.load.collapse * 0.7):
+            return 0
+    repeats = 1 if effect.trigger == "use" else 3
+    guesses = (
+        _WORTH.get(action.verb, 0) * float(action.amount) * (1 if action.verb in ALLOWANCES else repeats)
+        for action in effect.actions
+    )
+    return sum(guesses) + (effect.trigger != "use") * 0.1
+
+
+POLICIES: dict[str, Policy] = {
+    "competent": Planner(),
+    "all-upper": Planner(("upper",)),
+    "all-lower": Planner(("lower",)),
+    "random": at_random,
+}

@@ -1,0 +1,1 @@
+"""Silvereye's rules, by topic."""
