@@ -108,10 +108,10 @@ def simulate(
     estimate = result.estimate
     if as_json:
         parts = {
-            title: {label: part.wins for label, part in rows.items()}
+            title: {label: _counts(part) for label, part in rows.items()}
             for title, rows in result.breakdowns.items()
         }
-        head = {"n": estimate.n, "wins": estimate.wins, "interval": estimate.interval, "seconds": seconds}
+        head = _counts(estimate) | {"seconds": seconds}
         say_json(head | {"policy": policy, "seed": seed, "measure": result.measure, "breakdowns": parts})
         return
     say(f"{policy}: {estimate.wins:,} of {estimate.n:,} {result.measure}, {estimate!r}, in {seconds:.1f} s\n")
@@ -121,6 +121,10 @@ def simulate(
         )
     for note in result.notes:
         say(note)
+
+
+def _counts(estimate: "Estimate") -> dict[str, object]:
+    return {"n": estimate.n, "wins": estimate.wins, "interval": estimate.interval}
 
 
 def _row(label: str, estimate: "Estimate") -> tuple[str, str, str]:

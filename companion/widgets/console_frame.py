@@ -47,11 +47,15 @@ class ConsoleFrame(Panel):
             from companion.widgets.tray import TrayPanel
 
             self._panels[tab] = TrayPanel(self._desk)
-        subtitle = f"{self._desk.status} · {self.session.path.stem}"
+        subtitle = self._desk.status
+        if self.session.path.stem != self.session.game.title:
+            subtitle += f" · {self.session.path.stem}"
         bar = masthead(self.session.game.title, subtitle, *self._actions(), home=self._home)
         body = h.div(".stack", data_key=tab)[self._panels[tab].render()]
+        # The screen is turned to the players when they scan their codes, and the log holds secrets.
+        side = None if tab == "seats" else h.aside(".stack")[self._side()]
         return h.div(data_scope=self.session.path.name)[
-            bar, h.main(".page")[tabs, h.div(".with-side")[body, h.aside(".stack")[self._side()]]]
+            bar, h.main(".page")[tabs, h.div(".with-side")[body, side]]
         ]
 
     def _actions(self) -> list[h.Node]:

@@ -16,6 +16,7 @@ from companion.widgets.page import notify
 from companion.widgets.panel import Panel
 
 _ROWS_ON_SCREEN = 200
+_COLUMNS_IN_ANY_WIDTH = 3
 
 
 class RosterEditor(Panel):
@@ -65,6 +66,8 @@ class RosterEditor(Panel):
     def render(self) -> h.Node:
         rows = [self._row(number, row) for number, row in enumerate(self._rows[:_ROWS_ON_SCREEN], 1)]
         hidden = len(self._rows) - len(rows)
+        count = len(self._columns)
+        frame = h.div(class_=["roster", {"wide": count > _COLUMNS_IN_ANY_WIDTH}], style=f"--columns:{count}")
         advice = "This is an example. Edit it here, or upload a file with these columns."
         return [
             self._source is self._example and parts.muted(advice),
@@ -73,7 +76,7 @@ class RosterEditor(Panel):
                 controls.download("Download as CSV", "roster.csv", self._csv),
                 controls.button("Clear all", partial(self._keep, lambda row: False), tone="quiet"),
             ),
-            h.div(".roster")[parts.table(["Row", *(column.label for column in self._columns), ""], rows)],
+            frame[parts.table(["Row", *(column.label for column in self._columns), ""], rows)],
             parts.muted(f"…and {hidden} more rows.") if hidden else None,
             parts.row(controls.button("+ Add a row", self._add)),
         ]

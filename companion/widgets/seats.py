@@ -18,13 +18,34 @@ def _qr_code(link: str) -> str:
     return str(segno.make(link, error="l").svg_data_uri(scale=4, border=3, light="#fff"))
 
 
+def _title(seat: str) -> str:
+    return "Everyone, or a shared TV" if seat == PUBLIC else seat
+
+
 class SeatsPanel(Panel):
     def __init__(self, session: Session) -> None:
         self._session = session
+        #: The one seat whose code is shown, so that the screen can be turned to its player.
+        self._alone: str | None = None
+
+    def _show(self, seat: str | None) -> None:
+        self._alone = seat
 
     def render(self) -> h.Node:
-        seats = [self._seat(seat, token) for seat, token in self._session.tokens().items()]
-        return [self._advice(), parts.grid(seats, width=230)]
+        tokens = self._session.tokens()
+        if self._alone not in tokens:
+            return [self._advice(), parts.grid([self._seat(*pair) for pair in tokens.items()], width=230)]
+        seats = list(tokens)
+        following = seats[(seats.index(self._alone) + 1) % len(seats)]
+        code = _qr_code(seat_link(tokens[self._alone]))
+        return parts.card(
+            _title(self._alone),
+            h.img(".qr.large", src=code, alt=f"QR code of the link for {self._alone}"),
+            parts.row(
+                controls.button(f"Next: {_title(following)}", partial(self._show, following), tone="primary"),
+                controls.button("All seats", partial(self._show, None)),
+            ),
+        )
 
     def _advice(self) -> h.Node:
         if not player_address():
@@ -45,12 +66,13 @@ class SeatsPanel(Panel):
             controls.confirm, "Issue a new link?", warning, "Issue it", partial(self._reissue, seat)
         )
         return parts.card(
-            "Everyone, or a shared TV" if seat == PUBLIC else seat,
+            _title(seat),
             h.img(".qr", src=_qr_code(link), alt=f"QR code of the link for {seat}"),
             h.code(".link")[link],
             parts.row(
                 h.a(".button.plain", href=link, target="_blank", rel="noreferrer")["Open"],
                 controls.copy("Copy", link),
+                controls.button("Show alone", partial(self._show, seat)),
                 controls.button("New link", reissue, tone="quiet"),
             ),
         )

@@ -90,6 +90,7 @@ function render({ model, el }) {
   // Each message has a ticket, and a ping repeats the last, so a lost answer cannot leave the page waiting.
   let ticket = null;
   let waiting = false;
+  let answered = Infinity;
   let editing = null;
   let queued = null;
   let opener = null;
@@ -100,6 +101,7 @@ function render({ model, el }) {
 
   function send(message) {
     ticket = Math.random().toString(36);
+    answered = Infinity;
     root.setAttribute("aria-busy", (waiting = true));
     model.send({ ...message, ticket });
   }
@@ -131,6 +133,18 @@ function render({ model, el }) {
     if (hadDialog && !dialog) opener?.focus();
     if (SERVED && left !== screenName()) scrollTo(0, 0);
     if (SERVED) document.title = screen.querySelector("[data-title]")?.dataset.title ?? "Companion";
+    finish();
+  }
+
+  // An answer can overtake the frame that goes with it, so the wait ends only when both are in.
+  function finish() {
+    if (!waiting || frame < answered) return;
+    root.setAttribute("aria-busy", (waiting = false));
+    if (editing !== document.activeElement) editing = null;
+    const slider = queued;
+    queued = null;
+    if (slider) report(slider);
+    else showValues();
   }
 
   // A slider reports as it moves, but never faster than Python answers.
@@ -181,9 +195,9 @@ function render({ model, el }) {
     input.value = "";
   });
   screen.addEventListener("focusout", () => !waiting && (editing = null));
-  screen.addEventListener("keydown", (event) => {
+  (SERVED ? document : screen).addEventListener("keydown", (event) => {
     if (event.key === "Escape") screen.querySelector(".dialog [data-close]")?.click();
-    const typing = event.target.matches("input, textarea");
+    const typing = event.target.matches("[type=text], [type=number], textarea");
     if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z" && !typing) {
       event.preventDefault();
       const wanted = event.shiftKey ? "redo" : "undo";
@@ -197,16 +211,10 @@ function render({ model, el }) {
     if (message.type === "download") saveFile(message);
     if (message.type === "memory") kept.memory = message.memory;
     if (message.type === "clear") delete kept.drafts[draftKey(message.form)];
-    if (message.type === "done") {
-      if (!waiting || message.ticket !== ticket) return;
-      root.setAttribute("aria-busy", (waiting = false));
-      if (editing !== document.activeElement) editing = null;
-      const slider = queued;
-      queued = null;
-      if (slider) return report(slider);
-    }
-    save();
-    if (!waiting) showValues();
+    if (message.type === "done" && message.ticket === ticket) answered = message.frame;
+    if (message.type !== "done") save();
+    if (message.type === "clear" && !waiting) showValues();
+    finish();
   });
   const restyle = () => (style.textContent = model.get("styles"));
   model.on("change:styles", restyle);

@@ -74,7 +74,7 @@ class Surface(anywidget.AnyWidget):
         elif message.get("frame") != self._page.frame:
             # An update was lost while the connection was down.
             self.send_state(["screen", "styles"])
-        self.send({"type": "done", "ticket": str(message.get("ticket"))})
+        self.send({"type": "done", "ticket": str(message.get("ticket")), "frame": self._page.frame})
 
     async def _poll(self) -> None:
         while self.comm is not None:

@@ -11,7 +11,9 @@ function watch(ping, banner) {
   let checking = false;
 
   async function check() {
-    ping();
+    try {
+      ping();
+    } catch {} // Sending to a dead kernel throws, and the silence that follows is dealt with below.
     if (checking || Date.now() - heard < SILENT_MS) return;
     checking = true;
     let reply = null;

@@ -79,6 +79,12 @@ def test_the_tools_override_and_export(gm, bluff):
     assert json.loads(gm.downloaded())["view"]["dice"] == {"Ben": 5}
 
 
+def test_a_seats_code_can_be_shown_with_no_other_secret_on_screen(gm):
+    gm.press("Seats").press("Show alone", 1).press("Next: Ben")
+    assert [image["alt"] for image in gm.soup.select("img")] == ["QR code of the link for Ben"]
+    assert "secret die" not in gm.text
+
+
 def test_a_hidden_step_sends_a_board_nothing(bluff):
     board = Screen.board(bluff, "Ben")
     frame = board.page.frame
