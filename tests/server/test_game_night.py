@@ -79,10 +79,10 @@ def test_a_double_click_applies_once_and_the_keyboard_is_enough(serve, visit, ga
     settle(gm)
     assert len(game.log(kinds=["roll"])) == 1
 
-    gm.keyboard.press("Control+z")
+    gm.get_by_role("button", name="Undo").press("Enter")
     expect(gm.get_by_role("dialog")).to_be_focused()
     gm.keyboard.press("Escape")
-    expect(gm.get_by_role("dialog")).to_have_count(0)
+    expect(gm.get_by_role("button", name="Undo")).to_be_focused()
     gm.keyboard.press("Control+z")
     expect(gm.get_by_role("dialog")).to_be_focused()
     for key in ("Tab", "Tab", "Enter"):
