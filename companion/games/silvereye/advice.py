@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from companion.core.game import View
 from companion.games.silvereye import odds
+from companion.games.silvereye.calculator import mastery_text
 from companion.games.silvereye.cards import FIVE, Card, without
-from companion.games.silvereye.rules import scoring
+from companion.games.silvereye.rules import arithmetic, scoring
 from companion.games.silvereye.rules.scoring import Forecast
 from companion.games.silvereye.schema import Tables
 from companion.games.silvereye.state import DIRECTIONS, Direction, Run
@@ -42,6 +43,10 @@ class Outlook:
     def unseen(self) -> list[Card]:
         """The draw pile and the face-down cards, which cannot be told apart."""
         return without(self.run.deck, [*self.run.exhausted, *self.run.face_up])
+
+    def mastery(self, hand: str) -> str:
+        interval = self.tables.rules.scoring.growth_interval
+        return mastery_text(arithmetic.doublings(self.run.level(hand), interval))
 
     def forecast(self, cards: Sequence[Card], direction: Direction) -> Forecast:
         return scoring.forecast(self.tables, self.run, cards, direction)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from companion.games.silvereye.cards import FACE_DOWN, FIVE, Card, without
+from companion.games.silvereye.cards import FACE_DOWN, FIVE, Card
 from companion.games.silvereye.rules import deck, effects, scoring, station
 from companion.games.silvereye.rules.hands import held_hands
 from companion.games.silvereye.rules.scoring import Forecast
@@ -95,7 +95,10 @@ class Planner:
         if run.discards and not good and (spare or face_down):
             backs = min(face_down, FIVE)
             return "discard", *_typed(spare[: FIVE - backs], backs)
-        return "assign", best.scored.direction, *_typed(best.scored.cards)
+        # Face-down cards would clog the hand, so they ride along before any spare card does.
+        cards, core = best.scored.cards, len(best.scored.scoring)
+        backs = 0 if best.clears else min(face_down, FIVE - core)
+        return "assign", best.scored.direction, *_typed(cards[: FIVE - backs], backs)
 
     def _way(self, tables: Tables, run: Run, cards: Sequence[Card]) -> Forecast:
         """Upper costs no surcharge, so Lower must earn marks, save an assignment or be needed."""
@@ -162,8 +165,7 @@ def _with(tables: Tables, run: Run, row: Goods) -> tuple[Run, Words] | None:
         return run.model_copy(update={"crew": [*run.crew, Member(id=row.id)]}), ("buy", row.id)
     card = next((card for card in run.deck if not card.modification), None)
     if isinstance(row, Modification) and card:
-        cards = [*deck.replacements(row, [card]), *without(run.deck, [card])]
-        cards.sort(key=lambda other: -other.rank)
+        cards = deck.swapped(run.deck, row, [card])
         return run.model_copy(update={"deck": cards}), ("buy", row.id, str(card))
     return None
 

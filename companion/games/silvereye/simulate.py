@@ -86,7 +86,7 @@ def run(
 ) -> Simulation:
     """With `stepwise`, the state is stored and reloaded at every step, and the policy gets only a view."""
     policy = find(policy, POLICIES, "policy")
-    played = {}
+    played: dict[str, list[Outcome]] = {}
     for name in policies.POLICIES if policy == COMPARE else [policy]:
         batch = partial(_batch, tables, name, seed, stepwise)
         batches = run_batches(batch, n, _BATCH, workers, None if played else progress)

@@ -50,6 +50,10 @@ def _changed(verb: str, card: Card, first: Card) -> Card:
     return card._replace(rank=(card.rank - 2 + step) % len(RANKS) + 2)
 
 
+def swapped(deck: Sequence[Card], row: Goods, picked: Sequence[Card]) -> list[Card]:
+    return in_order([*without(deck, picked), *replacements(row, picked)])
+
+
 def edited(tables: Tables, deck: Sequence[Card], row: Goods, picked: Sequence[Card]) -> list[Card]:
     """The deck after a purchase, or a refusal of one that would be wasted."""
     low, high = cards_needed(row)
@@ -58,7 +62,7 @@ def edited(tables: Tables, deck: Sequence[Card], row: Goods, picked: Sequence[Ca
         raise Refusal(f"{row.name} takes {wanted} of the deck, not {len(picked)}.")
     if not picked:
         return list(deck)
-    cards = in_order([*without(deck, picked), *replacements(row, picked)])
+    cards = swapped(deck, row, picked)
     smallest = tables.rules.station.smallest_deck
     if len(cards) < min(smallest, len(deck)) or len(cards) > MAX_CARDS:
         raise Refusal(f"A deck has {smallest} to {MAX_CARDS} cards, and this would leave {len(cards)}.")

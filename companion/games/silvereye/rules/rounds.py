@@ -45,7 +45,7 @@ def deal(tables: Tables, state: State, cards: Sequence[Card]) -> list[Event]:
     state.face_up = in_order([*state.face_up, *up])
     state.face_down += down
     state.phase = "deal" if len(cards) < len(due) else "play"
-    text = " and ".join(filter(None, [listed(in_order(up)), down and f"{len(down)} face down"]))
+    text = " and ".join(filter(None, [listed(in_order(up)), f"{len(down)} face down" if down else ""]))
     events = [public(f"Drawn: {text}.", "deal")]
     return [*events, secret(f"Face down: {listed(down)}.", "deal")] if down else events
 
@@ -76,7 +76,7 @@ def _exhaust(state: State, up: Sequence[Card], down: Sequence[Card]) -> None:
 
 
 def _shown(up: Sequence[Card], down: Sequence[Card]) -> str:
-    return " and ".join(filter(None, [listed(up), down and f"{listed(down)} (turned over)"]))
+    return " and ".join(filter(None, [listed(up), f"{listed(down)} (turned over)" if down else ""]))
 
 
 def assign(
