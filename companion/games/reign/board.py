@@ -31,12 +31,11 @@ class Board(SeatPanel):
             scenery.aftermath(desk.log(last=30)),
             view["card"] and scenery.card(tables, view["card"], self._ballot, footer),
         ]
-        gauges = h.div(".reign-gauges", data_key="gauges")[
-            parts.card(None, scenery.standing(tables, view, with_needs=True))
-        ]
+        gauges = parts.card(None, scenery.standing(tables, view, with_needs=True))
         return [
             h.div(".reign-board")[
-                h.div(".stack", data_key="stage")[stage], gauges, palace, scenery.chart(tables, view, history)
+                h.div(".stack")[stage, h.div(".reign-later", data_key="palace")[palace]],
+                h.div(".stack")[gauges, h.div(".reign-later")[scenery.chart(tables, view, history)]],
             ],
             parts.row(self._tour.button()),
             self._tour.render(tables, view),

@@ -187,5 +187,5 @@ class Dashboard(OddsPanel):
             for row in sorted(self._ranking, key=lambda row: -row.swing)
         ]
         left = len(lab.DIALS) - len(rows)
-        note = "Estimated points of win rate between a tenth less and a tenth more of each constant."
+        note = "Estimated points of win rate from a tenth less to a tenth more (at least 1, if whole)."
         return parts.card(title, charts.bars(rows), h.small[f"{left} to go…" if left else note])

@@ -145,9 +145,11 @@ class MasterOfTheCourt(Game[Tables, Reign]):
         return chronicle.ending(court)
 
     def status(self, tables: Tables, state: Reign) -> str:
+        title = tables.labels.words.title
+        reskin = "" if title == self.title else f"{title} · "
         if state.status == "playing":
-            return f"Beat {state.beat} of {tables.tuning.clock.beats}"
-        return f"{state.status.capitalize()} on beat {state.beat}"
+            return f"{reskin}Beat {state.beat} of {tables.tuning.clock.beats}"
+        return f"{reskin}{state.status.capitalize()} on beat {state.beat}"
 
     def warnings(self, tables: Tables) -> Sequence[str]:
         from companion.games.reign import graphs

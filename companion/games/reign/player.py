@@ -47,10 +47,10 @@ class Position:
     def occupied(self, room: str) -> Mask:
         return self._court.room(room if room in ROOMS else find(room, ROOMS, "room"))[0] > 0
 
-    def lasts(self, need: str, above: int = 0) -> Mask:
-        """Whether a need stays above a level to the end of the reign with nothing more bought."""
-        one = self._court.rate([Fraction(1)])
-        return self[need] + clock.need_rate(self._court, need) / one * self.beats_to_go > above
+    def per_beat(self, need: str) -> Value:
+        """How a need changes on each beat, with the rooms as they are."""
+        rate = clock.need_rate(self._court, need) / self._court.rate([Fraction(1)])
+        return float(rate) if isinstance(rate, Fraction) else rate
 
 
 class Outcome(Position):

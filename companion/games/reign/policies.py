@@ -11,18 +11,21 @@ import numpy as np
 
 from companion.games.reign.meters import CONTROL, NEEDS, NOBODY, ROOMS
 from companion.games.reign.player import Outcome, Player, Policy, Position
-from companion.games.reign.rules.court import Mask, Value, unless
+from companion.games.reign.rules.court import Mask, Value
 from companion.games.reign.schema import Supplier
 
 #: Scores that put an outcome beyond any comparison of coin and Trust.
 _LAST_RESORT = 1000
+#: Policies read floats, in which a need that lands exactly on its floor can seem to clear it.
+_HAIR = 1e-9
 PIOUS = "plain-and-pious"
 
 
 def _low(court: Position, need: str) -> Mask:
     """Time to restock, unless what is there will see out the reign."""
-    low = court[need] <= court.tables.tuning.policies.restock_at[need]
-    return low & unless(court.lasts(need, court.tables.floor(need)))
+    level, rate, floor = court[need], court.per_beat(need), court.tables.floor(need)
+    low = (level <= court.tables.tuning.policies.restock_at[need]) | (level + rate <= floor + _HAIR)
+    return low & (level + rate * court.beats_to_go <= floor + _HAIR)
 
 
 def _dull(court: Position) -> Mask:

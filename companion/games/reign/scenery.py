@@ -208,7 +208,7 @@ def palace(tables: Tables, view: View, inside: Extra = _nothing) -> h.Node:
         return h.div(f".reign-room.{key}.{occupant}", data_key=key, data_furnishing=min(level, 2))[
             h.span(".label")[names.rooms[key]],
             h.b["Empty" if occupant == NOBODY else tables.label(occupant)],
-            h.span["· ", names.furnishing[level], " ", h.span(aria_hidden="true")["✦" * level]],
+            h.span[names.furnishing[level], " ", h.span(aria_hidden="true")["✦" * level]],
             h.small[", ".join(rates), " a beat"],
             inside(key),
         ]
@@ -239,9 +239,9 @@ def chart(tables: Tables, view: View, entries: Sequence[Entry]) -> h.Node:
     if tab == "control":
         series["The line"] = [(beat, Fraction(tables.tuning.control.line)) for beat in (0, view["beats"])]
     highest = max(level for line in series.values() for _, level in line)
-    top = (0, max(highest, 1) * Fraction(6, 5) if tab in ("trust", "coin") else FULL)
+    top = (0, max(float(highest), 1) * 1.2 if tab in ("trust", "coin") else FULL)
     drawn = charts.lines(
-        f"{titles[tab]} by beat", series, x_label="beat", x_range=(0, view["beats"]), y_range=top
+        f"{titles[tab]} by beat", series, x_label="beat", x_range=(0, view["beats"]), y_range=top, height=250
     )
     return parts.card("The reign so far", tabs, drawn)
 

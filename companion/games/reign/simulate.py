@@ -32,6 +32,8 @@ AnyPolicy = str | Policy | Callable[[Player], object]
 BATCH, STEPWISE_BATCH = 20_000, 50
 DEFAULT_GAMES = 10_000
 MAX_REIGNS = 20_000_000
+#: Each worker is an interpreter of its own, so this is what bounds the memory of `companion simulate`.
+_MAX_WORKERS = 4
 _MAX_CARDS_A_BEAT = 200
 _SURVIVED = -1
 
@@ -242,8 +244,11 @@ def run(
     stepwise: bool = False,
     progress: Progress | None = None,
 ) -> Simulation:
+    from joblib import cpu_count
+
     name = find(policy, POLICIES, "policy")
-    reigns = play(name, n, seed, tables=tables, stepwise=stepwise, progress=progress)
+    workers = min(cpu_count(), _MAX_WORKERS)
+    reigns = play(name, n, seed, tables=tables, stepwise=stepwise, workers=workers, progress=progress)
     breakdowns = {"Final blow": reigns.deaths} if reigns.deaths else {}
     notes = ("Rests on house values: the cards and the policy. The tutorial is skipped.",)
     return Simulation(name, reigns.win_rate, "reigns won", breakdowns, notes)

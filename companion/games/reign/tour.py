@@ -54,5 +54,6 @@ class Tour:
             return h.div(".reign-estate")[
                 scenery.palace(tables, view), parts.stack(scenery.control(tables, view))
             ]
-        draw = {"standing": scenery.standing, "needs": scenery.needs}.get(about)
-        return h.div(".well")[draw(tables, view)] if draw else None
+        if about == "standing":
+            return h.div(".well")[scenery.standing(tables, view)]
+        return h.div(".well")[scenery.needs(tables, view)] if about == "needs" else None
