@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from math import floor, log10
 
 import htpy as h
@@ -12,6 +13,8 @@ from companion.widgets.parts import Mood
 Number = int | float | Fraction
 _DASHES = ("", "7 4", "2 4", "10 4 2 4", "14 5", "4 7", "1 3", "9 3 9 8")
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 480, 50, 14, 12, 28
+#: Points that lie closer than this get no dots, which would run together.
+_DOT_SPACING = 16
 
 
 def _share(value: Number, whole: Number) -> str:
@@ -115,7 +118,8 @@ def lines(
         drawing.append(
             h.polyline(".series", stroke, points=" ".join(f"{across(x)},{up(y)}" for x, y in points))
         )
-        if len(points) <= 20:
+        places = [float(across(x)) for x, _ in points]
+        if all(abs(right - left) >= _DOT_SPACING for left, right in pairwise(places)):
             fill = f"fill:var(--series-{index % 8 + 1})"
             drawing += [h.circle(cx=across(x), cy=up(y), r=3, style=fill) for x, y in points]
         sample = h.svg(width=28, height=8, aria_hidden="true")[

@@ -30,13 +30,14 @@ def _log_to_file() -> None:
     if data_folder().is_dir() and os.access(data_folder(), os.W_OK):
         handler = logging.FileHandler(data_folder() / "errors.log", encoding="utf-8", delay=True)
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    handler.setLevel(logging.ERROR)
     LOG.addHandler(handler)
     LOG.propagate = False
     if _SERVED:
         logging.raiseExceptions = False
         logging.captureWarnings(True)
-        logging.getLogger().addHandler(handler)
+        logging.getLogger("asyncio").addHandler(handler)
+        # The kernel's own complaints, such as a socket closing under it, are of no use to a GM.
+        logging.getLogger().addHandler(logging.NullHandler())
 
 
 class Surface(anywidget.AnyWidget):
