@@ -67,6 +67,8 @@ class _Budget:
         shape = Shape(score.low * pool.kept, score.high * pool.kept, score.step, die.digits * pool.count)
         if pool.drop_low and pool.drop_high:
             self.spend(die.length * pool.count**2 * (3 + shape.bulk / 60))
+        elif pool.kept == 1:
+            self.spend(die.length * (1 + shape.digits / 60))
         elif pool.kept < pool.count:
             self.spend(die.length * (die.length / 4 + pool.kept * (1 + shape.digits / 60) + shape.bulk))
         return shape

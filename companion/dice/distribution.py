@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from math import sqrt
 from typing import TYPE_CHECKING, Any
@@ -144,11 +144,17 @@ class Distribution(Mapping[int, Fraction]):
         return odds_html(self)
 
 
-def distribution(expression: str, values: Values | None = None, depth: int = EXPLODE_DEPTH) -> Distribution:
-    term = bind(expression, values, depth)
+@lru_cache(maxsize=16)
+def _remembered(expression: str, values: tuple[tuple[str, int], ...], depth: int) -> Distribution:
+    term = bind(expression, dict(values), depth)
     from companion.dice.exact import count_ways
 
     return Distribution(expression.strip(), term, count_ways(term))
+
+
+def distribution(expression: str, values: Values | None = None, depth: int = EXPLODE_DEPTH) -> Distribution:
+    """A screen asks for the same odds at every redraw, so the latest few are kept."""
+    return _remembered(expression, tuple(values.items()) if values else (), depth)
 
 
 def odds(expression: str, /, *, depth: int = EXPLODE_DEPTH, **values: int) -> Distribution:

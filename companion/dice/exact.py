@@ -88,7 +88,18 @@ def _pool(pool: Pool) -> Tally:
         return Tally.of(scores).repeated(pool.count)
     if pool.drop_low and pool.drop_high:
         return _keep_middle(ranking, pool.count, pool.drop_low, pool.kept)
-    return _keep_first(ranking[::-1] if pool.drop_low else ranking, pool.count, pool.kept)
+    ranking = ranking[::-1] if pool.drop_low else ranking
+    return _keep_one(ranking, pool.count) if pool.kept == 1 else _keep_first(ranking, pool.count, pool.kept)
+
+
+def _keep_one(ranking: Ranking, count: int) -> Tally:
+    """The best die shows a value when no die is better and not all are worse."""
+    scores: Counts = {}
+    worse = 0
+    for score, ways in reversed(ranking):
+        scores[score] = scores.get(score, 0) + (worse + ways) ** count - worse**count
+        worse += ways
+    return Tally.of(scores)
 
 
 def _keep_first(ranking: Ranking, count: int, kept: int) -> Tally:
@@ -114,7 +125,7 @@ def _keep_first(ranking: Ranking, count: int, kept: int) -> Tally:
             weights.append(rest * choices[kept - 1 - extra])
         # Scores are monotonic or just 0 and 1, so those ahead all lie to one side of this one.
         side = -1 if passed and min(passed) < score else 1
-        reach = max((abs(other - score) for other in passed), default=0) if kept > 1 else 0
+        reach = max((abs(other - score) for other in passed), default=0)
         ahead = fmpz_poly([passed.get(score + side * gap, 0) for gap in range(0, reach + 1, step)])
         case = Tally(side * score * kept, step, fmpz_poly(weights[::-1])(ahead))
         cases.append(case if side == 1 else case.negated())

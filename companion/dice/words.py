@@ -30,7 +30,8 @@ def needs_brackets(step: Step, part: Term, *, right: bool) -> bool:
 
 def describe(term: Term) -> str:
     text = _phrase(term)
-    return f"{text[0].upper()}{text[1:]}."
+    start = len(text) - len(text.lstrip("["))
+    return f"{text[:start]}{text[start].upper()}{text[start + 1 :]}."
 
 
 def _phrase(term: Term) -> str:

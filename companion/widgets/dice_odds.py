@@ -1,6 +1,6 @@
 """The odds dashboard for any dice: compare expressions, and design a table in reverse."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 import htpy as h
 
@@ -24,11 +24,6 @@ _MOST_ROWS = 60
 _SLIDER = (-5, 20)
 _FIRST_VALUE = 3
 _OTHER_DICE = ("1d6", "1d8", "1d10", "1d12", "1d20", "2d6", "3d6", "d66", "1d100")
-
-
-@lru_cache(maxsize=2 * MAX_EXPRESSIONS)
-def _odds(expression: str, values: tuple[tuple[str, int], ...], depth: int) -> Distribution:
-    return distribution(expression, dict(values), depth)
 
 
 class _Comparer(Panel):
@@ -62,9 +57,9 @@ class _Comparer(Panel):
                 own = parameters(expression)
                 for name in own:
                     names.setdefault(name.casefold(), name)
-                values = tuple((name, self._values.get(name.casefold(), _FIRST_VALUE)) for name in own)
-                found.append(_odds(expression, values, self._depth))
-                labels.append(expression + "".join(f", {name} = {value}" for name, value in values))
+                values = {name: self._values.get(name.casefold(), _FIRST_VALUE) for name in own}
+                found.append(distribution(expression, values, self._depth))
+                labels.append(expression + "".join(f", {name} = {value}" for name, value in values.items()))
             except CompanionError as error:
                 faults.append(
                     problem(error if "\n" in str(error) else Refusal(f"{expression[:60]}: {error}"))

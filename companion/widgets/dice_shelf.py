@@ -129,7 +129,7 @@ class ShelfPanel(Panel):
             controls.text("text", "Paste a table", placeholder=_PASTE_EXAMPLE, lines=5),
             h.div(".fields")[
                 controls.text("name", "Name (optional)"),
-                controls.text("die", "Die, if it names none (optional)"),
+                controls.text("die", "Die (optional)", help="For a table that names none."),
             ],
             parts.row(controls.submit("Preview", self._read_paste)),
         )

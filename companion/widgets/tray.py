@@ -98,6 +98,7 @@ class _Roller(Panel):
 
     def tray(self, *kinds: str) -> h.Node:
         quick = [controls.submit(die, partial(self._roll, [die]), tone="plain", keep=True) for die in _QUICK]
+        fields = [controls.number(f"value-{name}", f"Value of {name}") for name in self._names]
         form = controls.form(
             "tray",
             h.div(".dice-entry")[
@@ -106,9 +107,9 @@ class _Roller(Panel):
                 controls.submit("Odds", self._show_odds, tone="plain", keep=True),
             ],
             problem(self._error),
+            bool(fields) and h.div(".fields", data_key="values")[fields],
             h.div(".dice-quick", role="group", aria_label="Roll at once", data_key="quick")[quick],
             h.div(".fields", data_key="settings")[
-                [controls.number(f"value-{name}", f"Value of {name}") for name in self._names],
                 self.audience.picker(),
                 controls.text("for", "What for (optional)"),
             ],

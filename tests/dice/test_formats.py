@@ -112,6 +112,7 @@ def test_several_tables_in_one_sheet(text):
         ("d6,Result / 1-2,Rain / ,Hail / 3-6,Snow", "row 3: “Hail” has no range"),
         ("d6,Result / 1-2,Rain / 3x6,Snow", "row 3: “3x6” is not a range"),
         ("d6,Result / 45661,Spy / 45783,Envoy", "probably 1-4, .* probably 5-6"),
+        ("1-2 / 3-6", "numbers but no results"),
         ("4-Jan,Spy / 6-May,Envoy", "probably 1-4, .* probably 5-6"),
     ],
 )
@@ -127,6 +128,19 @@ def test_a_workbook_has_a_table_on_each_sheet():
     shelf = dice.read_tables(data, "weather.xlsx")
     assert [table.name for table in shelf] == ["Sky", "Wind"]
     assert results(shelf["sky"]) == {"Gale": "1/6", "Breeze": "1/6", "Calm": "2/3"}
+
+
+def test_a_sheet_of_notes_is_not_a_table():
+    table = one(
+        workbook(Notes=[["Ask Ana"], ["Check the odds"]], Sky=[["1-2", "Rain"], ["3-6", "Snow"]]), "a.xlsx"
+    )
+    assert rows(table) == WEATHER
+    assert "[Notes] has no die" in table.warnings()[0]
+
+
+def test_text_copied_from_a_chat_or_a_terminal():
+    assert rows(one('```json\n{"results": ["Rain", "Snow"]}\n```')) == {"Rain": "1/2", "Snow": "1/2"}
+    assert rows(one("1-2 Rain\n\x1b[32m3-6 Snow\x1b[0m")) == WEATHER
 
 
 def test_a_workbook_whose_ranges_became_dates():
@@ -183,6 +197,25 @@ def test_links_prefer_their_own_note_and_can_reach_another(tmp_path):
 def test_the_shapes_of_a_markdown_table(text):
     table = one(lines(text))
     assert (table.name, rows(table), table.warnings()) == ("Weather", WEATHER, [])
+
+
+def test_a_rulebook_chapter():
+    shelf = dice.read_tables(
+        lines(
+            "## Moods / Roll **2d6**. /  / | | | | / |-|-|-| / | **2-6** | **7** | **8-12** |"
+            " / | Sour | Flat | Sweet |"
+            " / ## Steps / 1. Sit down / 2. Deal"
+            " / ## Noises / Each hour, roll a d2: / 1. **Drip** / 2. Creak"
+            " / ## Ranks / | Level | Title | / |-|-| / | 5 | Squire | / | 9 | Knight |"
+            " / ## Luck / | d2 | Bad | / |-|-| / | 1 | Mud | Sun | / | 2 | Fleas | Pie |"
+        )
+    )
+    assert {table.name: odds(table) for table in shelf} == {
+        "Moods": ["5/12", "1/6", "5/12"],
+        "Noises": ["1/2", "1/2"],
+        "Luck": ["1/2", "1/2"],
+    }
+    assert "line 18 was left out: the numbers 5, 9 could be weights or rolls" in shelf[0].warnings()[0]
 
 
 def test_a_note_that_holds_only_a_list():
@@ -273,6 +306,12 @@ def test_size_limits():
         dice.read_tables("x\n" * 1_000_001)
     with pytest.raises(TableError, match="limit of 10,000 rows"):
         dice.read_tables("x\n" * 10_001)
+    with pytest.raises(TableError, match="row 2: a line has at most"):
+        dice.read_tables("x\n" + "[" * 20_001)
+    with pytest.raises(TableError, match="at most 100 columns"):
+        dice.read_tables(("d6,x," * 60 + "\n") * 2, "wide.csv")
+    with pytest.raises(TableError, match="too big for exact odds"):
+        dice.read_tables("".join(f"d{90_000 + at} Big\n1-5 A\n6 B\n" for at in range(99)))
 
 
 SHELVES = [

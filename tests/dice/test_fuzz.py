@@ -17,8 +17,9 @@ from tests.dice.test_formats import SHELVES
 TOKENS = (
     "0 1 2 6 66 99999 d D % F { } [ ] ( ) , .. + - − * / x ! !! kh kl dh dl r ro e cs min max >= < = DI ²"
 )
+WORDS = "1 2 3 00 1-2 3-6 96-00 6- 10+ -4 0.5 25% 4-Jan 1;2 never d6 2d6 d66 1d6;1d6 d0 weight table min max"
 CELLS = [
-    *"1 2 3 00 1-2 3-6 96-00 6- 10+ -4 0.5 25% 4-Jan 1;2 never d6 2d6 d66 1d6;1d6 d0 weight table min max".split(),
+    *WORDS.split(),
     *[
         "Result",
         "Roll again",

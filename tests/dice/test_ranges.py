@@ -137,6 +137,8 @@ def test_a_parameter_in_the_die_counts_as_zero_until_given():
         "Rain,75% / Snow,25%",
         "75% Rain / 25% Snow",
         "#,Result,Weight / 1,Rain,3 / 2,Snow,1",
+        "weight,result / 3.00E+00,Rain / １,Snow",
+        "note,result,weight / wet,Rain,3 / cold,Snow,1",
         "weight,result / 49.5,Rain / 16.5,Snow",
         "min,max,result / 1,3,Rain / 4,4,Snow",
     ],

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from companion.dice.binding import bind
 from companion.dice.syntax import DiceError, pools
@@ -74,6 +75,7 @@ def _count(words: str) -> int:
     return 1 if not found else _COUNTS.get(found[0]) or int(found[0])
 
 
+@lru_cache(maxsize=1024)
 def _is_dice(expression: str) -> bool:
     try:
         return bool(pools(bind(expression)))

@@ -1,6 +1,7 @@
 """What every reader produces, and the one place where it becomes a table with a die."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import accumulate
@@ -46,6 +47,8 @@ class Draft:
     ranged: bool = False
     #: A die that the text nearby mentions. It is used only if the ranges fit it.
     hint: str = ""
+    #: Whether it may be some other kind of table, whose faults should not cost the rest of its note.
+    doubtful: bool = False
     description: str = ""
     replacement: bool = True
     aliases: list[str] = field(default_factory=list)
@@ -88,6 +91,8 @@ def build(draft: Draft, file: str, source: str) -> RollTable:
     for entry in draft.entries:
         if len(entry.text) + sum(len(text) for _, text in entry.details) > MAX_ROW_TEXT:
             raise TableError(f"a row has at most {MAX_ROW_TEXT:,} characters", file=file, row=entry.line)
+    if not any(entry.text or entry.details for entry in draft.entries):
+        raise TableError(f"“{name}” has numbers but no results", file=file, row=draft.entries[0].line)
     builder = _Builder(draft, file)
     try:
         die, spans = builder.arrange()
@@ -257,7 +262,7 @@ class _Builder:
         return f"1{plain_die(tops[-1])}", spans
 
     def weight(self, entry: Entry) -> Fraction:
-        text = entry.key.strip("x×% \u00a0\u202f")
+        text = unicodedata.normalize("NFKC", entry.key).strip("x×% ")
         if not text:
             raise self.fault(f"“{entry.text[:40]}” has no weight", entry)
         if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
@@ -265,7 +270,8 @@ class _Builder:
                 f"the weight “{text}” could be thousands or a decimal; write it without a comma", entry
             )
         try:
-            weight = exact(text.replace(",", "."))
+            text = text.replace(",", ".")
+            weight = exact(float(text) if re.fullmatch(r"\d(\.\d{1,20})?[eE][-+]?\d\d?", text) else text)
         except ValueError as error:
             raise self.fault(f"the weight {error}", entry) from None
         if weight < 0:

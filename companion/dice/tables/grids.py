@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from companion.core.errors import TableError
 from companion.core.names import fold
+from companion.dice.limits import MAX_COLUMNS
 from companion.dice.tables import ranges
 from companion.dice.tables.drafts import DIE_IN_TEXT, Draft, Entry, die_in, title
 
@@ -42,19 +43,8 @@ _WEIGHT = {
 }
 _LOW = {"min", "low", "from", "minimum", "start", "lower"}
 _HIGH = {"max", "high", "to", "maximum", "end", "upper"}
-_RESULT = {
-    "result",
-    "results",
-    "text",
-    "name",
-    "names",
-    "item",
-    "items",
-    "entry",
-    "outcome",
-    "effect",
-    "event",
-}
+_MAIN = {"result", "results", "text", "name", "names", "entry", "outcome"}
+_RESULT = _MAIN | {"item", "items", "effect", "event"}
 _DESCRIPTION = {"description", "details"}
 _HEADINGS = _ROLL | _WEIGHT | _RESULT | _DESCRIPTION | _LOW | _HIGH | {"table"}
 
@@ -90,12 +80,18 @@ def is_header(cells: Cells) -> bool:
     return bool(names_die) or any(_word(cell) in _HEADINGS for cell in cells)
 
 
+def require_narrow(lines: Sequence[Line], file: str) -> None:
+    for number, cells in lines:
+        if any(cells[MAX_COLUMNS:]):
+            raise TableError(f"a table has at most {MAX_COLUMNS} columns", file=file, row=number)
+
+
 def split_sheet(lines: Sequence[Line]) -> list[Grid]:
     """The tables in a sheet, one below another, each with the titles above it."""
     margin = min(next(place for place, cell in enumerate(cells) if cell) for _, cells in lines)
     grids, loose = [Grid()], list[Line]()
     for position, (number, whole) in enumerate(lines):
-        cells, grid = whole[margin:], grids[-1]
+        cells, grid = whole[margin:MAX_COLUMNS], grids[-1]
         filled = [cell for cell in cells if cell]
         keyed = any(is_key(cell) or _is_weight(cell) for cell in filled)
         if len(filled) == 1 and not keyed:
@@ -170,6 +166,13 @@ def read_grid(grid: Grid, file: str) -> list[Draft]:
 def _upright(grid: Grid) -> Grid:
     """Turn a table that runs across the page, with its ranges along the top."""
     rows = [cells for cells in (grid.header, *(cells for _, cells in grid.lines)) if cells]
+    if (
+        len(rows) == 2
+        and len(rows[0]) > 2
+        and all(map(ranges.is_range, rows[0]))
+        and not any(map(is_key, rows[1]))
+    ):
+        rows = [("roll", *rows[0]), ("result", *rows[1])]
     across = len(rows[0]) > 2 and all(map(ranges.is_range, rows[0][1:])) and is_header(rows[0][:1])
     if (
         not across
@@ -219,7 +222,11 @@ class _Columns:
             spans = any(re.search(r"\d ?[-–—] ?\d", cell) for cell in cells)
             return not spans and any(re.fullmatch(r"[-x×]?[\d.,/]+\s?[%x×]?", cell) for cell in cells)
 
-        headed = [place for place in self.headed(_WEIGHT) if counts(self.cells(place))]
+        headed = [
+            place
+            for place in self.headed(_WEIGHT)
+            if "weight" in self.words[place] or counts(self.cells(place))
+        ]
         return headed or [place for place in self.used if all(map(_is_percentage, self.cells(place)))]
 
     def headed(self, words: set[str]) -> list[int]:
@@ -319,8 +326,8 @@ class _Columns:
             raise TableError(
                 "there are numbers but no column of results", file=self.file, row=self.lines[0][0]
             )
-        named = [place for place in texts if self.words[place] in _RESULT]
-        main = named[0] if named and self.holds_keys(texts[0]) else texts[0]
+        wanted = _RESULT if self.holds_keys(texts[0]) else _MAIN
+        main = next((place for place in texts if self.words[place] in wanted), texts[0])
         draft = Draft(self.name)
         if key is not None:
             draft.die = die_in(self.header[key]) or ("d%" if self.words[key] == "%" else "")

@@ -3,34 +3,43 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from companion.core.errors import TableError
-from companion.dice.binding import Values
+from companion.dice.binding import Values, bind
+from companion.dice.budget import check_size
 from companion.dice.distribution import Distribution, distribution
 from companion.dice.notation import parameters
-from companion.dice.tables.model import RollTable, Span, spans_text
+from companion.dice.syntax import DiceError
+from companion.dice.tables.model import RollTable, Span, formula, spans_text
 
 _MAX_MATCHES = 500_000
 _MAX_LISTED = 12
 
 
-def die_values(formula: str, values: Values | None = None) -> dict[str, int]:
+def die_values(expression: str, values: Values | None = None) -> dict[str, int]:
     """A table must have odds on its own, so a parameter without a value counts as 0."""
     given = {name.casefold(): value for name, value in (values or {}).items()}
-    return {name: given.get(name.casefold(), 0) for name in parameters(formula)}
+    return {name: given.get(name.casefold(), 0) for name in parameters(expression)}
 
 
-@lru_cache(maxsize=64)
-def _die_odds(formula: str, values: tuple[tuple[str, int], ...]) -> Distribution:
-    return distribution(formula, dict(values))
+def die_odds(expression: str, values: Values | None = None) -> Distribution:
+    return distribution(expression, die_values(expression, values))
 
 
-def die_odds(formula: str, values: Values | None = None) -> Distribution:
-    return _die_odds(formula, tuple(die_values(formula, values).items()))
+def check_dice(dice: Iterable[str], file: str) -> None:
+    """Refuse dice that are too much work together, before the odds of any of them are computed."""
+    terms = []
+    for die in map(formula, set(dice)):
+        with suppress(DiceError):  # The table that has this die will say what is wrong with it.
+            terms.append(bind(die, die_values(die)))
+    try:
+        check_size(*terms)
+    except DiceError:
+        raise TableError("the dice of these tables are too big for exact odds", file=file) from None
 
 
 class Band(NamedTuple):

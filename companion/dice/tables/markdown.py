@@ -4,8 +4,9 @@ import html
 import re
 
 from companion.core.errors import TableError
-from companion.dice.tables.drafts import DIE_IN_TEXT, Draft, die_in, title
-from companion.dice.tables.grids import DECK_MARK, Cells, Grid, is_header, read_grid
+from companion.dice.limits import MAX_COLUMNS, MAX_TABLES
+from companion.dice.tables.drafts import DIE_IN_TEXT, Draft, Entry, die_in, title
+from companion.dice.tables.grids import DECK_MARK, Cells, Grid, is_header, read_grid, require_narrow
 from companion.dice.tables.pasted import read_pasted
 
 _RULE_CELL = re.compile(r":?-+:?")
@@ -86,7 +87,7 @@ def read_markdown(text: str, file: str) -> list[Draft]:
             while _LIST_ITEM.match(lines[end]):
                 end += 1
             block = _block_name(lines, end)
-            drafts = read_pasted("\n" * at + "\n".join(map(plain, lines[at:end])), file) if block else []
+            drafts = _list(lines[at:end], at + 1, file) if block or _rolls_on(prose, end - at) else []
         else:
             if line.startswith("#") and line.lstrip("#").startswith(" "):
                 heading, prose = plain(line.strip("# ")), []
@@ -96,7 +97,20 @@ def read_markdown(text: str, file: str) -> list[Draft]:
             continue
         for draft in drafts:
             _caption(draft, block if len(drafts) == 1 else "", heading, prose)
-            found.append((draft, bool(block or draft.die or any(entry.key for entry in draft.entries))))
+            draft.doubtful = not (block or draft.die)
+            found.append(
+                (
+                    draft,
+                    bool(
+                        block
+                        or draft.die
+                        or _LIST_ITEM.match(line)
+                        or any(entry.key for entry in draft.entries)
+                    ),
+                )
+            )
+        if len(found) > 2 * MAX_TABLES:
+            raise TableError(f"there are more than the limit of {MAX_TABLES} tables", file=file)
         if drafts:
             heading, prose = "", []
         at = end
@@ -122,18 +136,31 @@ def _block_name(lines: list[str], end: int) -> str:
     return match[1] if match else ""
 
 
+def _rolls_on(prose: list[str], count: int) -> bool:
+    """Whether the sentence above a list names the die that has as many sides as the list has items."""
+    return count > 1 and bool(prose and re.search(rf"(?i)\broll.{{0,30}}\b1?d{count}\b", prose[-1]))
+
+
+def _list(lines: list[str], first: int, file: str) -> list[Draft]:
+    items = (plain(_LIST_ITEM.sub("", line, 1)) for line in lines)
+    return [Draft(entries=[Entry(number, "", text) for number, text in enumerate(items, first)])]
+
+
 def _table(lines: list[str], first: int, file: str) -> list[Draft]:
     header = _cells(lines[0])
     body = [(number, cells) for number, line in enumerate(lines[2:], first + 2) if any(cells := _cells(line))]
-    if not any(header) and body and is_header(body[0][1]):
-        header = body.pop(0)[1]
-    elif header and re.fullmatch(r"0*1( ?[-–] ?\d+)?", header[0]):
+    require_narrow([(first, header), *body], file)
+    header, body = header[:MAX_COLUMNS], [(number, cells[:MAX_COLUMNS]) for number, cells in body]
+    if not any(header):
+        header = body.pop(0)[1] if body and is_header(body[0][1]) else ()
+    elif re.fullmatch(r"0*1( ?[-–] ?\d+)?", header[0]):
         header, body = (), [(first, header), *body]
+    if header and len(widths := {len(cells) for _, cells in body}) == 1:
+        header += ("",) * (widths.pop() - len(header))  # A whole column without a heading.
     for number, cells in body:
         if header and any(cells[len(header) :]):
-            raise TableError(
-                "there are more cells than headings; write a bar in a cell as \\|", file=file, row=number
-            )
+            problem = "there are more cells than headings; write a bar in a cell as \\|"
+            raise TableError(problem, file=file, row=number)
     try:
         return read_grid(Grid([], header, body), file) if body else []
     except TableError:

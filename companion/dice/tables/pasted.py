@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import islice
 
 from companion.core.errors import TableError
+from companion.dice.limits import MAX_TABLES
 from companion.dice.syntax import DiceError
 from companion.dice.tables import ranges
 from companion.dice.tables.drafts import DIE_IN_TEXT, Draft, Entry, die_in, title
 from companion.dice.tables.grids import DECK_MARK, is_header
-from companion.dice.tables.layout import die_odds
+from companion.dice.tables.layout import check_dice, die_odds
 from companion.dice.tables.model import formula
 
 _BULLET = re.compile(r"[-*+•·▪◦‣–—] +(?:\[[ x]\] )?")
@@ -131,16 +133,25 @@ def _restart(lines: list[_Line], last: int, at: int, first: _Line) -> int | None
 
 def read_pasted(text: str, file: str) -> list[Draft]:
     sections = [section for section in _sections(_lines(text)) if section]
+    if len(sections) > 2 * MAX_TABLES:
+        raise TableError(f"there are more than the limit of {MAX_TABLES} tables", file=file)
+    titles = (line for section in sections for line in _above_rows(section) if _names_die(line))
+    check_dice((_header_die(line.text) for line in titles), file)
     drafts = [draft for section in sections if (draft := _read_section(section))]
     tables = [draft for draft in drafts if not _is_prose(draft)]
     for draft in drafts if tables else ():
-        if draft not in tables:
+        if _is_prose(draft):
             tables[0].notes.append(
                 f"The text from line {draft.entries[0].line} is not a table and was left out."
             )
     if not drafts:
         raise TableError("no table was found; a table needs at least two rows, one to a line", file=file)
     return tables or drafts
+
+
+def _above_rows(lines: list[_Line]) -> list[_Line]:
+    rows = [at for at, line in enumerate(lines) if line.key][:2]
+    return lines[: rows[-1] if rows else 2]
 
 
 def _is_prose(draft: Draft) -> bool:
@@ -251,7 +262,7 @@ def _read_list(draft: Draft, lines: list[_Line]) -> None:
 
 
 def _is_above_list(lines: list[_Line], at: int) -> bool:
-    line, below = lines[at], lines[at + 1 :]
+    line, below = lines[at], lines[at + 1 :] if at < 2 else []
     if line.is_heading or _is_list_title(line) or (at < 2 and is_header((line.text,))):
         return True
     if at < 2 and _names_die(line):
@@ -343,7 +354,7 @@ class _Rows:
             return
         right, previous = [], self.keyed[-1]
         for entry in entries:
-            for start in re.finditer(r"(?<= )\d", entry.text):
+            for start in islice(re.finditer(r"(?<= )\d", entry.text), 8):
                 line = _Line(entry.line, entry.text[start.start() :], False, False)
                 line.read_key(dashed=False)
                 if line.rest and self.follows(previous, line):

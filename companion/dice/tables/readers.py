@@ -9,16 +9,20 @@ from pathlib import Path, PurePath
 from companion.core.errors import TableError
 from companion.core.sheets import Sheet, check_size, decode, parse_delimited, parse_sheets, read_bytes
 from companion.core.tables import validate
-from companion.dice.limits import MAX_SHELF_ROWS, MAX_TABLES
+from companion.dice.limits import MAX_LINE, MAX_SHELF_ROWS, MAX_TABLES
 from companion.dice.tables import markdown, ranges, vtt
 from companion.dice.tables.drafts import Draft, build
-from companion.dice.tables.grids import is_header, is_key, read_grid, split_sheet
+from companion.dice.tables.grids import is_header, is_key, read_grid, require_narrow, split_sheet
+from companion.dice.tables.layout import check_dice
 from companion.dice.tables.model import RollTable, spans_text
 from companion.dice.tables.pasted import read_pasted
 from companion.dice.tables.shelf import Shelf
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".md", ".markdown", ".txt", ".json", ".db")
 _OWN_KEY = "companion_tables"
+_ABOUT_TAB = re.compile(
+    r"\[(notes?|read ?me|about|info|instructions|credits|cover|contents)\]$", re.IGNORECASE
+)
 _MAX_LINES = 3 * MAX_SHELF_ROWS
 
 
@@ -46,11 +50,11 @@ def read_file(content: str | bytes, file: str, die: str = "") -> list[RollTable]
     path = PurePath(file)
     source = path.stem if path.suffix.lower() in SUFFIXES else path.name
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        drafts = [draft for sheet in parse_sheets(data, file) for draft in _from_sheet(sheet, file)]
+        drafts = _from_workbook(parse_sheets(data, file), file)
     elif data.startswith(b"%PDF"):
         raise TableError("a PDF cannot be read; copy the table from it and paste the text", file=file)
     else:
-        text = decode(data, file).lstrip("\ufeff")
+        text = _unwrapped(decode(data, file))
         if re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text) or path.suffix.lower() == ".json":
             documents = vtt.load_json(text, file)
             if len(documents) == 1 and isinstance(documents[0], dict) and _OWN_KEY in documents[0]:
@@ -66,7 +70,43 @@ def read_file(content: str | bytes, file: str, die: str = "") -> list[RollTable]
         draft.die = draft.die or die
         if not source or len(drafts) > 1:
             draft.name = draft.name or next(filter(None, draft.aliases), "")
-    return [build(draft, file, source) for draft in drafts]
+    check_dice((draft.die or draft.hint for draft in drafts), file)
+    return _build_all(drafts, file, source)
+
+
+def _build_all(drafts: list[Draft], file: str, source: str) -> list[RollTable]:
+    tables, faults = [], []
+    for draft in drafts:
+        try:
+            tables.append(build(draft, file, source))
+        except TableError as fault:
+            if not draft.doubtful:
+                raise
+            faults.append(fault)
+    if not tables:
+        raise faults[0]
+    left_out = [f"The table at line {fault.row} was left out: {fault.problem}." for fault in faults]
+    return [tables[0].model_copy(update={"notes": (*tables[0].notes, *left_out)}), *tables[1:]]
+
+
+def _unwrapped(text: str) -> str:
+    """Text without the colours of a terminal, or the code fence of a chat, that it was copied with."""
+    text = re.sub(r"\x1b\[[\d;]{0,20}m", "", text.lstrip("\ufeff"))
+    fenced = re.fullmatch(r"\s*```\w*(\n.*\n)```\s*", text, re.DOTALL)
+    return fenced[1] if fenced and "```" not in fenced[1] else text
+
+
+def _from_workbook(sheets: list[Sheet], file: str) -> list[Draft]:
+    """A sheet with no dice or numbers is a plain list, unless it is called Notes or the like."""
+    drafts = [(sheet, draft) for sheet in sheets for draft in _from_sheet(sheet, file)]
+    marked = [draft for _, draft in drafts if draft.die or any(entry.key for entry in draft.entries)]
+    kept = []
+    for sheet, draft in drafts:
+        if marked and not any(draft is other for other in marked) and _ABOUT_TAB.search(sheet.name):
+            marked[0].notes.append(f"{sheet.name} has no die, ranges or weights and was left out.")
+        else:
+            kept.append(draft)
+    return kept
 
 
 def _unpack(items: object, file: str) -> list[RollTable]:
@@ -88,6 +128,9 @@ def _from_text(text: str, file: str, suffix: str) -> list[Draft]:
         raise TableError("there is nothing to read", file=file)
     if text.count("\n") > _MAX_LINES:
         raise TableError(f"there are more than the limit of {_MAX_LINES:,} lines", file=file)
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > MAX_LINE:
+            raise TableError(f"a line has at most {MAX_LINE:,} characters", file=file, row=number)
     if vtt.is_roll20(text):
         return vtt.read_roll20(text, file)
     if markdown.has_table(text):
@@ -147,6 +190,7 @@ def _from_sheet(sheet: Sheet, file: str) -> list[Draft]:
     ]
     if not rows:
         return []
+    require_narrow(rows, sheet.name)
     if _is_one_column(sheet):
         lines = dict.fromkeys(range(1, rows[-1][0]), "") | {
             at: " ".join("".join(cells).split()) for at, cells in rows

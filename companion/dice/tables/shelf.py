@@ -9,14 +9,12 @@ from typing import Any
 
 from companion.core.errors import Refusal, TableError
 from companion.core.names import MAX_NAME, find, fold
-from companion.dice.binding import bind
-from companion.dice.budget import check_size
 from companion.dice.limits import MAX_SHELF_ROWS, MAX_TABLES
 from companion.dice.rolling import luck
 from companion.dice.syntax import DiceError
 from companion.dice.tables.cells import Again, Call, Missing, Part, read_cell, shown
 from companion.dice.tables.drawing import Drawer, Drawn
-from companion.dice.tables.layout import Layout, die_values, some
+from companion.dice.tables.layout import Layout, check_dice, some
 from companion.dice.tables.model import RollTable, Row, name_key
 from companion.dice.tables.nesting import Results, final_odds, require_endings
 
@@ -171,8 +169,8 @@ class Shelf:
                 f"a shelf holds at most {MAX_TABLES} tables and {MAX_SHELF_ROWS:,} rows", file=file
             )
         shelf = cls(_named_apart(listed))
+        check_dice((table.die for table in listed), file)
         try:
-            check_size(*(bind(die, die_values(die)) for die in {table.formula for table in listed}))
             require_endings(shelf)
         except DiceError as error:
             raise TableError(f"the dice of these tables cannot be used. {error}", file=file) from None

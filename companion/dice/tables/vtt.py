@@ -11,7 +11,7 @@ from companion.dice.tables.drafts import Draft, Entry
 _TAG = re.compile(
     r"</?(?:(p|br|div|li|ul|ol|tr|td|th|h\d|hr|table|tbody|section)|[bius]|a|em|strong|span|img|font)\b[^<>]{0,2000}>"
 )
-_ROLL20 = re.compile(r"^[ \t]*!import-table(-item)?[ \t]+--(.*)$", re.MULTILINE)
+_ROLL20 = re.compile(r"^[^\S\n]{0,40}!import-table(-item)?[^\S\n]+--(.*)$", re.MULTILINE)
 
 
 def load_json(text: str, file: str) -> list[Any]:

@@ -18,7 +18,7 @@ class Board(SeatPanel):
     def render(self) -> h.Node:
         shared = self.desk.seat == PUBLIC
         rolls = (
-            parts.card("On the table", latest_results(self.desk, "roll", "draw"))
+            parts.card("On the table", latest_results(self.desk, "roll", "draw", count=3))
             if shared
             else self._tray.render()
         )
