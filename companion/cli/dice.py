@@ -10,7 +10,7 @@ import typer
 
 from companion.cli.output import AsJson, say, say_json
 from companion.core.errors import Refusal, TableError
-from companion.core.numbers import odds_text, percent, whole
+from companion.core.numbers import odds_text, whole
 from companion.dice.limits import EXPLODE_DEPTH
 
 if TYPE_CHECKING:
@@ -164,7 +164,6 @@ def odds(
     if as_json:
         facts = {
             "mean": found.mean,
-            "variance": found.variance,
             "spread": found.spread,
             "median": found.median,
         }
@@ -195,11 +194,7 @@ def _odds_chart(found: "Distribution", at_least: bool, at_most: bool) -> str:
     else:
         rows = [(found.band_label(*band), found.between(*band), "") for band in bands]
     mean = f" (exactly {found.mean})" if 1 < found.mean.denominator < 10**9 else ""
-    footer = (
-        f"The chance is {percent(found.mean)}."
-        if found.is_test
-        else found.summary.replace(",", f"{mean},", 1)
-    )
+    footer = found.summary.replace(",", f"{mean},", 1)
     grouped = "\nTotals are grouped to fit; --json lists each one." if len(bands) < len(found) else ""
     return (
         f"{found.expression}: {found.reading}\n\n{_chart(rows)}\n\n{footer[0].upper()}{footer[1:]}{grouped}"

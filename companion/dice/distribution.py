@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from math import sqrt
 from typing import TYPE_CHECKING, Any
 
-from companion.core.numbers import decimal_text
+from companion.core.numbers import decimal_text, odds_text
 from companion.dice.binding import Values, bind
 from companion.dice.limits import EXPLODE_DEPTH
 from companion.dice.syntax import COMPARISONS, Step, Term
@@ -95,6 +95,8 @@ class Distribution(Mapping[int, Fraction]):
 
     @property
     def summary(self) -> str:
+        if self.is_test:
+            return f"the chance of yes is {odds_text(self.mean)}"
         return (
             f"mean {decimal_text(self.mean)}, spread {self.spread:.2f}, median {self.median}, "
             f"from {self.totals[0]} to {self.totals[-1]}"

@@ -42,6 +42,8 @@ class ShelfPanel(Panel):
         self._shelf = Shelf([])
         self._rows = _ROWS_AT_FIRST
         self._draws = 1
+        #: The last file, until it is shelved, so that it can be read again with a name or a die.
+        self._upload: tuple[bytes, str] | None = None
         self._error: CompanionError | None = None
 
     def render(self) -> h.Node:
@@ -143,15 +145,19 @@ class ShelfPanel(Panel):
                 controls.button("Try the examples", self._read_examples, tone="quiet"),
             ),
             problem(self._error),
+            self._upload is not None
+            and parts.muted(f"With nothing pasted, Preview reads {self._upload[1]} again."),
             form,
         )
 
     def _read_paste(self, values: controls.Values) -> None:
         name, die = (" ".join(str(values.get(key, "")).split())[:80] for key in ("name", "die"))
-        self._preview([(str(values.get("text", "")), "")], die, name)
+        text = str(values.get("text", ""))
+        self._preview([self._upload if self._upload and not text.strip() else (text, "")], die, name)
 
     def _read_upload(self, name: str, data: bytes) -> None:
-        self._preview([(data, name)])
+        self._upload = data, name
+        self._preview([self._upload])
 
     def _read_examples(self) -> None:
         paths = sorted(path for path in (bundled("tables") / "dice").iterdir() if path.suffix in SUFFIXES)
@@ -173,6 +179,7 @@ class ShelfPanel(Panel):
         def added(events: Sequence[Event]) -> None:
             controls.close_dialog()
             clear()
+            self._upload = None
             self._choose(events[0].data["tables"][0])
             notify("It is on the shelf." if len(tables) == 1 else f"{len(tables)} tables are on the shelf.")
 

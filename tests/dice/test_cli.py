@@ -36,12 +36,16 @@ def test_ways_to_write_an_expression(words):
     assert list(companion("odds", *words, "--json").json["outcomes"]) == ["0", "1", "2", "3"]
 
 
+def test_the_longest_fractions_can_be_printed():
+    assert len(companion("odds", "1999d100kh2", "--json").json["mean"]) > 7000
+
+
 def test_odds_as_a_chart():
     out = companion("odds", "2d2").out
     assert "The sum of 2 dice of 2 sides." in out
     assert f"2  1/4 (25.0%)  {'█' * 18}\n3  1/2 (50.0%)  {'█' * 36}\n" in out
     assert "≥ 3  3/4 (75.0%)" in companion("odds", "2d2", "--at-least").out
-    assert "The chance is 58.3%" in companion("odds", "2d6>=7").out
+    assert "The chance of yes is 7/12 (58.3%)" in companion("odds", "2d6>=7").out
     assert len(companion("odds", "1000d6").out.splitlines()) < 70
 
 

@@ -82,6 +82,11 @@ def test_encodings(encoding):
     assert (table.name, rows(table)) == ("météo", {"Grêle": "1/3", "Éclair": "2/3"})
 
 
+def test_a_list_may_be_headed_by_the_name_of_its_file():
+    assert one(lines("Weapon / Axe / Bow"), "weapons.csv").labels == ["Axe", "Bow"]
+    assert one(lines("Pike / Axe / Bow"), "weapons.csv").labels == ["Pike", "Axe", "Bow"]
+
+
 def test_further_columns_and_descriptions_are_details():
     table = one(lines("d2,Horn,Guests / 1,Tin ### It is dented,2d1+1 / 2,Brass,"))
     assert (table.labels, table.details(0)) == (["Tin", "Brass"], "It is dented; Guests: 2d1+1")
@@ -108,7 +113,8 @@ def test_several_tables_in_one_sheet(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("d6,Result / 1-2,Rain, heavy / 3-6,Snow", "row 2: there are more cells than headings"),
+        ("d6,Result / 1-2,Rain, heavy / 3-6,Snow", "row 2: there are more cells than columns"),
+        ("1-2,Rain / 3,4,Hail / 5-6,Snow", "row 2: there are more cells than columns"),
         ("d6,Result / 1-2,Rain / ,Hail / 3-6,Snow", "row 3: “Hail” has no range"),
         ("d6,Result / 1-2,Rain / 3x6,Snow", "row 3: “3x6” is not a range"),
         ("d6,Result / 45661,Spy / 45783,Envoy", "probably 1-4, .* probably 5-6"),

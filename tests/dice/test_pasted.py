@@ -20,6 +20,7 @@ from tests.dice.helpers import lines, odds, one, rows
         "1-2|Rain / 3-6|Snow",
         "1-2, Rain / 3-6, Snow",
         "1 - Rain / 2-3 - Snow",
+        "Roll 1d6 / On a 2-, Rain / On a 3+, Snow",
         "1) Rain / 2,3) Snow",
     ],
 )
@@ -62,6 +63,10 @@ def test_a_wrapped_line_is_not_a_row(text, expected):
 def test_a_doubtful_wrap_is_reported_and_a_plain_one_is_not():
     assert one(lines("d2 / 1 A purse of / 30 coins / 2 A boot")).warnings() == []
     assert "Line 3 (“2 coins”)" in one(lines("d2 / 1 A purse of / 2 coins / 2 A boot")).warnings()[0]
+
+
+def test_a_page_number_between_rows_is_reported():
+    assert "Line 3 (“137”)" in one(lines("d2 / 1 A purse / 137 / 2 A boot")).warnings()[0]
 
 
 def test_a_repeated_or_missing_number_is_a_fault_and_not_a_wrap():

@@ -59,6 +59,12 @@ def test_an_upload_that_cannot_be_read_says_why(session):
     assert "into dates" not in screen.text
 
 
+def test_an_upload_can_be_given_its_die(session):
+    screen = Screen.console(session).upload("move.csv", b"6-,Miss\n7+,Hit")
+    assert "a die that is not named" in screen.text
+    assert "Miss 5/12" in screen.press("Preview", die="2d6").text
+
+
 def test_the_example_tables_have_no_warnings(session):
     screen = Screen.console(session).press("Try the examples").press("Put 5 tables on the shelf")
     assert "⚠" not in screen.text

@@ -137,9 +137,12 @@ def _restarts(grid: Grid, rest: Sequence[Line], margin: int) -> bool:
 def read_grid(grid: Grid, file: str) -> list[Draft]:
     grid = _upright(grid)
     width = max(len(cells) for cells in (grid.header, *(cells for _, cells in grid.lines)))
+    narrowest = min(sum(map(bool, cells)) for _, cells in grid.lines)
     for number, cells in grid.lines:
-        if grid.header and any(cells[len(grid.header) :]):
-            problem = "there are more cells than headings; put quotes around text that holds the separator"
+        # Without a header, `13,14,Owl` among shorter rows is a range that was cut at its comma.
+        cut = narrowest == 2 and any(cells[2:]) and all(map(ranges.is_range, cells[:2]))
+        if any(cells[len(grid.header) :]) if grid.header else cut:
+            problem = "there are more cells than columns; put quotes around text that holds the separator"
             raise TableError(problem, file=file, row=number)
     header = grid.header + ("",) * (width - len(grid.header))
     lines = [(number, cells + ("",) * (width - len(cells))) for number, cells in grid.lines]
@@ -153,7 +156,8 @@ def read_grid(grid: Grid, file: str) -> list[Draft]:
         if captions:
             caption = title(captions[0])
             draft.aliases.append(draft.name if len(drafts) == 1 else "")
-            draft.name = caption if len(drafts) == 1 else draft.name or caption
+            name = "" if die_in(caption) == caption else caption
+            draft.name = (name or draft.name) if len(drafts) == 1 else draft.name or name
             draft.description = " ".join(captions[1:])
             draft.die = draft.die or (
                 die_in(captions[0]) if not draft.weighted and caption != captions[0] else ""
@@ -249,6 +253,10 @@ class _Columns:
                 weights[0], [place for place in self.used if place not in (weights[0], *rolls)]
             )
             draft.weighted = True
+            if any(self.words[place] not in ("#", "no", "number") for place in rolls):
+                draft.notes.append(
+                    f"The odds follow “{self.header[weights[0]]}”, not “{self.header[rolls[0]]}”."
+                )
             return [draft]
         if first in keyed and (first in rolls or not rolls):
             return self.side_by_side(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from companion.core.errors import Refusal, TableError
 from companion.dice.distribution import distribution
-from companion.dice.limits import MAX_CALLS, MAX_NESTING, MAX_RESULTS
+from companion.dice.limits import MAX_CALLS, MAX_DIGITS, MAX_NESTING, MAX_RESULTS
 from companion.dice.tables.cells import Again, Call, Part, shown
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ NO_RESULT = "(no result)"
 AND = "; "
 _MAX_STEPS = 20 * MAX_RESULTS
 _MAX_CHARACTERS = 20_000_000
+_LARGEST_DENOMINATOR = 10**MAX_DIGITS
 
 
 class Results(dict[str, Fraction]):
@@ -133,6 +134,8 @@ class _Walk:
             for outcome, chance in outcomes.items():
                 mixed[outcome] = mixed[outcome] + share * chance if outcome in mixed else share * chance
             self.spend(len(outcomes), len(mixed))
+        if any(chance.denominator > _LARGEST_DENOMINATOR for chance in mixed.values()):
+            raise Refusal(f"The odds through nesting pass the limit of {MAX_DIGITS:,} digits.")
         return mixed
 
     def cell(self, parts: list[Part], again: Outcomes) -> Outcomes:

@@ -16,7 +16,8 @@ from companion.dice.tables.model import formula
 
 _BULLET = re.compile(r"[-*+•·▪◦‣–—] +(?:\[[ x]\] )?")
 _NUMBERED = re.compile(
-    rf"[(\[]?({ranges.LABEL})(?:([.):\]]+|,| [-=|:]>?)(?: |$)|([.):])(?=[^\W\d])|( |$))", re.IGNORECASE
+    rf"(?:on an? |[(\[])?({ranges.LABEL})(?:([.):\]]+|,| [-=|:]>?)(?: |$)|([.):])(?=[^\W\d])|( |$))",
+    re.IGNORECASE,
 )
 _DASHED = re.compile(r"(\d{1,9}) ?-(?: |$|(?=[^\W\d]))")
 _PERCENT = re.compile(r"([\d.,]{1,12} ?%)[:.]? (?:[-–—] )?(.+)")
@@ -267,7 +268,8 @@ def _is_above_list(lines: list[_Line], at: int) -> bool:
         return True
     if at < 2 and _names_die(line):
         # `1d4 wolves` may be the first result. It is a title if the die fits the rows below it.
-        return len(_totals(die_in(line.text))) == len(below) or line.text.rstrip(": ").endswith(")")
+        fits = len(_totals(die_in(line.text))) == len(below)
+        return fits or line.text.rstrip(": ").endswith(")") or line.text.lower().startswith("roll")
     return not at and len(below) > 1 and below[0].after_blank and not below[1].after_blank
 
 
@@ -334,9 +336,9 @@ class _Rows:
         if self.follows(previous, line):
             wrapped = unlike and (skippable or bool(outside and line.low))
         elif outside:
-            if unlike or skippable or not self.capitals:
+            if line.rest and (unlike or skippable or not self.capitals):
                 return False
-            wrapped = following is None and previous.high == self.totals[-1]
+            wrapped = skippable or (following is None and previous.high == self.totals[-1])
         else:
             wrapped = (unlike and (single or skippable or waiting)) or (
                 single and skippable and not self.capitals

@@ -14,7 +14,7 @@ from companion.dice.tables import markdown, ranges, vtt
 from companion.dice.tables.drafts import Draft, build
 from companion.dice.tables.grids import is_header, is_key, read_grid, require_narrow, split_sheet
 from companion.dice.tables.layout import check_dice
-from companion.dice.tables.model import RollTable, spans_text
+from companion.dice.tables.model import RollTable, name_key, spans_text
 from companion.dice.tables.pasted import read_pasted
 from companion.dice.tables.shelf import Shelf
 
@@ -197,6 +197,9 @@ def _from_sheet(sheet: Sheet, file: str) -> list[Draft]:
         }
         if len(rows) < 2 and sheet.name != file:
             return []
+        # Nothing else tells the heading of a plain list from its first row.
+        if name_key(lines[rows[0][0]]).removesuffix("s") == name_key(PurePath(file).stem).removesuffix("s"):
+            lines[rows[0][0]] = f"# {lines[rows[0][0]]}"
         drafts = read_pasted("\n".join(lines.values()), sheet.name)
     else:
         drafts = [draft for grid in split_sheet(rows) for draft in read_grid(grid, sheet.name)]
