@@ -99,7 +99,7 @@ def _raids(tables: Tables) -> Iterator[Claim]:
     yield equals("Combat + Intrigue of 5 and one legion defend with 7", 7, garrisoned, house_defence)
     breach = odds.breach_odds(tables, "raid", 7)
     yield replace(
-        equals("A raid beats defence 7 one time in 3", Fraction(1, 3), breach), shown=odds_text(breach)
+        equals("A third of raids get past a defence of 7", Fraction(1, 3), breach), shown=odds_text(breach)
     )
     crushed = odds.result_odds(tables, "raid", 7).get("crushed", Fraction())
     yield chance("A raid never crushes defence 7", 0, crushed, house_crushing)

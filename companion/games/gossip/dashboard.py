@@ -100,7 +100,7 @@ class Dashboard(OddsPanel):
             "Garrisoned" if held.legions else "Ungarrisoned": held.name for held in player.locations[1:]
         }
         if not samples:
-            return parts.empty("A homeworld's name is never published. Add a location.")
+            return parts.empty("Nothing can expose a homeworld. Add a location.")
         series = {
             label: list(
                 enumerate(

@@ -2,16 +2,29 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from companion.core.commands import Field, Option
 from companion.core.events import GM
-from companion.games.gossip.roster import DETAILS, attribute_fields, keyed
+from companion.games.gossip.roster import DETAILS, ERASABLE, attribute_fields, keyed
 from companion.games.gossip.rules.planting import MAX_WAITING, TEXT, waiting
 from companion.games.gossip.rules.rounds import LOSSES, unrolled
 from companion.games.gossip.rules.triggers import KEYS
 from companion.games.gossip.schema import Tables
 from companion.games.gossip.state import Court
 from companion.games.gossip.terms import ATTACKS
+
+
+class _Erasable(Field):
+    """An input of an edit form. Emptying it erases the value, where a plain field would keep it."""
+
+    def words(self, value: Any) -> tuple[str, ...]:
+        return (f"{self.name}=",) if value is not None and not str(value).strip() else super().words(value)
+
+
+def _editing(field: Field, value: Any) -> Field:
+    held = keyed(field, value)
+    return _Erasable(**vars(replace(held, optional=True))) if field.name in ERASABLE else held
 
 
 def _choice(name: str, label: str, choices: Mapping[str, str], optional: bool = False) -> Field:
@@ -69,7 +82,8 @@ def _rumours(tables: Tables, court: Court) -> Iterator[Option]:
     yield trigger(
         "bid",
         "Extravagant bid",
-        f"The winner gets the location. Talk starts at {tables.gossip.bid.multiple} times Liquid value.",
+        f"The winner gets the location. Talk starts at {tables.gossip.bid.multiple} times Liquid value. "
+        "A Rich Planet of the roster also gets its roll for changing hands.",
         _players(court, "Winner"),
         *sold,
         _ask("bid"),
@@ -80,7 +94,7 @@ def _rumours(tables: Tables, court: Court) -> Iterator[Option]:
     yield trigger(
         "assassination",
         "Assassination",
-        "A Warmaster's murder gets a second roll. An Elector's death is always public.",
+        "A Warmaster's murder gets a second roll. The court hears of a dead Elector whatever the roll.",
         *dead,
         _choice("role", "Who they were", {"other": "A courtier", "elector": "Elector", **roles}),
         *where,
@@ -175,7 +189,7 @@ def _roster(tables: Tables, court: Court) -> Iterator[Option]:
             fields=(text("name", "Name", player.name), *current),
         )
     for _, location in court.holdings():
-        current = (keyed(field, getattr(location, field.name)) for field in DETAILS)
+        current = (_editing(field, getattr(location, field.name)) for field in DETAILS)
         fields = (text("name", "Name", location.name), *current)
         yield edit("Save location", "edit-location", f"location={location.name}", fields=fields)
     if movable := _locations(court, homeworlds=False):

@@ -31,6 +31,8 @@ DETAILS = (
     Field("income", "Income", "number", low=0, high=MAX_MONEY, optional=True),
     Field("liquid", "Liquid value", "number", low=0, high=MAX_MONEY, optional=True),
 )
+#: The details that a location can be without, each with the value that stands for none.
+ERASABLE = {"asset": "", "income": None, "liquid": None}
 COLUMNS = (
     Field("player", "Player"),
     *(Field(name, name.title(), "number", optional=True) for name in ATTRIBUTES),

@@ -115,3 +115,13 @@ def test_a_round_from_the_command_line(session):
     assert "The whole court knows that Ada's Palace on Ada's Homeworld was raided." in shown["log"]
     assert shown["view"]["round"] == 2
     assert "Lyonesse" not in str(shown)
+
+
+def test_emptying_an_input_of_the_edit_form_erases_that_value(session):
+    gm = Screen.console(session).press("Roster").press("Edit Ophir")
+    assert gm.press("Save location", asset="", income="").error is None
+    ophir = session.view()["players"]["Ada"]["locations"]["Ophir"]
+    assert (ophir["asset"], ophir["income"], ophir["liquid"]) == ("", None, 1000)
+    assert session.log("Ada")[-1].text == "Ophir: Asset is now blank, Income is now blank."
+    gm.press("Edit Ophir").press("Save location", legions="1")
+    assert session.log("Ada")[-1].text == "Ophir: Legions is now 1."

@@ -230,3 +230,56 @@ def test_any_words_are_carried_out_or_refused_by_the_check(opening, words):
         assert play.court.model_dump_json() == before
     GAME.apply(play.tables, play.court, command, SeededChance(1))
     assert Court.model_validate_json(play.court.model_dump_json()) == play.court
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "raid location=Korrin result=loss",
+        "crushing player=Ada attack=seizure result=victory crushing=no",
+        "house-raid player=Ada result=loss crushing=no",
+    ],
+)
+def test_a_battle_that_was_not_crushing_gets_no_crushing_roll(words):
+    play = Play()
+    assert play.do(f"rumour {words}") == []
+    assert "There is no gossip roll" in play.told("gm")[0]
+
+
+@pytest.mark.parametrize("said", ["result=loss crushing=yes", "result=crushing-loss"])
+def test_a_raid_can_still_be_reported_as_a_crushing_loss(said):
+    assert Play().do(f"rumour raid player=Ada {said}", DICE["minor"]) == [
+        "Word is that Ada attempted a raid."
+    ]
+
+
+def test_a_bid_that_wins_a_rich_planet_also_rolls_for_the_change_of_hands():
+    play = Play()
+    assert play.do("rumour bid player=Ben location=Ophir bid=1000", [3, 3]) == [
+        "They say that Ophir has changed hands."
+    ]
+    assert len(play.do("rumour bid player=Ada location=Ophir bid=3000", DICE["minor"] * 2)) == 2
+    assert len(play.do("rumour bid player=Ada location=Ophir bid=3000", DICE["minor"])) == 1
+
+
+def test_an_elector_reported_as_a_plain_death_is_still_public():
+    [line] = Play().do("rumour death player=Ada role=elector name=Orlo", DICE["none"])
+    assert "Elector Orlo is dead" in line
+
+
+@pytest.mark.parametrize("name", ["Ada", "Ben"])
+def test_a_homeworld_named_like_a_player_is_still_masked(name):
+    play = Play()
+    play.do(f"edit-location Lyonesse name={name}")
+    assert play.do(f"rumour raid location={name}", DICE["minor"]) == [
+        "Word is that Ada's Homeworld was raided."
+    ]
+
+
+def test_spies_do_not_learn_a_homeworld_from_the_name_of_an_asset():
+    play = Play()
+    play.do("edit-location Korrin 'asset=Lyonesse Grain Depot'")
+    play.do("reveal Korrin to=Ben")
+    [line] = play.told("Ben")
+    assert "Grain Depot" in line
+    assert "Lyonesse" not in line

@@ -28,9 +28,16 @@ def plain_number(text: str) -> str:
 
 
 def arguments(
-    words: Sequence[str], fields: Sequence[Field], aliases: Mapping[str, str] | None = None, bare: str = ""
+    words: Sequence[str],
+    fields: Sequence[Field],
+    aliases: Mapping[str, str] | None = None,
+    bare: str = "",
+    blanks: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
-    """The typed values of the arguments that were given. Leading words without a name belong to `bare`."""
+    """The typed values of the arguments that were given. Leading words without a name belong to `bare`.
+
+    An empty `name=` counts as left out, unless `blanks` has a value for it.
+    """
     kinds = {field.name: field.kind for field in fields}
     synonyms = {slug(alias): name for alias, name in (aliases or {}).items()}
     spelled: list[list[str]] = []
@@ -51,7 +58,8 @@ def arguments(
     optional = [replace(field, optional=True, default=None) for field in fields]
     values = keywords([f"{key}={value}" for key, value in spelled], optional)
     given = {key for key, value in spelled if value.strip()}
-    return {
+    erased = {key: blanks[key] for key, _ in spelled if blanks and key in blanks and key not in given}
+    return erased | {
         key: one_line(value) if kinds[key] == "text" else value
         for key, value in values.items()
         if key in given

@@ -8,10 +8,17 @@ from companion.core.commands import Field
 from companion.core.errors import Refusal
 from companion.core.events import Event, private, public
 from companion.core.names import fold
-from companion.games.gossip.roster import ALIASES, DETAILS, MAX_LOCATIONS, MAX_PLAYERS, attribute_fields
+from companion.games.gossip.roster import (
+    ALIASES,
+    DETAILS,
+    ERASABLE,
+    MAX_LOCATIONS,
+    MAX_PLAYERS,
+    attribute_fields,
+)
 from companion.games.gossip.rules.arguments import Step, arguments, checked_name, needed
 from companion.games.gossip.rules.battles import Talk
-from companion.games.gossip.rules.publishing import spread
+from companion.games.gossip.rules.publishing import mask, spread
 from companion.games.gossip.schema import Tables
 from companion.games.gossip.state import Court, Location, Player
 from companion.games.gossip.terms import ATTRIBUTES, UNITS
@@ -92,7 +99,7 @@ def reveal(tables: Tables, court: Court, words: Sequence[str]) -> Step:
     def step(chance: Chance) -> list[Event]:
         location.known_to.append(player.name)
         holder = owner.name if owner else "an NPC faction"
-        asset = location.asset or tables.wording.phrase("unknown-asset")
+        asset = mask(tables, court, location.asset) or tables.wording.phrase("unknown-asset")
         text = f"Your spies have found the {asset} on {location.name}, held by {holder}."
         return [private(player.name, text, "intelligence", round=court.round)]
 
@@ -129,7 +136,9 @@ def _changes(record: Player | Location, values: Mapping[str, Any]) -> dict[str, 
 
 def _change(record: Player | Location, changes: Mapping[str, Any]) -> str:
     def shown(value: object) -> object:
-        return ("yes" if value else "no") if isinstance(value, bool) else value
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return "blank" if value in (None, "") else value
 
     text = f"{record.name}: " + ", ".join(
         f"{_LABELS[key]} is now {shown(new)}" for key, new in changes.items()
@@ -153,7 +162,7 @@ def add_location(tables: Tables, court: Court, words: Sequence[str]) -> Step:
 
 
 def edit_location(tables: Tables, court: Court, words: Sequence[str]) -> Step:
-    values = arguments(words, (LOCATION, _NEW_NAME, *DETAILS), ALIASES, bare="location")
+    values = arguments(words, (LOCATION, _NEW_NAME, *DETAILS), ALIASES, bare="location", blanks=ERASABLE)
     owner, location = court.holding(needed(values, "location"))
     del values["location"]
     if "name" in values:

@@ -72,6 +72,9 @@ def compose(tables: Tables, court: Court, line: str, facts: Facts, location: Loc
         facts = {"location": location.name, **own, **_given(facts)}
     for fact, value in _given(facts).items():
         known[fact] = value if fact == "player" else mask(tables, court, str(value))
+    # `mask` spares a name that is also a player's, but here it can only mean the place.
+    if location and location.homeworld and (owner := court.holding(location.name)[0]):
+        known["location"] = tables.wording.phrase("homeworld", player=owner.name)
     return fill(line, known)
 
 

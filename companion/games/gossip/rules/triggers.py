@@ -134,18 +134,23 @@ def _battle(report: _Report, attack: AttackType, result: Result) -> Step:
     return step
 
 
+def _result(report: _Report, crushing: bool) -> Result:
+    """`crushing` is what the trigger implies, where the GM does not say."""
+    said = slug(report.values.get("result", "victory"))
+    crushing = report.values.get("crushing", crushing or said.startswith("crushing-"))
+    if find(said.removeprefix("crushing-"), (*_VICTORIES, *_LOSSES), "result") in _VICTORIES:
+        return "crushed" if crushing else "lost"
+    return "routed" if crushing else "held"
+
+
 def _raid(report: _Report) -> Step:
-    if slug(report.values.get("result", "success")) not in _VICTORIES:
-        return _crushing(report)
-    return _battle(report, "raid", "crushed" if report.values.get("crushing") else "lost")
+    return _battle(report, "raid", _result(report, crushing=False))
 
 
 def _crushing(report: _Report) -> Step:
     if "margin" not in report.values and "result" not in report.values:
         raise Refusal("Say how it went for the attacker, as result=victory or result=loss.")
-    said = slug(report.values.get("result", "victory")).removeprefix("crushing-")
-    won = find(said, (*_VICTORIES, *_LOSSES), "result") in _VICTORIES
-    return _battle(report, attack_type(report.values.get("attack", "raid")), "crushed" if won else "routed")
+    return _battle(report, attack_type(report.values.get("attack", "raid")), _result(report, crushing=True))
 
 
 def _acquisition(report: _Report, table: str, why_quiet: str) -> Step:
@@ -157,9 +162,12 @@ def _acquisition(report: _Report, table: str, why_quiet: str) -> Step:
     check_receiver(player, location)
 
     def step(chance: Chance) -> list[Event]:
+        changes_hands = location not in player.locations
         events = hand_over(court, location, player)
         for key in ("asset", "income", "liquid", "militia", "rich"):
             setattr(location, key, report.values.get(key, getattr(location, key)))
+        if table == "bid" and changes_hands and location.rich:
+            events += spread(report.tables, court, player, Talk("purchase"), {}, location, chance)
         if why_quiet:
             return events + report.quiet(why_quiet)
         return events + spread(report.tables, court, player, Talk(table), {}, location, chance)
@@ -211,7 +219,11 @@ def _assassination(report: _Report, default_role: str = "") -> Step:
 
 
 def _warmaster(report: _Report) -> Step:
-    if report.values.get("assassinated") or slug(report.values.get("attack", "")).startswith("assassin"):
+    murdered = report.values.get("assassinated") or slug(report.values.get("attack", "")).startswith(
+        "assassin"
+    )
+    # Only the Electors' table is always public, so it takes an Elector's death of any kind.
+    if murdered or slug(_role(report)) == "elector":
         return _assassination(report, "warmaster")
     side = slug(report.values.get("involvement", "leading"))
     side = (
