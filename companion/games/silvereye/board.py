@@ -82,7 +82,7 @@ class Board(SeatPanel):
         ]
         return parts.card(
             f"Sector {sector} · Round {run.round}",
-            parts.grid(total, load, width=260),
+            h.div(".sv-gauges")[total, load],
             h.div(".sv-constraints")[constraints] if constraints else None,
             aside=badges,
         )

@@ -19,11 +19,8 @@ FIVE = 5
 MAX_CARDS = 520
 
 _RANK_NAMES = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
-_READ_RANK = (
-    {text.lower(): rank for rank, text in RANKS.items()}
-    | dict(zip(_RANK_NAMES, RANKS, strict=True))
-    | {"t": 10}
-)
+_READ_RANK = {text.lower(): rank for rank, text in RANKS.items()} | {"t": 10}
+_SHORT_RANK = {name: text.lower() for name, text in zip(_RANK_NAMES, RANKS.values(), strict=True)}
 _TIDY = str.maketrans("♠♥♦♣♤♡♢♧❤,;", "shdcshdch  ", "\ufe0e\ufe0f\u200b\ufeff")
 _SPELT_OUT = re.compile(r"\b(\w+) of (?=(?:spade|heart|diamond|club)s?\b)(\w)\w+")
 _FACE = re.compile(rf"({'|'.join(_READ_RANK)})([shdc])")
@@ -81,7 +78,7 @@ def tokens(typed: Typed) -> list[str]:
         raise Refusal(f"That is too long for a list of at most {MAX_CARDS} cards.")
     text = re.sub(r"(?<=\S) +(?=[♠♥♦♣♤♡♢♧❤](?![\ufe0e\ufe0f]?\w))", "", text)
     text = " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_TIDY).split())
-    return _SPELT_OUT.sub(r"\1\2", text).split()
+    return _SPELT_OUT.sub(lambda match: _SHORT_RANK.get(match[1], match[1]) + match[2], text).split()
 
 
 @lru_cache(maxsize=2048)

@@ -11,16 +11,22 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations, product
 from math import comb
+from typing import Literal
 
 from companion.games.silvereye.cards import ACE, FIVE, SUITS, Card
 from companion.games.silvereye.rules.hands import SHAPES, Shape
 
 _SWEEP = (ACE, *range(2, ACE))
+#: Only the ends of the sweep differ from the other ranks, because an ace can finish a run at either.
+Place = Literal["ace", "between", "king"]
+_PLACES: tuple[Place, ...] = ("ace", *("between" for _ in _SWEEP[2:]), "king")
 #: The largest group, the present run, whether there is an ace to finish a run with, and the cards so far.
 Memory = tuple[int, int, bool, int]
 _BLANK: Memory = (0, 0, False, 0)
 #: For each rank in the sweep: the cards held, and the cards that could be drawn.
 Column = tuple[tuple[int, int], ...]
+#: Ways, by the cards of one rank in each followed suit and in all.
+Choices = dict[tuple[tuple[int, ...], int], int]
 
 
 class OverBudget(Exception):
@@ -28,8 +34,12 @@ class OverBudget(Exception):
 
 
 @cache
-def _watch(shapes: frozenset[Shape], memory: Memory, count: int, rank: int) -> Memory | None:
-    """The memory after `count` cards of the next rank, or None if they complete one of the shapes."""
+def _watch(shapes: frozenset[Shape], memory: Memory, place: Place) -> list[Memory | None]:
+    """The memory after 0 to 5 cards of the next rank, or None where they complete one of the shapes."""
+    return [_remember(shapes, memory, count, place) for count in range(FIVE + 1)]
+
+
+def _remember(shapes: frozenset[Shape], memory: Memory, count: int, place: Place) -> Memory | None:
     largest, run, ace, cards = memory
     if any(not shape.groups and not shape.run for shape in shapes):
         # Five cards of a suit are a flush, and every other suited shape has five.
@@ -42,8 +52,8 @@ def _watch(shapes: frozenset[Shape], memory: Memory, count: int, rank: int) -> M
     largest = min(have[0], worth_remembering) if have[0] > 1 else 0
     if any(shape.run for shape in shapes):
         run = run + 1 if count else 0
-        ace = count > 0 if rank == ACE else ace
-        if run + (ace and rank == _SWEEP[-1]) >= FIVE:
+        ace = count > 0 if place == "ace" else ace
+        if run + (ace and place == "king") >= FIVE:
             return None
     return largest, run, ace, 0
 
@@ -62,6 +72,7 @@ class Draws:
         self._mask = (1 << self._digit * (count + 1)) - 1
         self._step_cost = 1 + (self._digit * count) ** 2 // 4000**2
         self._budget = budget
+        self._known: dict[Column, Choices] = {}
 
     def avoiding(self, hands: Iterable[str]) -> int:
         """The draws that leave none of these hands among the cards."""
@@ -79,8 +90,8 @@ class Draws:
 
     def _could_form(self, suit: Column, shapes: frozenset[Shape]) -> bool:
         memory: Memory | None = _BLANK
-        for rank, cell in zip(_SWEEP, suit, strict=True):
-            memory = memory and _watch(shapes, memory, min(sum(cell), FIVE), rank)
+        for place, cell in zip(_PLACES, suit, strict=True):
+            memory = memory and _watch(shapes, memory, place)[min(sum(cell), FIVE)]
         return memory is None
 
     def _spend(self, steps: int) -> None:
@@ -95,14 +106,16 @@ class Draws:
             ways[min(held + drawn, FIVE)] += comb(left, drawn) << self._digit * drawn
         return ways
 
-    def _choices(self, followed: Sequence[Column], at: int) -> dict[tuple[tuple[int, ...], int], int]:
+    def _choices(self, followed: Sequence[Column], at: int) -> Choices:
         """The ways to hold so many of one rank in each followed suit, and so many in all."""
         cells = [suit[at] for suit in followed]
         held, left = (
             sum(suit[at][part] for suit in self._suits) - sum(cell[part] for cell in cells) for part in (0, 1)
         )
-        choices: Counter[tuple[tuple[int, ...], int]] = Counter()
-        for picks in product(*(self._ways(*cell).items() for cell in [*cells, (held, left)])):
+        if (key := (*cells, (held, left))) in self._known:
+            return self._known[key]
+        choices = self._known[key] = Counter()
+        for picks in product(*(self._ways(*cell).items() for cell in key)):
             self._spend(len(picks))
             ways = 1
             for _, factor in picks:
@@ -116,16 +129,16 @@ class Draws:
         # Suits that hold the same cards can swap memories, so one order stands for all.
         alike = len(set(followed)) == 1
         states = {(_BLANK, (_BLANK,) * len(followed)): 1}
-        for at, rank in enumerate(_SWEEP):
+        for at, place in enumerate(_PLACES):
             choices = self._choices(followed, at)
             moves: dict[tuple[Memory, ...], dict[tuple[tuple[Memory, ...], int], int]] = {}
             after: dict[tuple[Memory, tuple[Memory, ...]], int] = {}
             for (memory, suits), ways in states.items():
                 if suits not in moves:
                     self._spend(len(choices) * (1 + len(suits)))
-                    moves[suits] = _moves(suited, suits, choices, rank, alike)
+                    moves[suits] = _moves(suited, suits, choices, place, alike)
                 self._spend(len(moves[suits]))
-                outcomes = [_watch(mixed, memory, count, rank) for count in range(FIVE + 1)]
+                outcomes = _watch(mixed, memory, place)
                 for (next_suits, count), factor in moves[suits].items():
                     if (outcome := outcomes[count]) and (more := ways * factor & self._mask):
                         key = outcome, next_suits
@@ -148,11 +161,11 @@ class Draws:
 def _moves(
     shapes: frozenset[Shape],
     suits: tuple[Memory, ...],
-    choices: dict[tuple[tuple[int, ...], int], int],
-    rank: int,
+    choices: Choices,
+    place: Place,
     alike: bool,
 ) -> dict[tuple[tuple[Memory, ...], int], int]:
-    outcomes = [[_watch(shapes, memory, count, rank) for count in range(FIVE + 1)] for memory in suits]
+    outcomes = [_watch(shapes, memory, place) for memory in suits]
     moves: dict[tuple[tuple[Memory, ...], int], int] = {}
     for (counts, total), ways in choices.items():
         after = [memory for row, count in zip(outcomes, counts, strict=True) if (memory := row[count])]

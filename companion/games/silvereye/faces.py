@@ -103,6 +103,12 @@ def chance_text(chance: Fraction | Estimate) -> str:
     return odds_text(chance)
 
 
+def _stacked(chance: Fraction | Estimate) -> h.Node:
+    if isinstance(chance, Estimate):
+        return chance_text(chance)
+    return [h.b[percent(chance)], chance.denominator > 1 and h.small(".sv-fraction")[str(chance)]]
+
+
 def method(odds: Mapping[str, Fraction] | Mapping[str, Estimate]) -> h.Renderable:
     first = next(iter(odds.values()))
     if isinstance(first, Estimate):
@@ -112,7 +118,7 @@ def method(odds: Mapping[str, Fraction] | Mapping[str, Estimate]) -> h.Renderabl
 
 def draw_odds(tables: Tables, odds: DrawOdds) -> h.Node:
     rows = [
-        (row.name, chance_text(odds.held[hand]), chance_text(odds.best[hand]))
+        (row.name, _stacked(odds.held[hand]), _stacked(odds.best[hand]))
         for hand, row in reversed(list(tables.hands.items()))
         if odds.held[hand] != 0
     ]

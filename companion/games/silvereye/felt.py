@@ -109,7 +109,11 @@ class Felt:
             outlook.tables, *(outlook.forecast(cards, way).scored for way in DIRECTIONS)
         )
         hand = outlook.tables.hands[calculation.upper.hand]
-        title = h.h3[f"{hand.name}, level {calculation.upper.level} ", parts.house()]
+        title = parts.row(
+            h.h3[f"{hand.name}, level {calculation.upper.level}"],
+            faces.chips(outlook.tables, calculation.upper.scoring),
+            parts.house(),
+        )
         return [title, ways, parts.fold("Every factor", faces.factors(calculation))]
 
     def _way(
@@ -119,7 +123,7 @@ class Felt:
         if not backs:
             play = outlook.forecast(cards, way)
             score = f"{play.scored.score:,}"
-            lines = [f"Load +{play.scored.load} → {play.load}", f"Projected surcharge +{play.surcharge}"]
+            lines = [f"Load +{play.scored.load} → {play.load}", f"Surcharge +{play.surcharge} projected"]
             warning, fatal = _WARNINGS.get(play.collapse, ""), play.collapse in ("now", "at settlement")
             clears = "✓ Meets the target" if play.clears else ""
             if not play.clears:
@@ -135,7 +139,7 @@ class Felt:
             lines = [
                 f"Mean {round(odds.mean):,}",
                 f"Load up to +{odds.load}",
-                f"Projected surcharge up to +{odds.surcharge}",
+                f"Surcharge up to +{odds.surcharge} projected",
             ]
             clears = f"Meets the target: {odds_text(odds.clears)}" if odds.clears else ""
             warning = f"⚠ Collapse, now or projected: {odds_text(odds.collapses)}" if odds.collapses else ""

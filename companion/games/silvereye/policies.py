@@ -16,6 +16,8 @@ from companion.games.silvereye.vocabulary import ALLOWANCES
 Words = tuple[str, ...]
 #: The hand that the planner builds on, being the best one that an opening hand usually comes near.
 FOCUS = "H03"
+#: What it reckons, in load, for the Credits that a Lower share loses at settlement.
+_LOWER_TOLL = 6
 #: The planner's guess, in Credits, at one unit of each effect of an event or ordinance.
 _WORTH = {
     "credits": 1,
@@ -110,9 +112,15 @@ class Planner:
             needed = -(-lacking // max(1, play.scored.score))
             marks = growing and any(item.verb == "marks" for item in play.scored.also)
             load = play.surcharge + (needed * play.scored.load) * (1 + (play.scored.direction == "lower"))
+            toll = _LOWER_TOLL * (play.scored.direction == "lower")
             safe = play.load + play.surcharge < limit * 0.7
-            in_reach = needed <= max(1, run.assignments - 2)
-            return not play.collapse, marks and safe, in_reach, -load if in_reach else play.scored.score
+            in_reach = needed <= run.assignments
+            return (
+                not play.collapse,
+                marks and safe,
+                in_reach,
+                -load - toll if in_reach else play.scored.score,
+            )
 
         return max(plays, key=merit)
 
@@ -142,10 +150,7 @@ class Planner:
         middle = run.model_copy(update=_MIDDLE | {"target": 2})
         pairs = [run.deck[at : at + 2] for at in range(0, len(run.deck) - 1, 2)]
         samples = [pairs[at] + pairs[(at + len(pairs) // 2) % len(pairs)] for at in range(0, len(pairs), 5)]
-        ways = self.directions * len(samples)
-        return 1 + sum(
-            scoring.score(tables, middle, *play).score for play in zip(samples, ways, strict=False)
-        )
+        return 1 + sum(scoring.score(tables, middle, cards, self.directions[0]).score for cards in samples)
 
 
 _MIDDLE = {"assignments": 3, "discards": 1, "discards_used": 1, "plays": ["H02"], "upper": 0, "lower": 0}

@@ -16,7 +16,9 @@ _KINDS = {"character": "Characters", "modification": "Modifications", "protocol"
 
 
 def _offer(name: str, effect: str, obstacle: str, button: h.Node) -> h.Renderable:
-    return h.div(".sv-offer")[h.h3[name], h.p[effect], obstacle and h.small[obstacle], button]
+    return h.div(".sv-offer", role="group", aria_label=name)[
+        h.h3[name], h.p[effect], obstacle and h.small[obstacle], button
+    ]
 
 
 def _act(desk: Desk, label: str, *words: str, tone: controls.Tone = "plain") -> h.Node:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from companion.core.chance import SeededChance
-from companion.core.events import Event, public, secret
+from companion.core.events import Event, public
 from companion.games.silvereye.cards import Card, in_order, listed, without
 from companion.games.silvereye.facts import Moment
 from companion.games.silvereye.rules import arithmetic, consequences, constraints, effects, scoring, station
@@ -46,8 +46,8 @@ def deal(tables: Tables, state: State, cards: Sequence[Card]) -> list[Event]:
     state.face_down += down
     state.phase = "deal" if len(cards) < len(due) else "play"
     text = " and ".join(filter(None, [listed(in_order(up)), f"{len(down)} face down" if down else ""]))
-    events = [public(f"Drawn: {text}.", "deal")]
-    return [*events, secret(f"Face down: {listed(down)}.", "deal")] if down else events
+    # Not even the GM's log names a face-down card: the GM may be the one playing.
+    return [public(f"Drawn: {text}.", "deal")]
 
 
 def proceed(tables: Tables, state: State) -> list[Event]:
