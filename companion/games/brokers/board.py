@@ -49,11 +49,25 @@ def order_form(desk: Desk, options: list[Option], seat: str | None = None) -> h.
 class Board(SeatPanel):
     wants_log = False
 
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.week = desk.view["week"]
+
+    def tick(self) -> bool:
+        before, self.week = self.week, self.desk.view["week"]
+        # An order thought out for last week must not become final in this one.
+        if before != self.week and current().dialog:
+            controls.close_dialog()
+            current().message = ("bad", f"Week {before} ended before you confirmed, so nothing was sent.")
+        return bool(before != self.week)
+
     def render(self) -> h.Node:
         view = self.desk.view
         if "you" not in view:
-            return parts.stack(display.ending(view), self._realm(view))
-        sections = {"orders": "Orders", "threads": "Threads", "realm": "Realm", "role": "Role"}
+            return parts.stack(display.ending(view), self._realm(view, news=8))
+        fresh = sum(entry.data["week"] == view["week"] for entry in self.desk.log("message", last=99))
+        threads = f"Threads ({fresh})" if fresh else "Threads"
+        sections = {"orders": "Orders", "threads": threads, "realm": "Realm", "role": "Role"}
         tab, bar = controls.tabs("board", sections)
         body = {"orders": self._orders, "threads": self._threads, "realm": self._realm, "role": self._role}
         return parts.stack(display.ending(view), self._standing(view), bar, body[tab](view))
@@ -107,12 +121,18 @@ class Board(SeatPanel):
             ]
             for order in view["orders"]
         ]
+        results = [
+            h.li[h.span[entry.text], parts.badge(f"week {entry.data['week']}")]
+            for entry in reversed(self.desk.log(*_RESULTS, last=12))
+        ]
         playing = view["you"]["alive"] and not view["winner"]
         return parts.grid(
             playing and parts.card(f"Orders for week {view['week']}", order_form(self.desk, options)),
             parts.stack(
                 playing and pending and parts.card("Under way", h.ul(".feed")[pending]),
-                parts.card("Your results", parts.feed(self.desk.log(*_RESULTS, last=12), "No results yet.")),
+                parts.card(
+                    "Your results", h.ul(".feed")[results] if results else parts.empty("No results yet.")
+                ),
                 parts.card("Latest news", parts.feed(self.desk.log(*_NEWS, last=6))),
             ),
             width=340,
@@ -147,19 +167,17 @@ class Board(SeatPanel):
             parts.row(controls.submit("Send", send)),
         )
 
-    def _realm(self, view: View) -> h.Node:
+    def _realm(self, view: View, news: int = 20) -> h.Node:
         announced = [
             h.li[h.span[f"{order['sender']}: {order['text']}"], parts.badge(f"entering week {order['due']}")]
             for order in view["announced"]
         ]
-        return [
-            parts.card(f"The realm in week {view['week']}", display.realm(view)),
-            parts.grid(
-                display.tallies(view),
-                announced and not view["winner"] and parts.card("Announced orders", h.ul(".feed")[announced]),
-                parts.card("Public news", parts.feed(self.desk.log(*_NEWS, last=30))),
-            ),
-        ]
+        aside = parts.stack(
+            display.tallies(view),
+            announced and not view["winner"] and parts.card("Announced orders", h.ul(".feed")[announced]),
+            parts.card("Public news", parts.feed(self.desk.log(*_NEWS, last=news))),
+        )
+        return h.div(".pb-stage")[parts.card(f"The realm in week {view['week']}", display.realm(view)), aside]
 
     def _role(self, view: View) -> h.Node:
         powers = [power for entry in self.desk.log("role", last=1) for power in entry.data["powers"]]

@@ -97,7 +97,7 @@ class Console(SeatPanel):
                 if order["due"] == week
             ]
             heading = h.h3[f"Entering week {week}"]
-            return h.div(".well.stack")[
+            return h.div(".well.stack.pb-due")[
                 heading, h.ol(".feed")[orders] if orders else parts.muted("Nothing is due.")
             ]
 
@@ -112,13 +112,13 @@ class Console(SeatPanel):
             self._waiting(view),
             parts.card("Who is where", display.realm(view)),
             self._calendar(view),
-            display.tallies(view),
+            parts.grid(display.tallies(view)),
         ]
 
     def _orders(self) -> h.Node:
         view, memory = self.desk.view, current().memory
         senders = {
-            name: f"{name}, {player['title']}" + ("" if player["reported"] else " (no orders yet)")
+            name: f"{name}, {player['title']}" + " (no orders yet)" * (name in view["waiting"])
             for name, player in view["players"].items()
             if player["alive"]
         }

@@ -45,7 +45,7 @@ class Dashboard(OddsPanel):
 
     def render(self) -> h.Node:
         return parts.stack(
-            parts.grid(self._scum(), self._pursuit(), self._specials(), self._games(), width=460),
+            parts.grid(self._scum(), self._pursuit(), self._specials(), self._games(), width=540),
             self._precedence(),
         )
 

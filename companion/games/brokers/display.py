@@ -105,7 +105,8 @@ def realm(view: View) -> h.Node:
         places += [_place(view, castle, None) for castle in view["castles"]]
     titles = {player["role"]: player["title"] for player in players.values()}
     return [
-        h.div(".pb-map")[places],
+        places[0],
+        h.div(".pb-map")[places[1:]],
         away and [h.h3["Whereabouts unknown"], people(view, away)],
         dead and [h.h3["The dead"], people(view, dead)],
         h.p(".pb-legend")[[h.span[emblem(role), title] for role, title in titles.items()]],

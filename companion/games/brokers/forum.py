@@ -203,7 +203,7 @@ def read_post(text: str, view: View, author: str | None = None) -> Findings:
         raise Refusal(f"That is more than {MAX_PASTE:,} characters. Paste one page of the thread at a time.")
     # Only entities that end in a semicolon: `html.unescape` alone would read "Ann&notary" as markup.
     text = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), text)
-    text = "\n".join(re.sub(r"\r+\n", "\n", text).splitlines())
+    text = "\n".join(re.sub(r"(?<!\r)\r+\n", "\n", text).splitlines())
     findings, roster = Findings(), _Roster(view)
     visible, unclosed = _unquoted(text, findings)
     writer = Name(author, (author,), True) if author else Name("")

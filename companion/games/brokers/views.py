@@ -162,6 +162,10 @@ def player(tables: Tables, state: State, seat: int) -> Json:
     return view
 
 
+def _awaited(state: State, seat: int) -> bool:
+    return not (seat in state.this_week.reported or state.players[seat].hostage or state.is_arrested(seat))
+
+
 def moderator(tables: Tables, state: State) -> Json:
     queue = sorted(state.orders, key=lambda order: (order.due, turn(tables, state, order)))
     return public(tables, state) | {
@@ -173,5 +177,5 @@ def moderator(tables: Tables, state: State) -> Json:
             _thread(state, thread) | {"kind": thread.kind, "observers": state.names(thread.observers)}
             for thread in state.threads
         ],
-        "waiting": state.names([seat for seat in state.living() if seat not in state.this_week.reported]),
+        "waiting": state.names([seat for seat in state.living() if _awaited(state, seat)]),
     }

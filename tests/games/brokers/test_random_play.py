@@ -1,5 +1,7 @@
 """Whole seeded games under random legal play."""
 
+import csv
+import io
 import random
 from contextlib import suppress
 
@@ -11,9 +13,10 @@ from companion.core.chance import SeededChance
 from companion.core.commands import Command
 from companion.core.errors import Refusal
 from companion.core.events import GM
+from companion.games.brokers.claims import claims
 from companion.games.brokers.game import GAME
 from companion.games.brokers.state import CAPITAL, State
-from tests.games.brokers.table import ALLIANCE, COUP, NAMES, TABLES, Table, edited
+from tests.games.brokers.table import ALLIANCE, COUP, FILES, NAMES, TABLES, Table, edited
 from tests.support.contract import random_words
 
 #: What an option's form cannot rule out: the same suspect twice, and a party that is full in secret.
@@ -99,3 +102,41 @@ def test_any_words_give_a_result_or_a_refusal(seat, words):
     with suppress(Refusal):
         game.at.apply(Command(tuple(words), seat), SeededChance(0))
     assert not game.at.state.winner or words[0] == "end-game"
+
+
+def shuffled_tables(luck):
+    """The standard tables with the rules of a few actions rewritten at random."""
+    rows = list(csv.DictReader(io.StringIO(FILES["actions.csv"])))
+    anybody = ["noble", "broker", "official", "noble-follower", "broker-follower", "operative", "anyone"]
+    for row in luck.sample([row for row in rows if row["id"] not in ("support-coup", "pledge", "vote")], 12):
+        row["who"] = " ".join(luck.sample(anybody, 2))
+        row["uses"] = luck.choice(["action", "journey", "weekly", "nothing"])
+        row["speed"] = luck.choice(["burst", "fast", "slow"])
+        row["visibility"] = luck.choice(["public", "hidden"] + ["next-week"] * (row["speed"] != "burst"))
+    text = io.StringIO()
+    csv.writer(text).writerows([list(rows[0]), *(row.values() for row in rows)])
+    return GAME.load_tables(FILES | {"actions.csv": text.getvalue()})
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_edited_tables_and_the_moderators_corrections_keep_the_invariants(seed):
+    luck, chance = random.Random(seed), SeededChance(seed)
+    game = Table(f"{COUP} O1 pledge B3; O2 pledge N3", voting=True)
+    game.at.tables = tables = shuffled_tables(luck) if seed % 3 else TABLES
+    state = game.at.state
+    for step in range(200):
+        seat = luck.choice(state.names(state.living()))
+        with suppress(Refusal):
+            if state.winner:
+                break
+            if step % 15 == 14:
+                game.at.apply(Command(("lockdown",)), chance)
+            elif step % 3 == 0:
+                item = luck.choice(GAME.overrides(tables, state)[1:])
+                value = luck.choice(list(item.choices) or ["0", "1", "1"])
+                game.at.apply(Command(("set", item.name, value)), chance)
+            elif options := GAME.options(tables, state, seat):
+                game.at.apply(Command(random_words(luck.choice(options), luck), seat), chance)
+        check_invariants(state)
+        assert game.view(seat)["week"] == state.week
+    assert len(claims(tables)) == len(claims(TABLES))

@@ -45,6 +45,13 @@ def test_an_order_is_sent_only_after_it_is_confirmed(session):
     assert not board.buttons("Plan an assassination")
 
 
+def test_an_order_left_unconfirmed_over_a_lockdown_is_not_sent(session):
+    board = Screen.board(session, "O1").press("Investigate plots").press("Send order")
+    play(session, "lockdown")
+    assert "Orders are final" not in board.text
+    assert "nothing was sent" in board.error
+
+
 def test_a_scum_broker_can_tell_the_operative_from_the_follower(session):
     board = Screen.board(session, "B1").press("Plan an assassination", 1)
     board.press("Send order", player="O1", at="capital").press("Send")

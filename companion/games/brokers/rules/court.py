@@ -9,7 +9,7 @@ PLOTS = ("assassinate", "kidnap")
 
 
 def _finding(text: str) -> Outcome:
-    return Outcome(True, text, "investigation", f"Your investigation finds: {text}")
+    return Outcome(True, text, "investigation", f"Your investigation is complete. {text}")
 
 
 def _investigate_death(scene: Scene, order: Order) -> Outcome:
@@ -39,7 +39,8 @@ def _disband(scene: Scene, order: Order) -> Outcome:
         return failed(f"{target.name} has no guard.", "guard")
     target.guard = False
     scene.tell(order.targets[0], "Your guard has been disbanded.")
-    return done(f"{scene.state.name(order.sender)} disbands {target.name}’s guard.", "guard")
+    because = f"{target.name} is in the capital."
+    return done(f"{scene.state.name(order.sender)} disbands {target.name}’s guard.", "guard", because)
 
 
 def _arrest(scene: Scene, order: Order) -> Outcome:
@@ -57,7 +58,8 @@ def _arrest(scene: Scene, order: Order) -> Outcome:
     )
     if second.sworn:
         scene.tell(second.id, "You have been arrested, and stay in the capital until you are released.")
-    return done(f"{scene.state.name(order.sender)} arrests {target.name}’s second.", "followers")
+    because = f"{target.name} is in the capital, with a second."
+    return done(f"{scene.state.name(order.sender)} arrests {target.name}’s second.", "followers", because)
 
 
 def _release(scene: Scene, order: Order) -> Outcome:

@@ -151,6 +151,8 @@ def _correct(scene: Scene, seat: int, key: str, value: Any) -> None:
             parties.hire(state, seat)
     elif key == "office":
         politics.appoint(scene, seat, value)
+    elif key == "guard" and value and player.hostage:
+        raise Refusal(f"{player.name} is a hostage, and cannot have a guard.")
     elif key == "hostage" and value:
         if state.holder(player.location) in (None, seat):
             raise Refusal(f"{player.name} must be in someone else’s castle to be a hostage.")
@@ -165,6 +167,4 @@ def _relocate(scene: Scene, seat: int, place: int) -> None:
     state = scene.state
     if state.service(seat):
         raise Refusal(f"{state.name(seat)} is a sworn follower: move their liege instead.")
-    if place == CAPITAL:
-        state.players[seat].hostage = False
     parties.move(scene, seat, place, escorted=True)

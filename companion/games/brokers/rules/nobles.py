@@ -26,8 +26,9 @@ def _kill(scene: Scene, order: Order) -> Outcome:
         return failed(f"{state.name(seat)} is not in a castle of {state.name(order.leader)}’s.", "execution")
     if parties.flee(scene, seat):
         return failed(f"{state.name(seat)} gets away by an escape route.", "escape")
+    because = f"{state.name(seat)} is in {state.place_text(state.players[seat].location)}, with no way out."
     parties.die(scene, seat)
-    return done(f"{state.name(order.sender)} puts {state.name(seat)} to death.", "execution")
+    return done(f"{state.name(order.sender)} puts {state.name(seat)} to death.", "execution", because)
 
 
 def _release_hostage(scene: Scene, order: Order) -> Outcome:
@@ -51,7 +52,17 @@ def _can_recruit(tables: Tables, state: State, order: Order) -> str | None:
 
 def _recruit_guard(scene: Scene, order: Order) -> Outcome:
     scene.state.players[order.leader].guard = True
-    return done(f"{scene.state.name(order.leader)} has a new household guard.", "guard")
+    return done(f"{scene.state.name(order.leader)} has a new household guard.", "guard", "They stayed put.")
+
+
+def exposure(state: State, seat: int) -> str:
+    """Why nobody guards this player."""
+    player = state.players[seat]
+    return (
+        f"{player.name}’s guard is busy with a house arrest"
+        if player.guard
+        else f"{player.name} has no guard"
+    )
 
 
 def _house_arrest(scene: Scene, order: Order) -> Outcome:
@@ -66,7 +77,8 @@ def _house_arrest(scene: Scene, order: Order) -> Outcome:
         return failed(f"{target.name}’s guard turns them away.", "house-arrest")
     state.this_week.confined.append(seat)
     scene.tell(seat, "You are under house arrest for this lockdown.")
-    return done(f"{leader.name}’s guard puts {target.name} under house arrest.", "house-arrest")
+    because = f"Both are in {state.place_text(leader.location)}, and {exposure(state, seat)}."
+    return done(f"{leader.name}’s guard puts {target.name} under house arrest.", "house-arrest", because)
 
 
 def army_of(state: State, seat: int) -> Army:
@@ -149,7 +161,9 @@ def _siege(scene: Scene, order: Order) -> Outcome:
     )
     scene.tell(castle, "Your castle has fallen. Your army can no longer be prepared or moved.")
     parties.hand_over(scene, castle)
-    return done(f"{state.name(order.leader)} conquers {state.place_text(castle)}.", "siege")
+    return done(
+        f"{state.name(order.leader)} conquers {state.place_text(castle)}.", "siege", "The army is there."
+    )
 
 
 RULES: dict[ActionId, Rule] = {

@@ -141,7 +141,8 @@ def role_message(tables: Tables, state: State, seat: int) -> list[str]:
 def _powers(tables: Tables, state: State, seat: int) -> list[str]:
     lines = []
     for action in tables.actions.values():
-        alone = orders.acts_alone(state, seat, action) and (action.id != "vote" or state.voting)
+        idle = {"vote": not state.voting, "travel-escorted": not state.players[seat].guard}.get(action.id)
+        alone = orders.acts_alone(state, seat, action) and not idle
         if alone or orders.acts_through_followers(state, seat, action):
             tags = [action.speed, action.visibility.replace("next-week", "revealed next week")]
             lines.append(

@@ -45,12 +45,12 @@ def move(scene: Scene, seat: int, place: int, *, escorted: bool = False) -> None
 
 
 def alert(scene: Scene, seat: int) -> None:
-    """Tell a castle's holder of someone in it."""
+    """Tell a castle's holder of someone in it. With nobody else to hold them, a hostage is free."""
     state, player = scene.state, scene.state.players[seat]
     holder = state.holder(player.location)
-    if holder == seat:
+    if holder is None or holder == seat:
         player.hostage = False
-    elif holder is not None:
+    else:
         standing = "a hostage" if player.hostage else "a guest"
         scene.tell(holder, f"{player.name} is {standing} in {state.place_text(player.location)}.", "alert")
 
@@ -61,7 +61,6 @@ def hand_over(scene: Scene, castle: int) -> None:
         if scene.state.is_open(castle):
             alert(scene, seat)
         else:
-            scene.state.players[seat].hostage = False
             move(scene, seat, CAPITAL, escorted=True)
 
 

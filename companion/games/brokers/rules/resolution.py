@@ -89,8 +89,8 @@ def resolve(scene: Scene, order: Order) -> None:
         heard = f"{whose} comes to nothing."
     # The sender of a public burst reads its result with everyone else.
     if not (in_public and order.due == order.sent):
-        result = f"succeeded. {outcome.told}".strip() if outcome.worked else "failed."
-        scene.tell([seat for seat in told if state.players[seat].alive], f"The order to {what} {result}")
+        result = outcome.told or f"The order to {what} {'succeeded' if outcome.worked else 'failed'}."
+        scene.tell([seat for seat in told if state.players[seat].alive], result)
     if outcome.worked and action.aggressive:
         specials.reward(scene, order.sender)
     verdict = "cancelled" if order.cancelled else "worked" if outcome.worked else "failed"

@@ -26,7 +26,7 @@ class Scene:
 
     def tell(self, seats: int | Iterable[int], text: str, kind: str = "result", **data: Any) -> None:
         listeners = [seats] if isinstance(seats, int) else list(seats)
-        self.events.append(private(self.state.names(listeners), text, kind, **data))
+        self.events.append(private(self.state.names(listeners), text, kind, week=self.state.week, **data))
 
     def publish(self) -> None:
         for text in self.results:
@@ -52,9 +52,9 @@ def failed(why: str, ruling: RulingId) -> Outcome:
     return Outcome(False, why, ruling)
 
 
-def done(what: str, ruling: RulingId) -> Outcome:
-    """A success that can be told to the sender and the public in the moderator's own words."""
-    return Outcome(True, what, ruling, what, what)
+def done(what: str, ruling: RulingId, because: str = "") -> Outcome:
+    """A success. `what` can be told to the sender and the public, `because` only to the moderator."""
+    return Outcome(True, f"{because} {what}".strip(), ruling, what, what)
 
 
 class Param(NamedTuple):

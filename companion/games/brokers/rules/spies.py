@@ -1,7 +1,8 @@
 """The Spy Network's actions."""
 
 from companion.games.brokers.rules import parties
-from companion.games.brokers.rules.scene import Outcome, Param, Rule, Scene, done, failed
+from companion.games.brokers.rules.nobles import exposure
+from companion.games.brokers.rules.scene import Outcome, Param, Rule, Scene, done, failed, listed
 from companion.games.brokers.schema import ActionId, Tables
 from companion.games.brokers.state import Order, State
 
@@ -36,9 +37,9 @@ def _assassinate(scene: Scene, order: Order) -> Outcome:
     else:
         parties.die(scene, victim)
     if second is None:
-        return done(f"{target.name} is assassinated.", "plots")
+        return done(f"{target.name} is assassinated.", "plots", "The place is right, and there is no second.")
     scene.tell(seat, "Your second is dead." + " Your third is now your second." * bool(target.party))
-    return done(f"{target.name}’s second dies in their place.", "plots")
+    return done(f"{target.name}’s second dies in their place.", "plots", "The place is right.")
 
 
 def _kidnap(scene: Scene, order: Order) -> Outcome:
@@ -50,10 +51,9 @@ def _kidnap(scene: Scene, order: Order) -> Outcome:
         return failed(f"{name}’s guard fights them off.", "plots")
     if not state.is_open(castle):
         return failed(f"{state.place_text(castle)} has closed.", "castles")
-    opening = "’s guard is busy with a house arrest" if state.players[seat].guard else " has no guard"
+    because = f"The place is right, and {exposure(state, seat)}."
     parties.capture(scene, seat, castle)
-    taken = f"{name} is taken to {state.place_text(castle)}."
-    return Outcome(True, f"{name}{opening}. {taken}", "plots", taken, taken)
+    return done(f"{name} is taken hostage to {state.place_text(castle)}.", "plots", because)
 
 
 def _unlocked(tables: Tables, state: State, order: Order) -> str | None:
@@ -70,7 +70,7 @@ def _infiltrate(scene: Scene, order: Order) -> Outcome:
         return failed(f"{pair} have no secret alliance.", "infiltration")
     spies = state.living_scum() if order.actor == "operative" else [order.sender]
     thread.observers += [spy for spy in spies if spy not in thread.members + thread.observers]
-    told = f"{pair} have a secret alliance. {state.name(order.sender)} now reads their thread unseen."
+    told = f"{pair} have a secret alliance, whose thread is now open to {listed(state.names(spies))}."
     return Outcome(True, told, "infiltration", told)
 
 

@@ -51,5 +51,4 @@ def write(scene: Scene, seat: int, thread: Thread, text: str) -> None:
         thread=thread.key,
         author=state.name(seat),
         body=text,
-        week=state.week,
     )
