@@ -9,6 +9,7 @@ from companion.core.errors import Refusal
 from companion.core.numbers import decimal_text, percent, signed
 from companion.games import reign
 from companion.games.reign import lab, simulate, supply
+from companion.games.reign.policies import PIOUS
 from companion.games.reign.tables import Tables
 from companion.widgets import charts, controls, parts
 from companion.widgets.panel import OddsPanel
@@ -22,7 +23,9 @@ class Dashboard(OddsPanel):
 
     def __init__(self, tables: Tables) -> None:
         super().__init__(tables)
-        self._policy = next(iter(simulate.POLICIES))
+        # Edited tables may lack the one supplier that `pious` buys from.
+        self._playable = [name for name in simulate.POLICIES if name != "pious" or PIOUS in tables.suppliers]
+        self._policy = self._playable[0]
         self._unchanged: dict[str, simulate.Reigns] = {}
         self._retune({})
 
@@ -59,7 +62,7 @@ class Dashboard(OddsPanel):
         return worked
 
     def _work(self) -> bool:
-        if waiting := [policy for policy in simulate.POLICIES if policy not in self._played]:
+        if waiting := [policy for policy in self._playable if policy not in self._played]:
             self._reigns(waiting[0])
         elif self._plan is None:
             try:
@@ -120,7 +123,7 @@ class Dashboard(OddsPanel):
                 parts.stat("Change", f"{change} points", f"95% interval {low} to {high}"),
             ]
         deaths = [(cause, share.rate, percent(share.rate)) for cause, share in reigns.deaths.items()]
-        policies = {name: name.capitalize() for name in simulate.POLICIES}
+        policies = {name: name.capitalize() for name in self._playable}
         return parts.card(
             "Who wins",
             h.div(".fields")[
@@ -143,12 +146,12 @@ class Dashboard(OddsPanel):
                 f"{percent(rate.rate)} ({' to '.join(map(percent, rate.interval))})",
             )
 
-        return parts.card("Every policy", charts.bars([row(policy) for policy in simulate.POLICIES], 1))
+        return parts.card("Every policy", charts.bars([row(policy) for policy in self._playable], 1))
 
     def _survival(self) -> h.Node:
         series = {
             policy.capitalize(): list(enumerate(self._reigns(policy).survival))
-            for policy in simulate.POLICIES
+            for policy in self._playable
             if policy in self._played
         }
         drawn = charts.lines(

@@ -9,9 +9,10 @@ from companion.core.commands import Command, Field, Option
 from companion.core.errors import Refusal
 from companion.core.events import GM, Event, public
 from companion.core.game import Game, Setup, View
+from companion.core.numbers import decimal_text, exact
 from companion.core.tables import TableFiles, read_players
 from companion.games.reign import chronicle, commands, views
-from companion.games.reign.meters import FULL, METERS, NEEDS, TREASURY, TRUST
+from companion.games.reign.meters import FINE, FULL, METERS, NEEDS, TREASURY, TRUST
 from companion.games.reign.rules import decisions, household
 from companion.games.reign.rules.court import check_death, check_victory, rearm
 from companion.games.reign.rules.single import OneCourt, opening
@@ -19,6 +20,28 @@ from companion.games.reign.state import Reign
 from companion.games.reign.tables import Tables, load
 
 _MAX_TREASURY = 1_000_000
+_PLACES = 3
+
+
+class _FineField(Field):
+    """A need or a control, which can be set to a fraction, also as the view's JSON writes one."""
+
+    def parse(self, value: Any) -> str:
+        try:
+            level = exact(super().parse(value))
+        except ValueError as error:
+            raise Refusal(f"{self.label}: {error}.") from None
+        # The adviser's batches hold meters as scaled integers, as they do the tables' constants.
+        if not 0 <= level <= FULL or 10**_PLACES % level.denominator:
+            raise Refusal(f"{self.label} must be from 0 to {FULL}, with at most {_PLACES} decimal places.")
+        return decimal_text(level, _PLACES)
+
+
+def _meter_field(tables: Tables, meter: str, level: Fraction) -> Field:
+    if meter in FINE:
+        return _FineField(meter, tables.label(meter), default=decimal_text(level, _PLACES), high=FULL)
+    high = _MAX_TREASURY if meter == TREASURY else FULL
+    return Field(meter, tables.label(meter), "number", default=int(level), low=0, high=high)
 
 
 def _choices(court: OneCourt, verb: str) -> list[Option]:
@@ -111,17 +134,7 @@ class MasterOfTheCourt(Game[Tables, Reign]):
     def overrides(self, tables: Tables, state: Reign) -> Sequence[Field]:
         # A lost reign keeps its meters for the record. Only giving Trust back takes it up again.
         meters = {"playing": METERS, "lost": (TRUST,), "won": ()}[state.status]
-        fields = [
-            Field(
-                meter,
-                tables.label(meter),
-                "number",
-                default=round(state.meters[meter]),
-                low=0,
-                high=_MAX_TREASURY if meter == TREASURY else FULL,
-            )
-            for meter in meters
-        ]
+        fields = [_meter_field(tables, meter, state.meters[meter]) for meter in meters]
         last = tables.tuning.clock.beats - 1
         if state.status == "playing" and state.beat <= last:
             fields.append(Field("beat", "Beat", "number", default=state.beat, low=0, high=last))

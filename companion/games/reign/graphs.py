@@ -85,4 +85,9 @@ def warnings(tables: Tables) -> list[str]:
             for key in tables.labels.names.suppliers
             if key not in tables.suppliers
         ),
+        *(
+            f"labels.toml: there is no pressure {key} to name."
+            for key in tables.labels.names.pressures
+            if all(row.id != key for row in tables.tuning.pressure)
+        ),
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from string import Template
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -173,7 +174,7 @@ class Temperament(Sourced):
 class Erosion(Sourced):
     flat: Level
     per_danger: Level
-    bands: dict[Meter, Level]
+    bands: Annotated[dict[Meter, Level], BeforeValidator(_flatten)]
 
 
 class Bankruptcy(Sourced):
@@ -271,15 +272,26 @@ class Words(Sourced):
     overreach: Name
 
 
+def _filled_with(*facts: str) -> AfterValidator:
+    def check(text: str) -> str:
+        for word in Template(text).get_identifiers():
+            if word not in facts:
+                offer = ", ".join(f"${fact}" for fact in facts) or "no placeholder"
+                raise ValueError(f"${word} is not known here; this line can use {offer}")
+        return text
+
+    return AfterValidator(check)
+
+
 class Lines(Sourced):
-    opening: Text
-    pleased: Text
-    displeased: Text
-    offenders: Text
-    bankrupt: Text
-    threat: Text
-    won: Text
-    lost: Text
+    opening: Annotated[Text, _filled_with("beats")]
+    pleased: Annotated[Text, _filled_with()]
+    displeased: Annotated[Text, _filled_with()]
+    offenders: Annotated[Text, _filled_with("offenders")]
+    bankrupt: Annotated[Text, _filled_with()]
+    threat: Annotated[Text, _filled_with("faction", "control")]
+    won: Annotated[Text, _filled_with()]
+    lost: Annotated[Text, _filled_with()]
 
 
 class TourStop(Sourced):

@@ -107,3 +107,15 @@ def test_the_command_line(tmp_path):
 
     words = ("simulate", "reign", "-n", 12, "--seed", 4, "--policy", "random", "--json")
     assert companion(*words).json["breakdowns"] == companion(*words, "--stepwise").json["breakdowns"]
+
+
+def test_a_need_or_control_can_be_set_to_a_fraction_as_the_view_writes_it(tmp_path):
+    save = tmp_path / "court.companion"
+    companion("new", "reign", save)
+    assert companion("do", save, "set", "splendour", "46/5").code == 0
+    assert "was 9.2 and is set to 12.5" in companion("do", save, "set", "splendour", "12.5").out
+    assert companion("do", save, "set", "control.clergy", "69.8").code == 0
+    for key, value in [*(("splendour", bad) for bad in ("1/3", "100.1", "x", "1/0")), ("trust", "4.5")]:
+        assert companion("do", save, "set", key, value).code == 2
+    view = companion("show", save, "--json").json["view"]
+    assert (view["splendour"], view["control"]["clergy"], view["trust"]) == ("25/2", "349/5", 48)

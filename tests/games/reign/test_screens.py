@@ -3,7 +3,9 @@ from playwright.sync_api import expect
 
 from companion.games import reign
 from companion.games.reign import console, dashboard, lab
+from companion.games.reign.game import GAME
 from companion.saves import Session
+from tests.games.reign.courts import edited
 from tests.support.browser import PHONE, audit, press
 from tests.support.screen import Screen
 
@@ -135,3 +137,20 @@ def test_a_phone_votes_and_the_gm_runs_the_clock_in_chromium(session, serve, vis
     session.do("set trust 0")
     expect(phone.get_by_role("heading", name="The reign is lost")).to_be_visible()
     assert audit(phone) == []
+
+
+def test_the_dashboard_finishes_on_tables_without_the_pious_supplier(monkeypatch):
+    monkeypatch.setattr(dashboard, "REIGNS", 20)
+    tables = GAME.load_tables(edited("suppliers.toml", "plain-and-pious", "homespun"))
+    screen = Screen(lambda: dashboard.Dashboard(tables))
+    for _ in range(10):
+        screen.page.tick()
+    assert screen.error is None
+    assert "Cheapest clean supply" in screen.text
+    assert "playing…" not in screen.text
+
+
+def test_the_override_form_takes_a_fraction(session):
+    screen = Screen.console(session).press("Tools").change("key", "splendour")
+    assert screen.press("Set", splendour="9.2").error is None
+    assert session.view()["beats_left"]["splendour"] == 2

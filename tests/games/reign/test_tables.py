@@ -66,6 +66,7 @@ def test_a_broken_deck_is_refused_with_the_file_and_card_named(first, second, pr
         ("tuning.toml", "at_most = 12", "", "shabby.*exactly one"),
         ("suppliers.toml", "legitimacy = 1", "treasury = 1", "crown-granary.*as price"),
         ("labels.toml", '"Bare", ', "", "3 names are needed"),
+        ("labels.toml", "$beats", "$beets", r"labels\.toml.*opening.*\$beets is not known.*\$beats"),
     ],
 )
 def test_other_broken_tables_are_refused(name, old, new, problem):
@@ -112,3 +113,13 @@ def test_tuning_makes_new_tables_and_is_checked():
         TABLES.tuned({"erosion.falt": 1})
     with pytest.raises(TableError, match="flat"):
         TABLES.tuned({"erosion.flat": -1})
+
+
+def test_check_reports_a_label_that_names_nothing():
+    tables = GAME.load_tables(edited("labels.toml", "hunger =", "hungr ="))
+    assert GAME.warnings(tables) == ["labels.toml: there is no pressure hungr to name."]
+
+
+def test_a_danger_band_can_be_given_for_control_as_effects_are():
+    tables = GAME.load_tables(edited("tuning.toml", "stability = 20 }", "control.clergy = 5 }"))
+    assert tables.tuning.erosion.bands["control.clergy"] == 5
