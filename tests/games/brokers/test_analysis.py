@@ -140,4 +140,4 @@ def test_a_policy_plays_the_same_games_for_a_seed(policy):
 def test_the_command_line_gives_an_estimate_with_its_interval():
     result = companion("simulate", "brokers", "--policy", "mob", "-n", 10, "--json").json
     assert result["interval"][0] <= result["wins"] / 10 <= result["interval"][1]
-    assert sum(result["breakdowns"]["Result"].values()) == result["n"] == 10
+    assert sum(row["wins"] for row in result["breakdowns"]["Result"].values()) == result["n"] == 10

@@ -31,7 +31,7 @@ class Outbox:
             return post.bbcode if format == "bbcode" else post.markdown
 
         def shown(post: posts.Post) -> h.Node:
-            return h.pre(".pb-post", tabindex=0)[written(post)]
+            return h.pre(tabindex=0)[written(post)]
 
         def card(title: str, post: posts.Post, button: str) -> h.Node:
             return parts.card(title, shown(post), aside=controls.copy(button, written(post)))

@@ -33,7 +33,7 @@ class Reader:
         self.answers, self.left_out = {}, set()
 
     def render(self) -> h.Node:
-        authors = {"": "Tell from the post headers"} | {name: name for name in self.desk.players}
+        authors = {"": "As the headers say"} | {name: name for name in self.desk.players}
         form = controls.form(
             "forum",
             controls.text("post", "A post, or a page of the thread", lines=7, placeholder=_EXAMPLE),
