@@ -97,7 +97,7 @@ def show(save: Save, seat: Seat = GM, as_json: AsJson = False) -> None:
         if as_json:
             say_json({"game": session.game.name, "view": view, "log": [entry.text for entry in log]})
             return
-        position = [f"{'  ' * depth}{text}" for depth, text in outline(view)]
+        position = [f"{'  ' * depth}{text}" for depth, text in outline(session, seat)]
         say(
             "\n".join(
                 [_status(session), "", *position, "", "Log", *(f"{e.number:>4}. {e.text}" for e in log)]

@@ -10,8 +10,8 @@ from companion.core.names import find, fold
 from companion.core.numbers import whole
 
 MAX_TEXT = 4000
-_YES = ("yes", "y", "true", "on", "1", "x", "✓", "wahr", "vrai")
-_NO = ("no", "n", "false", "off", "0", "", "-", "falsch", "faux")
+_YES = ("yes", "y", "true", "on", "1", "1.0", "x", "✓", "wahr", "vrai")
+_NO = ("no", "n", "false", "off", "0", "0.0", "", "-", "falsch", "faux")
 
 
 def flag(value: object) -> bool:
@@ -94,6 +94,13 @@ class Field:
         if self.high is not None and number > self.high:
             raise Refusal(f"{self.label} {verb} at most {self.high}, not {number}.")
         return number
+
+    def describe(self, value: Any) -> str:
+        """A parsed value as a screen or the log words it."""
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        picked = value if isinstance(value, tuple) else [] if value in (None, "") else [str(value)]
+        return ", ".join(self.choices.get(part, part) for part in picked) or "blank"
 
     def words(self, value: Any) -> tuple[str, ...]:
         value = self.parse(value)

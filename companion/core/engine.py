@@ -71,7 +71,9 @@ class Position:
         fields = {item.name: item for item in self.game.overrides(self.tables, self.state)}
         item = fields[find(words[0], fields, "value to set")]
         value = item.parse(" ".join(words[1:]))
-        text = f"Override: {item.label} was {item.default} and is set to {value}."
+        text = (
+            f"Override: {item.label} was {item.describe(item.default)} and is set to {item.describe(value)}."
+        )
         consequences = self.game.override(self.tables, self.state, item.name, value)
         return [secret(text, "override", key=item.name), *consequences]
 

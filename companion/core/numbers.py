@@ -64,14 +64,18 @@ def decimal_text(value: Fraction | int, places: int = 2) -> str:
     return f"{float(value):.{places}f}".rstrip("0").rstrip(".")
 
 
-def jsonable(value: Any) -> Any:
-    """Plain JSON values, with fractions that are not whole as strings such as `"5/18"`."""
+def jsonable(value: Any, *, decimals: bool = False) -> Any:
+    """Plain JSON values, with fractions that are not whole as strings such as `"5/18"`.
+
+    With `decimals`, one that three places give exactly is written as `"20.48"`.
+    """
     if isinstance(value, Fraction):
-        return value.numerator if value.denominator == 1 else str(value)
+        if value.denominator == 1:
+            return value.numerator
+        return decimal_text(value, 3) if decimals and 1000 % value.denominator == 0 else str(value)
     if isinstance(value, Mapping):
-        return {str(key): jsonable(item) for key, item in value.items()}
-    if isinstance(value, set | frozenset):
-        return [jsonable(item) for item in sorted(value)]
-    if isinstance(value, list | tuple):
-        return [jsonable(item) for item in value]
+        return {str(key): jsonable(item, decimals=decimals) for key, item in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        items = value if isinstance(value, list | tuple) else sorted(value)
+        return [jsonable(item, decimals=decimals) for item in items]
     return value

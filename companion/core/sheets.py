@@ -118,9 +118,9 @@ def decode(data: bytes, name: str = "") -> str:
     raise TableError("this is not text in a known encoding; save it as UTF-8 CSV or as xlsx", file=name)
 
 
-def parse_delimited(text: str, name: str) -> Sheet:
-    """CSV with whichever of comma, semicolon, tab and bar splits the most rows alike."""
-    first, delimiters = 1, _DELIMITERS
+def parse_delimited(text: str, name: str, delimiter: str = "") -> Sheet:
+    """CSV with this delimiter, or else with whichever of comma, semicolon, tab and bar splits the most rows alike."""
+    first, delimiters = 1, delimiter or _DELIMITERS
     if hint := re.match(r'"?sep=([,;\t|])"?\n', text, re.IGNORECASE):
         text, first, delimiters = text[hint.end() :], 2, hint[1]
     delimiter = max(delimiters, key=lambda candidate: _regularity(text[:20_000], candidate))

@@ -10,6 +10,7 @@ from typing import Any
 from companion.core.events import GM, Entry
 from companion.core.markup import bbcode, markdown, spreadsheet
 from companion.core.names import find
+from companion.core.numbers import jsonable
 from companion.saves.session import Session
 
 FORMATS = {"md": "Markdown", "bbcode": "BBCode", "csv": "CSV", "json": "JSON"}
@@ -21,6 +22,7 @@ class _Record:
     title: str
     seat: str
     view: Mapping[str, Any]
+    position: list[tuple[int, str]]
     log: list[Entry]
     rolls: list[str]
 
@@ -37,11 +39,20 @@ def export(session: Session, seat: str = GM, format: str = "md") -> str:
     seat = at.seat(seat)
     title = f"{at.game.title}: {at.game.status(at.tables, at.state)} ({'GM' if seat == GM else seat})"
     rolls = session.rolls() if seat == GM else []
-    return write(_Record(at.game.name, title, seat, session.view(seat), session.log(seat), rolls))
+    return write(
+        _Record(
+            at.game.name, title, seat, session.view(seat), outline(session, seat), session.log(seat), rolls
+        )
+    )
 
 
-def outline(value: Any, depth: int = 0) -> Iterator[tuple[int, str]]:
-    """A view as indented lines for people, leaving out what is empty."""
+def outline(session: Session, seat: str) -> list[tuple[int, str]]:
+    """A seat's view as indented lines for people, leaving out what is empty."""
+    at = session.position()
+    return list(_lines(jsonable(at.game.view(at.tables, at.state, at.seat(seat)), decimals=True)))
+
+
+def _lines(value: Any, depth: int = 0) -> Iterator[tuple[int, str]]:
     items = value.items() if isinstance(value, Mapping) else (("", item) for item in value)
     for key, item in items:
         if item in (None, "", [], {}):
@@ -51,9 +62,9 @@ def outline(value: Any, depth: int = 0) -> Iterator[tuple[int, str]]:
             yield depth, f"{label}: {line}" if label else line
         elif label:
             yield depth, label
-            yield from outline(item, depth + 1)
+            yield from _lines(item, depth + 1)
         else:
-            for index, (inner, text) in enumerate(outline(item, depth + 1)):
+            for index, (inner, text) in enumerate(_lines(item, depth + 1)):
                 yield inner if index else depth, text
 
 
@@ -76,7 +87,7 @@ def _markdown(record: _Record) -> str:
     for heading, texts in record.sections():
         lines += ["", f"## {heading}", "", *(f"{n}. {markdown(text)}" for n, text in enumerate(texts, 1))]
     lines += ["", "## Position", ""]
-    lines += [f"{'  ' * depth}- {markdown(text)}" for depth, text in outline(record.view)]
+    lines += [f"{'  ' * depth}- {markdown(text)}" for depth, text in record.position]
     return "\n".join(lines) + "\n"
 
 
@@ -85,7 +96,7 @@ def _bbcode(record: _Record) -> str:
     for heading, texts in record.sections():
         lines += ["", f"[b]{heading}[/b]", "[list=1]", *(f"[*]{bbcode(text)}" for text in texts), "[/list]"]
     lines += ["", "[b]Position[/b]"]
-    lines += [f"{'· ' * depth}{bbcode(text)}" for depth, text in outline(record.view)]
+    lines += [f"{'· ' * depth}{bbcode(text)}" for depth, text in record.position]
     return "\n".join(lines) + "\n"
 
 

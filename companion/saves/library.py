@@ -62,8 +62,12 @@ def remember(name: str, value: str) -> None:
 def new_path(title: str) -> Path:
     """An unused path in the data folder, named as near to `title` as file systems allow."""
     stem = " ".join(re.sub(r"[^\w' -]+", " ", title).split())[:60].strip() or "Game"
+    return _unused(data_folder() / "saves", stem)
+
+
+def _unused(folder: Path, stem: str) -> Path:
     names = (f"{stem}{f' {number}' if number > 1 else ''}{SUFFIX}" for number in count(1))
-    return next(path for name in names if not (path := data_folder() / "saves" / name).exists())
+    return next(path for name in names if not (path := folder / name).exists())
 
 
 def paths() -> list[Path]:
@@ -71,6 +75,16 @@ def paths() -> list[Path]:
     found = sorted((data_folder() / "saves").glob(f"*{SUFFIX}"), key=_modified, reverse=True)
     served = [Path(os.environ[SAVE_VARIABLE])] if os.environ.get(SAVE_VARIABLE) else []
     return list(dict.fromkeys(served + found))
+
+
+def archive(path: Path) -> None:
+    """Take a save off the home screen by moving it aside. Moving it back restores it."""
+    folder = path.parent / "archive"
+    try:
+        folder.mkdir(exist_ok=True)
+        path.rename(_unused(folder, path.stem))
+    except OSError as error:
+        raise SaveError(f"{path} cannot be moved to {folder}: {error.strerror}.") from None
 
 
 def _modified(path: Path) -> float:

@@ -126,8 +126,16 @@ class App(Panel):
                 "Resume", partial(self._resume, save.path), tone="primary", name=f"Resume {name}"
             ),
             controls.button("Seats", partial(self._seats, save.path), name=f"Seats of {name}"),
+            save.path.is_relative_to(library.data_folder())
+            and controls.button(
+                "✕", partial(self._archive, save.path), tone="quiet", name=f"Put away {name}"
+            ),
         ]
         return parts.card(None, h.div(".save")[about, h.div(".row")[buttons]])
+
+    def _archive(self, path: Path) -> None:
+        warning = f"Its links stop working. The file moves to {path.parent / 'archive'}, and is not deleted."
+        controls.confirm(f"Put away {path.stem}?", warning, "Put it away", partial(library.archive, path))
 
     def _seats(self, path: Path) -> None:
         controls.open_dialog(f"Seats of {path.stem}", SeatsPanel(Session(path)).render)

@@ -1,5 +1,6 @@
 """The player board that every game plugs into."""
 
+from functools import partial
 from typing import Self
 
 import htpy as h
@@ -63,7 +64,7 @@ class BoardFrame(Panel):
         return [
             masthead(title if shared else desk.seat, desk.status if shared else f"{title} · {desk.status}"),
             h.main(".page.shared" if shared else ".page.narrow")[
-                tabs, h.div(".stack", data_key=tab)[self._tab(tab)]
+                tabs, h.div(".stack", data_key=tab)[current().guarded(partial(self._tab, tab))]
             ],
         ]
 

@@ -51,7 +51,7 @@ class ConsoleFrame(Panel):
         if self.session.path.stem != self.session.game.title:
             subtitle += f" · {self.session.path.stem}"
         bar = masthead(self.session.game.title, subtitle, *self._actions(), home=self._home)
-        body = h.div(".stack", data_key=tab)[self._panels[tab].render()]
+        body = h.div(".stack", data_key=tab)[current().guarded(self._panels[tab].render)]
         # The screen is turned to the players when they scan their codes, and the log holds secrets.
         side = None if tab == "seats" else h.aside(".stack")[self._side()]
         return h.div(data_scope=self.session.path.name)[

@@ -246,7 +246,7 @@ def open_dialog(title: str, body: Callable[[], h.Node]) -> None:
 
     def draw() -> h.Node:
         close = h.button(".button.quiet", pressable(close_dialog), aria_label="Close", data_close=True)["✕"]
-        return [h.header[h.h2("#dialog-title")[title], close], h.div(".stack")[body()]]
+        return [h.header[h.h2("#dialog-title")[title], close], h.div(".stack")[current().guarded(body)]]
 
     current().dialog = draw
 

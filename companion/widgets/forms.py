@@ -30,15 +30,11 @@ def field_input(item: Field) -> h.Node:
 
 def describe(option: Option, values: controls.Values) -> h.Node:
     """A filled-in option in words, for a confirmation."""
-    details = []
-    for item in option.fields:
-        if item.words(values.get(item.name)):
-            value = item.parse(values.get(item.name))
-            if item.kind == "flag":
-                value = "yes" if value else "no"
-            picked = value if item.kind == "choices" else [str(value)]
-            shown = ", ".join(item.choices.get(part, part) for part in picked)
-            details.append(h.li[f"{item.label}: ", h.b[shown]])
+    details = [
+        h.li[f"{item.label}: ", h.b[item.describe(item.parse(values.get(item.name)))]]
+        for item in option.fields
+        if item.words(values.get(item.name))
+    ]
     return [h.p[h.b[option.label]], h.ul(".list")[details] if details else None]
 
 

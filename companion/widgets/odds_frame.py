@@ -109,6 +109,7 @@ class OddsFrame(Panel):
         return [
             masthead("Odds", self._titles[name], home=self._home),
             h.main(".page")[
-                len(self._titles) > 1 and tabs, h.div(".stack", data_key=name)[self._panels[name].render()]
+                len(self._titles) > 1 and tabs,
+                h.div(".stack", data_key=name)[current().guarded(self._panels[name].render)],
             ],
         ]

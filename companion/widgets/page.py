@@ -81,38 +81,43 @@ class Page:
         form, self._form = self._form, ""
         return lambda: self.outbox.append({"type": "clear", "form": form}) if form else None
 
+    def guarded(self, draw: Callable[[], h.Node]) -> Markup:
+        """Draw a part whose failure must not take the way out with it, such as Undo or Home."""
+        with self.reporting():
+            return Markup(str(h.fragment[draw()]))
+        return Markup(str(h.p(".empty")["This cannot be shown."]))
+
     def draw(self) -> None:
-        with self._lock:
+        with self._active():
             self._drawing = _Frame()
-            body = str(h.main(".page")[h.p(".empty")["This page cannot be shown."]])
-            with self._active():
-                if self._root:
-                    behind = h.div(data_key="screen", inert=bool(self.dialog))[self._root.render()]
-                    body = str(behind) + str(h.fragment[self._dialog()])
-            html = body + str(self._toast())
+            screen = self.guarded(self._root.render) if self._root else None
+            html = str(
+                h.fragment[
+                    h.div(data_key="screen", inert=bool(self.dialog))[screen], self._dialog(), self._toast()
+                ]
+            )
             if html != self.html:
                 self.html, self.frame = html, self.frame + 1
             self._frames[self.frame] = self._drawing
             self._frames.pop(self.frame - _FRAMES_KEPT, None)
 
     def _dialog(self) -> h.Node:
-        # Should drawing it fail, the dialog must not stay in the way for ever.
-        draw, self.dialog = self.dialog, None
-        content = str(h.fragment[draw()]) if draw else ""
-        self.dialog = draw
-        if not content:
+        if not self.dialog:
             return None
         box = h.div(
             ".dialog", role="dialog", aria_modal="true", aria_labelledby="dialog-title", tabindex="-1"
         )
-        return h.div(".backdrop", data_key="dialog")[box[Markup(content)]]
+        return h.div(".backdrop", data_key="dialog")[box[self.dialog()]]
 
     def _toast(self) -> h.Renderable:
         region = h.div(".toasts", data_key="toasts", aria_live="polite")
         if not self.message:
             return region
         tone, text = self.message
-        dismiss = h.button(".button.quiet", type="button", aria_label="Dismiss", data_click=self.register(id))
+        # Any press clears the message, so this one has nothing more to do.
+        dismiss = h.button(
+            ".button.quiet", type="button", aria_label="Dismiss", data_click=self.register(lambda _: None)
+        )
         mark = h.b(aria_hidden="true")["✓" if tone == "good" else "!"]
         role = "status" if tone == "good" else "alert"
         return region[

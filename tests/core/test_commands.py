@@ -50,6 +50,10 @@ def test_json_keeps_fractions_exact():
     assert jsonable({1: (Fraction(4, 2), Fraction(5, 18))}) == {"1": [2, "5/18"]}
 
 
+def test_a_short_decimal_is_written_as_one_for_people():
+    assert jsonable([Fraction(512, 25), Fraction(5, 18)], decimals=True) == ["20.48", "5/18"]
+
+
 def test_text_stays_text():
     assert markup.markdown("# <b>*a*|[x](y)\nz") == r"\# \<b\>\*a\*\|\[x\](y) z"
     assert markup.markdown("1. first") == r"1\. first"

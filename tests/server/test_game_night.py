@@ -70,6 +70,28 @@ def test_a_newcomer_goes_from_the_home_screen_to_a_players_page(serve, visit, tm
     expect(phone.locator(".cmp")).to_contain_text("no longer opens a seat")
 
 
+ASK_KERNEL = """([code]) => new Promise((resolve) => {
+  const { kernelId } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+  const socket = new WebSocket(`ws://${location.host}/api/kernels/${kernelId}/channels?session_id=test`);
+  const send = (msg_type, content) => socket.send(JSON.stringify({
+    header: { msg_id: msg_type, msg_type, session: "test", username: "", version: "5.3" },
+    channel: "shell", parent_header: {}, metadata: {}, content,
+  }));
+  socket.onopen = () => {
+    send("execute_request", { code, silent: false });
+    send("comm_info_request", {});
+  };
+  socket.onmessage = ({ data }) => JSON.parse(data).msg_type === "comm_info_reply" && resolve();
+})"""
+
+
+def test_a_players_page_cannot_run_code_in_its_kernel(serve, visit, game, tmp_path):
+    phone = visit(serve(game.path).link(first_player(game)), PHONE)
+    # The kernel answers in order, so once the second request is answered the first would have run.
+    phone.evaluate(ASK_KERNEL, [f"open({str(tmp_path / 'ran')!r}, 'w').close()"])
+    assert not (tmp_path / "ran").exists()
+
+
 def test_a_double_click_applies_once_and_the_keyboard_is_enough(serve, visit, game):
     gm = visit(serve(game.path).gm_link)
     gm.get_by_role("button", name="Roll by roll").press("Enter")
@@ -79,10 +101,10 @@ def test_a_double_click_applies_once_and_the_keyboard_is_enough(serve, visit, ga
     settle(gm)
     assert len(game.log(kinds=["roll"])) == 1
 
-    gm.get_by_role("button", name="Undo").press("Enter")
+    gm.get_by_role("button", name="↶ Undo").press("Enter")
     expect(gm.get_by_role("dialog")).to_be_focused()
     gm.keyboard.press("Escape")
-    expect(gm.get_by_role("button", name="Undo")).to_be_focused()
+    expect(gm.get_by_role("button", name="↶ Undo")).to_be_focused()
     gm.keyboard.press("Control+z")
     expect(gm.get_by_role("dialog")).to_be_focused()
     for key in ("Tab", "Tab", "Enter"):

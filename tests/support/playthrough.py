@@ -26,7 +26,7 @@ def check_playthrough(session, introduction, steps, seats):
         lines += ["", f"## {'The GM' if seat == GM else seat}: `{command}`{thrown}", ""]
         lines += _told(session.log()[before:]) or ["Nobody is told anything."]
     for seat in seats:
-        view = [f"{'  ' * depth}{text}" for depth, text in outline(session.view(seat))]
+        view = [f"{'  ' * depth}{text}" for depth, text in outline(session, seat)]
         lines += ["", f"## In the end, as {seat} sees it", "", "```text", *view, "```"]
     page, text = PAGES / f"{session.game.name}.md", "\n".join(lines) + "\n"
     if os.environ.get("COMPANION_REWRITE"):

@@ -149,6 +149,15 @@ def test_a_player_is_told_of_a_failed_save_but_not_where_it_lies(bluff, monkeypa
     assert bluff.path.name not in board.page.html
 
 
+def test_a_screen_that_fails_to_draw_leaves_undo_within_reach(gm, bluff, monkeypatch):
+    monkeypatch.setattr("companion.widgets.page.LOG.exception", lambda message: None)
+    monkeypatch.setattr("tests.example.bluff.board.Board.render", lambda self: 1 / 0)
+    bluff.do("note hush")
+    assert "cannot be shown" in gm.text
+    gm.press("Undo")
+    assert not bluff.can_undo()
+
+
 def test_a_bug_shows_a_plain_message_and_no_traceback(bluff, monkeypatch):
     logged = []
     monkeypatch.setattr("companion.widgets.page.LOG.exception", logged.append)

@@ -73,6 +73,12 @@ def test_a_game_is_resumed_and_a_reload_returns_to_it():
     assert reloaded.text == home.text
 
 
+def test_a_game_is_put_away_and_not_deleted(data_folder):
+    Screen(App).press("Try the example: Court Gossip").press("Home").press("Put away").press("Put it away")
+    assert library.paths() == []
+    assert Session(data_folder / "saves" / "archive" / "Court Gossip example.companion").view()["round"] == 1
+
+
 def test_a_damaged_save_is_listed_with_its_cause(data_folder):
     (data_folder / "saves").mkdir()
     (data_folder / "saves" / "Old.companion").write_text("oops")
