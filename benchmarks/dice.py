@@ -50,22 +50,24 @@ def caches() -> list[Callable[[], object]]:
     ]
 
 
-def seconds(work: Callable[[], object], repeats: int, *, first: bool) -> float:
-    times, emptiers = [], caches() if first else []
+def seconds(works: list[Callable[[], object]], repeats: int, *, first: bool) -> list[float]:
+    """The median time of each. They take turns, so that a change in the machine's load hits them alike."""
+    times: list[list[float]] = [[] for _ in works]
+    emptiers = caches() if first else []
     gc.collect()
     for _ in range(repeats):
-        for empty in emptiers:
-            empty()
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return median(times)
+        for work, taken in zip(works, times, strict=True):
+            for empty in emptiers:
+                empty()
+            start = time.perf_counter()
+            work()
+            taken.append(time.perf_counter() - start)
+    return [median(taken) for taken in times]
 
 
 def race(text: str, peer: Peer, target: int, repeats: int, *, first: bool) -> bool:
     built: list[icepool.Die[int]] = []
-    theirs = seconds(lambda: built.append(peer()), repeats, first=first)
-    ours = seconds(partial(dice.odds, text), max(repeats, 5), first=first)
+    theirs, ours = seconds([lambda: built.append(peer()), partial(dice.odds, text)], repeats, first=first)
     if dict(dice.odds(text)) != dict(zip(built[-1].outcomes(), built[-1].probabilities(), strict=True)):
         sys.exit(f"The odds of {text} differ from icepool's.")
     met = theirs / ours >= target
@@ -84,7 +86,9 @@ def main() -> None:
     met += [
         race(text, peer, 1, 300, first=first) for text, peer in EVERYDAY.items() for first in (True, False)
     ]
-    print(f"{'1000d6':<11} first  ours {seconds(partial(dice.odds, '1000d6'), 5, first=True) * 1e3:.1f} ms")
+    print(
+        f"{'1000d6':<11} first  ours {seconds([partial(dice.odds, '1000d6')], 5, first=True)[0] * 1e3:.1f} ms"
+    )
     sys.exit(not all(met))
 
 

@@ -60,6 +60,8 @@ def workbook(**sheets):
     [
         "d6,Weather / 1-2,Rain / 3-6,Snow",
         "1-2;Rain / 3-6;Snow",
+        "1,2\tRain / 3,4,5,6\tSnow",
+        "1,2\tRain / 3,4-6\tSnow",
         "sep=; / Roll;Result / 1-2;Rain / 3-6;Snow",
         "Weather by season, /  / d6,Result / 1-2,Rain / , / 3-6,Snow",
         ",d6,Result / ,1-2,Rain / ,3-6,Snow",

@@ -138,7 +138,10 @@ def _from_text(text: str, file: str, suffix: str) -> list[Draft]:
     if re.match(r"\s*<(!doctype|html|table)\b", text, re.IGNORECASE):
         raise TableError("this is the source of a web page; copy the table from the page itself", file=file)
     if suffix in (".csv", ".tsv") or _is_delimited(text):
-        sheet = parse_delimited(text, file)
+        # A range such as `1,2` splits as neatly at its comma as its row does at a tab.
+        lines = [line.strip() for line in text.split("\n") if line.strip()]
+        tabbed = 2 * sum("\t" in line for line in lines) > len(lines)
+        sheet = parse_delimited(text, file, "\t" if tabbed else "")
         if _is_one_column(sheet) or not _is_cut_list(sheet, text):
             return _from_sheet(sheet, file)
     return markdown.read_lists(text, file) if suffix in (".md", ".markdown") else read_pasted(text, file)
