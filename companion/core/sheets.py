@@ -114,12 +114,12 @@ def decode(data: bytes, name: str = "") -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            return re.sub(r"\r+\n|\r", "\n", text).rstrip("\x1a")
+            return re.sub(r"\r{1,2}\n|\r", "\n", text).rstrip("\x1a")
     raise TableError("this is not text in a known encoding; save it as UTF-8 CSV or as xlsx", file=name)
 
 
 def parse_delimited(text: str, name: str, delimiter: str = "") -> Sheet:
-    """CSV with this delimiter, or else with whichever of comma, semicolon, tab and bar splits the most rows alike."""
+    """CSV with this delimiter, or else whichever of the usual four splits the most rows alike."""
     first, delimiters = 1, delimiter or _DELIMITERS
     if hint := re.match(r'"?sep=([,;\t|])"?\n', text, re.IGNORECASE):
         text, first, delimiters = text[hint.end() :], 2, hint[1]
