@@ -5,7 +5,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from companion.core.errors import Refusal
 from companion.core.game import View
@@ -29,7 +29,12 @@ _APOSTROPHES = str.maketrans("´`ʼ′", "''''")
 _COMMAND = re.compile(
     r"(?<!\w)(?:(disband|arrest|release|kill|support[ -]?coup|pledge|vote) ?:|unvote(?: ?:|$))"
 )
-_RENDERED_QUOTE = re.compile(r"(?:^|\s)(?:wrote|said) ?:|^originally posted by|^quote(?: from .*)?:?$")
+_RENDERED_QUOTE = re.compile(
+    r"(?:^|(?<!\bi)(?<!\bwe)\s)(?:wrote|said) ?:|^originally posted by|^quote(?: from .*)?:?$"
+)
+_MENTION = re.compile(r"(?<!\w)@|\[(?:user|mention)[=\]]", re.IGNORECASE)
+_BULLET = re.compile(r"^(?:[-•]|\d+[.)]) ")
+_FOLLOWER = re.compile(r"'s? (?:2nd|second|3rd|third)(?!\w)")
 _HEADERS = (
     re.compile(r"(?:.{0,80} )?by (.{1,80}?) ?».*"),
     re.compile(r"(?:#?\d+ )?post(?:ed)? (?:#?\d+ )?by:? (.{1,80}?)(?:(?: on | at |, ).*)?"),
@@ -38,6 +43,7 @@ _HEADERS = (
 )
 _NAME_END = re.compile(r"'s?(?!\w)|[.,;:!?()\[\]]| [—–-] | (?:guards?|2nd|second)(?!\w)")
 _SEPARATOR = re.compile(r" ?(?:(?:[,;&+/]|and(?!\w)) ?)+")
+_Style = Literal["full", "bare", "colon"]
 
 
 class Name(NamedTuple):
@@ -134,15 +140,40 @@ class _Roster:
             if not text or not (gap or any(map(text.startswith, self.known))):
                 return
 
-    def header(self, line: str) -> Name | None:
-        """The author, if this line opens a post."""
-        if name := self.exact(line) or self.exact(re.sub(r"^(?:#+\d* |by )|:$", "", line).strip()):
-            return name
+    def is_list(self, line: str) -> bool:
+        """Whether a line holds players' names and nothing else."""
+        parts = _SEPARATOR.split(line.removesuffix("."))
+        return line in self.known or (any(parts) and all(part in self.known for part in parts if part))
+
+    def header(self, line: str) -> tuple[Name, _Style] | None:
+        """The author, if this line may open a post."""
+        if name := self.exact(line):
+            return name, "bare"
+        if name := self.exact(line.removesuffix(":").strip()):
+            return name, "colon"
+        if name := self.exact(re.sub(r"^(?:#+\d* |by )|:$", "", line).strip()):
+            return name, "full"
         for pattern in _HEADERS:
             if match := pattern.fullmatch(line):
                 # A spectator called Ash must not be taken for Ashgrove.
-                return self.exact(match[1]) or self.guess(match[1])._replace(sure=False)
+                return self.exact(match[1]) or self.guess(match[1])._replace(sure=False), "full"
         return None
+
+
+@dataclass
+class _Byline:
+    """Who is writing. A name alone on a line may open a post, or only address or list that player."""
+
+    writer: Name
+    style: _Style | None = None
+
+    def meet(self, name: Name, style: _Style, *, listed: bool) -> None:
+        expected = style == (self.style or "bare") and not listed
+        if style == "full" or expected or not self.writer.written:
+            self.writer, self.style = name, style
+        elif name.candidates != self.writer.candidates:
+            either = tuple(dict.fromkeys((*self.writer.candidates, *name.candidates)))
+            self.writer = Name(self.writer.written, either)
 
 
 def _unquoted(text: str, findings: Findings) -> tuple[str, set[int]]:
@@ -184,7 +215,27 @@ def _commands(line: str, roster: _Roster) -> Iterator[tuple[tuple[str, ...], tup
         else:
             if verb == "arrest" and line[: mark.start()].endswith(("house ", "house-")):
                 verb = "house-arrest"
-            yield (verb,), (roster.take(argument)[0],)
+            name, rest = roster.take(argument)
+            # Only players can be executed, and the writer may not have meant the leader.
+            if verb == "kill" and (follower := _FOLLOWER.match(rest)):
+                name = Name(name.written + follower[0], name.candidates)
+            yield (verb,), (name,)
+
+
+def _joined(lines: list[str], roster: _Roster) -> list[str]:
+    """The lines, with names that run on below a command moved up to it."""
+    joined, command, slate = list(lines), None, False
+    for at, line in enumerate(lines):
+        names = line if line in roster.known else _BULLET.sub("", line)
+        if command is not None and len(joined[command]) < _MAX_ARGUMENT and roster.is_list(names):
+            joined[command] += f" {names}" if joined[command].endswith(":") else f", {names}"
+            joined[at], command = "", command if slate else None
+            continue
+        command = None
+        if (marks := list(_COMMAND.finditer(line))) and marks[-1][1]:
+            slate = marks[-1][1].startswith("support")
+            command = at if line.endswith((":", ",") if slate else ":") else None
+    return joined
 
 
 def _addressed(line: str, roster: _Roster) -> tuple[str | None, str]:
@@ -192,6 +243,15 @@ def _addressed(line: str, roster: _Roster) -> tuple[str | None, str]:
     before, colon, rest = line.partition(":")
     name = roster.exact(before.strip()) if colon and not _COMMAND.match(line) else None
     return (name.player, rest.strip()) if name else (None, line)
+
+
+def _header(roster: _Roster, raw: str, line: str) -> tuple[Name, _Style] | None:
+    if len(line) > 200 or _RENDERED_QUOTE.search(line) or (line.startswith(">") and line not in roster.known):
+        return None
+    header = roster.header(line)
+    if header and header[1] != "full" and _MENTION.search(raw):
+        return header if any(map(_MENTION.search, header[0].candidates)) else None
+    return header
 
 
 def read_post(text: str, view: View, author: str | None = None) -> Findings:
@@ -206,14 +266,22 @@ def read_post(text: str, view: View, author: str | None = None) -> Findings:
     text = "\n".join(re.sub(r"(?<!\r)\r+\n", "\n", text).splitlines())
     findings, roster = Findings(), _Roster(view)
     visible, unclosed = _unquoted(text, findings)
-    writer = Name(author, (author,), True) if author else Name("")
+    byline = _Byline(Name(author, (author,), True) if author else Name(""))
+    lines = [_plain(_STRUCK.sub(" ", own)) for own in visible.split("\n")]
     quoting, quote_line = "", 0
-    for number, (raw, own) in enumerate(zip(text.split("\n"), visible.split("\n"), strict=True), 1):
-        line, shown = _plain(_STRUCK.sub(" ", own)), " ".join(raw.split())[:200]
-        if len(line) <= 200 and (header := roster.header(line)) and not _RENDERED_QUOTE.search(line):
-            writer, quoting, quote_line = header, "", 0
+    for number, (raw, line) in enumerate(zip(text.split("\n"), _joined(lines, roster), strict=True), 1):
+        shown, above = " ".join(raw.split())[:200], lines[number - 2] if number > 1 else ""
+        if header := _header(roster, raw, line):
+            listed = above != line and (above.endswith(":") or above in roster.known)
+            byline.meet(*header, listed=listed)
+            # A list of names inside a quote does not end it.
+            if header[1] == "full" or not listed:
+                quoting, quote_line = "", 0
             continue
-        if number in unclosed:
+        if line.startswith(">>> "):
+            # Discord's mark for quoting the rest of a message.
+            quoting = "post"
+        elif number in unclosed:
             quoting = "post"
             findings.warnings.append(
                 f"Line {number} opens a quote that never closes, so its post is skipped."
@@ -224,7 +292,7 @@ def read_post(text: str, view: View, author: str | None = None) -> Findings:
         elif line.startswith("click to expand") and quote_line:
             findings.retract(quote_line, "quoted")
             quoting, quote_line = "", 0
-        elif quoting == "paragraph" and not line and number > quote_line + 1:
+        elif quoting == "paragraph" and not lines[number - 1] and number > quote_line + 1:
             quoting = ""
         if quoting or line.startswith(">"):
             line = ""
@@ -232,7 +300,7 @@ def read_post(text: str, view: View, author: str | None = None) -> Findings:
             findings.retract(0, "from before this week’s post")
         if len(_COMMAND.findall(_plain(raw))) > len(_COMMAND.findall(line)):
             findings.skipped.append(Skipped(number, shown, "quoted or struck out"))
-        _read_line(findings, view, roster, Proposal(number, shown, writer, ()), line)
+        _read_line(findings, view, roster, Proposal(number, shown, byline.writer, ()), line)
         if len(findings.proposals) > MAX_ORDERS:
             raise Refusal(
                 f"That holds more than {MAX_ORDERS} orders. Paste one page of the thread at a time."

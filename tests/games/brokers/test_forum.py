@@ -111,12 +111,63 @@ def test_a_name_that_begins_with_another_is_not_cut_short():
         "From: Margot",
         "[b]Margot[/b]",
         "#14 Margot",
-        "Margot:",
         "Margot — Today at 10:02",
     ],
 )
 def test_a_header_changes_the_author(header):
     assert orders(f"Arrest: B1\n{header}\r\nKill: O2") == ["O1: arrest B1", "Margot: kill O2"]
+
+
+@pytest.mark.parametrize(
+    "line", ["@Margot", "[b]@Margot[/b]:", "[user=7]Margot[/user]", "> Post by Margot » Monday"]
+)
+def test_a_mention_or_a_quoted_header_leaves_the_author_alone(line):
+    assert orders(f"{line}\nExplain yourself.\nArrest: B1") == ["O1: arrest B1"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Margot:\nExplain yourself.", "My suspects:\nMarcus\nMargot\n", "Post by O1 » Monday\nHm.\n\nMargot"],
+)
+def test_a_name_that_may_only_be_addressed_or_listed_makes_the_author_a_question(text):
+    [found] = read_post(f"{text}\nArrest: B1", VIEW, "O1").proposals
+    assert (found.author.player, found.author.candidates[0]) == (None, "O1")
+    assert "Margot" in found.author.candidates
+
+
+@pytest.mark.parametrize("header", ["{}:", "{}", "{0}\n{0}\nMember", "{0}\nPosts: 9\nPost by {0} » Monday"])
+def test_headers_of_one_style_need_no_question(header):
+    text = f"{header.format('O2')}\nArrest: B1\n{header.format('Margot')}\nKill: O2"
+    assert orders(text, author=None) == ["O2: arrest B1", "Margot: kill O2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "order"),
+    [
+        ("[b]Kill:[/b]\nMargot", "kill Margot"),
+        ("Support Coup:\nAnn\nMarcus\nO2", "support-coup Ann Marcus O2"),
+        ("Support Coup:\n1. Ann Lee\n2. Marcus", "support-coup Ann Lee Marcus"),
+        ("Support Coup: Ann, Marcus,\nO2 and O4.", "support-coup Ann Marcus O2 O4"),
+    ],
+)
+def test_names_may_run_on_below_a_command(text, order):
+    assert orders(f"{text}\n\nArrest: B1") == [f"O1: {order}", "O1: arrest B1"]
+
+
+def test_a_writer_who_repeats_themselves_is_not_quoting():
+    assert orders("Like I said: Arrest: B1\nAs we said:\nKill: O2") == ["O1: arrest B1", "O1: kill O2"]
+
+
+def test_a_block_quote_in_chat_lasts_until_the_next_message():
+    assert orders(">>> Enough.\n\nKill: Ann\nO2 — Today at 10:02\nArrest: B1") == ["O2: arrest B1"]
+
+
+def test_a_list_of_names_does_not_end_a_quote():
+    assert orders("Marcus wrote:\nSuspects:\nAnn\nMargot\nKill: Ann") == []
+
+
+def test_killing_a_second_is_not_taken_for_killing_the_leader():
+    assert orders("Kill: Marcus’s 2nd") == ["O1: kill ?"]
 
 
 def test_an_unknown_author_is_asked_about():
