@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from companion.games.brokers.schema import ActionId, RoleId, RulingId, Special
 
-#: A place is the capital, or the seat of the Noble whose castle it is.
+#: The capital. Every other place is a castle, known by its owner's seat.
 CAPITAL = -1
 Actor = Literal["player", "follower", "operative"]
 Winner = Literal["town", "scum", "nobody"]

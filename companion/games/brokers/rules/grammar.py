@@ -114,11 +114,14 @@ def _explain(state: State, action: ActionId, words: Sequence[str]) -> NoReturn:
             end = next((at for at, word in enumerate(words) if at and word.casefold() in stops), len(words))
             seats = dict.fromkeys(_names(state, param).values())
             find(" ".join(words[:end]), map(state.place_word, seats), param.kind)
-    raise Refusal(f"Write this order as: {usage(action)}. A place is “capital” or a Noble’s name.")
+    hint = " A place is “capital” or a Noble’s name." * any(param.kind == "place" for param in params)
+    raise Refusal(f"Write this order as: {usage(action)}.{hint}")
 
 
 def _verb(words: Sequence[str], others: Sequence[str]) -> tuple[ActionId, Sequence[str]]:
-    first = _folded(words[0]) if words else ""
+    if not words:
+        raise Refusal("Name the action to be carried out.")
+    first = _folded(words[0])
     if first == "travel":
         if (mode := f"travel-{_folded(words[-1])}") not in _VERBS:
             raise Refusal(f"Write this order as: {usage('travel-hidden')}.")

@@ -136,7 +136,9 @@ def draft(tables: Tables, state: State, seat: int, request: Request) -> Order:
     # One word serves for both kinds of release.
     if action == "release" and acts_alone(state, seat, tables.actions["release-hostage"]):
         held = request.targets[0] in hostages(tables, state, seat)
-        if held or not acts_alone(state, seat, tables.actions["release"]):
+        # `release-hostage` always means the hostage, so an office holder's `release` prefers the follower.
+        bereft = any(follower.arrested for follower in state.players[request.targets[0]].followers)
+        if (held and not bereft) or not acts_alone(state, seat, tables.actions["release"]):
             action = "release-hostage"
     order = assign(tables, state, seat, action, request.by_operative, request.sworn)
     if isinstance(order, str):
