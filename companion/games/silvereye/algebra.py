@@ -37,7 +37,9 @@ def headroom(tables: Tables) -> Expr:
 
 def crossing(tables: Tables) -> Expr:
     """The round, as a real number, at which output and target are equal."""
-    return sympy.simplify(sympy.solve(headroom(tables), ROUND)[0])
+    lead = sympy.log((output() / target(tables)).subs(ROUND, 1), 2)
+    loss = sympy.factor(sympy.simplify(-sympy.diff(headroom(tables), ROUND)))
+    return 1 + lead / loss
 
 
 def falls_behind(

@@ -19,7 +19,8 @@ from companion.games.silvereye.rules.hands import SHAPES, Shape
 _SWEEP = (ACE, *range(2, ACE))
 #: Only the ends of the sweep differ from the other ranks, because an ace can finish a run at either.
 Place = Literal["ace", "between", "king"]
-_PLACES: tuple[Place, ...] = ("ace", *("between" for _ in _SWEEP[2:]), "king")
+_BETWEEN: Place = "between"
+_PLACES: tuple[Place, ...] = ("ace", *[_BETWEEN] * (len(_SWEEP) - 2), "king")
 #: The largest group, the present run, whether there is an ace to finish a run with, and the cards so far.
 Memory = tuple[int, int, bool, int]
 _BLANK: Memory = (0, 0, False, 0)

@@ -14,6 +14,7 @@ from companion.games.silvereye.state import DIRECTIONS, Direction, Member, Run
 from companion.games.silvereye.vocabulary import ALLOWANCES
 
 Words = tuple[str, ...]
+_ONWARD: Words = ("next-round",)
 #: The hand that the planner builds on, being the best one that an opening hand usually comes near.
 FOCUS = "H03"
 #: What it reckons, in load, for the Credits that a Lower share loses at settlement.
@@ -58,7 +59,7 @@ def at_random(tables: Tables, run: Run, face_down: int, luck: random.Random) -> 
         ("buy", offer, *_typed(luck.sample(run.deck, deck.cards_needed(tables.goods[offer])[0])))
         for offer in run.offers
     ]
-    return luck.choice([("next-round",), ("cool",), ("train", luck.choice(list(tables.hands))), *purchases])
+    return luck.choice([_ONWARD, ("cool",), ("train", luck.choice(list(tables.hands))), *purchases])
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ class Planner:
     """Masters Two Pair, digs for it, hires whoever adds most to it, and cools when load runs high."""
 
     directions: tuple[Direction, ...] = DIRECTIONS
+    #: Whether it also gathers what the Original route needs.
+    seeks: bool = False
 
     def __call__(self, tables: Tables, run: Run, face_down: int, luck: random.Random) -> Words:
         if run.phase == "play":
@@ -73,8 +76,9 @@ class Planner:
         if run.phase == "mastery":
             return "master", FOCUS if FOCUS in run.offers else max(run.offers, key=run.level)
         if run.phase == "station":
-            return self._shop(tables, run)
-        worth = {offer: _worth(tables, run, tables.offerable[offer]) for offer in run.offers}
+            words = self._shop(tables, run)
+            return _protocol(tables, run) if self.seeks and words == _ONWARD else words
+        worth = {offer: _worth(tables, run, tables.offerable[offer], self.seeks) for offer in run.offers}
         best = max(worth, key=worth.__getitem__)
         return ("choose", best) if worth[best] > 0 else ("pass",)
 
@@ -133,7 +137,7 @@ class Planner:
         # Each purchase is judged by the share that it adds to the focus hand, per Credit.
         price = station.mastery_price(tables, run)
         level = 2 ** (1 / float(tables.rules.scoring.growth_interval)) - 1
-        best: tuple[float, Words] = (level / max(1, price) * 0.9, ("next-round",))
+        best: tuple[float, Words] = (level / max(1, price) * 0.9, _ONWARD)
         if price <= run.credits:
             best = level / max(1, price), ("train", FOCUS)
         present = 0
@@ -175,8 +179,18 @@ def _with(tables: Tables, run: Run, row: Goods) -> tuple[Run, Words] | None:
     return None
 
 
-def _worth(tables: Tables, run: Run, row: Content) -> float:
-    effect = row.does
+def _protocol(tables: Tables, run: Run) -> Words:
+    """Spend spare Credits on any protocol, while the Original route lacks one."""
+    if len(run.protocols) < tables.rules.original_route.protocols:
+        for row in (tables.protocols[offer] for offer in run.offers if offer in tables.protocols):
+            if station.price(tables, run, row) <= run.credits:
+                return "buy", row.id, *_typed(run.deck[::-1][: deck.cards_needed(row)[1]])
+    return _ONWARD
+
+
+def _worth(tables: Tables, run: Run, row: Content, seeks: bool) -> float:
+    effect, needs = row.does, tables.rules.original_route
+    lacking = {"keys": run.keys < needs.keys, "record": len(run.records) < needs.records}
     if effect.trigger == "use":
         if run.credits + effect.amount("credits") < 0:
             return 0
@@ -187,11 +201,13 @@ def _worth(tables: Tables, run: Run, row: Content) -> float:
         _WORTH.get(action.verb, 0) * float(action.amount) * (1 if action.verb in ALLOWANCES else repeats)
         for action in effect.actions
     )
-    return sum(guesses) + (effect.trigger != "use") * 0.1
+    sought = seeks and any(lacking.get(action.verb) for action in effect.actions)
+    return sum(guesses) + 10 * sought + (effect.trigger != "use") * 0.1
 
 
 POLICIES: dict[str, Policy] = {
     "competent": Planner(),
+    "seeker": Planner(seeks=True),
     "all-upper": Planner(("upper",)),
     "all-lower": Planner(("lower",)),
     "random": at_random,

@@ -303,7 +303,11 @@ R = TypeVar("R", bound=Named)
 def _read(files: TableFiles, file: str, schema: type[R], taken: Iterable[str] = ()) -> dict[str, R]:
     if file not in files:
         raise TableError("the file is missing", file=file)
-    rows = read_rows(parse_delimited(files[file], file), schema)
+    sheet, triggers = parse_delimited(files[file], file), getattr(schema, "triggers", ())
+    # Cells may be empty, but a misspelt heading would silently empty a whole column.
+    spare = ("trigger", "condition") if triggers == ("use",) else ("trigger",) * (len(triggers) == 1)
+    sheet.records([name for name in schema.model_fields if name not in spare])
+    rows = read_rows(sheet, schema)
     require_unique(((line, row.id) for line, row in rows), file=file, field="id")
     if schema is not Choice:
         require_unique(((line, row.name) for line, row in rows), file=file, field="name")

@@ -24,6 +24,10 @@ def test_competent_play_wins_some_runs_and_every_authority_reaches_its_top():
     assert by_round[17] == result.estimate.wins
 
 
+def test_the_original_route_can_be_reached_by_play_alone():
+    assert any(simulate.play(TABLES, "seeker", 0, number).ending == "original" for number in range(60))
+
+
 def test_random_play_almost_never_wins_and_all_lower_play_collapses():
     assert rates("random", 400).estimate.interval[1] < 0.01
     assert rates("all-lower", 80).breakdowns["Endings"]["Collapsed"].interval[0] > 0.2
@@ -46,12 +50,7 @@ def test_the_result_does_not_depend_on_the_workers():
 def test_the_command_line_compares_policies():
     report = companion("simulate", "silvereye", "--policy", "compare", "-n", 3, "--json").json
     assert report["n"] == 3
-    assert list(report["breakdowns"]["Runs won, by policy"]) == [
-        "competent",
-        "all-upper",
-        "all-lower",
-        "random",
-    ]
+    assert list(report["breakdowns"]["Runs won, by policy"]) == list(simulate.POLICIES[:-1])
 
 
 def test_the_claims_follow_the_tables():

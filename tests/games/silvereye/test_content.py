@@ -198,6 +198,11 @@ def test_a_faulty_row_is_named_by_file_row_and_field(new, field, message):
     assert (caught.value.file, caught.value.row, caught.value.field) == ("characters.csv", 2, field)
 
 
+def test_a_misspelt_heading_is_not_taken_for_an_empty_column():
+    with pytest.raises(TableError, match="no column is headed condition"):
+        edited("characters.csv", "condition", "conditon")
+
+
 WORDS = st.sampled_from(
     [*FACTS, *vocabulary.VERBS, "and", "not", "per", ">=", "=", "1", "-3", "0.5", "²", "{n}"]
 )
