@@ -171,3 +171,21 @@ def test_the_operative_outranks_a_nobles_journey():
 def test_two_sieges_of_each_others_castles_both_succeed(orders):
     castles = Table(f"{marched(N1='N2', N2='N1')} {orders}; lockdown").view()["castles"]
     assert (castles["N1"]["holder"], castles["N2"]["holder"]) == ("N2", "N1")
+
+
+def test_an_incomplete_order_is_told_only_what_it_lacks():
+    game = Table()
+    assert game.refusal("N1 kill") == "Write this order as: kill PLAYER."
+    assert "A place is" in game.refusal("B1 assassinate O1")
+    assert game.refusal("B1 operative") == "Name the action to be carried out."
+
+
+def test_the_operative_meets_a_guard_that_is_disbanded_in_the_same_lockdown():
+    game = Table("O1 disband N1; B1 kidnap N1 at capital to N2 by operative; lockdown")
+    assert (game["N1"]["hostage"], game["N1"]["guard"]) == (False, False)
+
+
+def test_a_noble_in_office_can_release_the_follower_of_their_own_hostage():
+    game = Table("O1 arrest B2; B1 kidnap B2 at capital to N1 by operative; lockdown")
+    game.play("set players.N1.office yes; N1 release B2; lockdown")
+    assert (game["B2"]["hostage"], game["B2"]["followers"]) == (True, 1)
