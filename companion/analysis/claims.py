@@ -28,17 +28,20 @@ class Claim:
         return self.shown or str(self.computed)
 
 
+def verdict(holds: bool, near: bool = False) -> Verdict:
+    return "holds" if holds else "approximate" if near else "false"
+
+
 def equals(
     claim: str, stated: Fraction | int | str, computed: Fraction | int | str, house: bool = False
 ) -> Claim:
-    return Claim(claim, str(stated), computed, "holds" if stated == computed else "false", house)
+    return Claim(claim, str(stated), computed, verdict(stated == computed), house)
 
 
 def chance(claim: str, stated_percent: int, computed: Fraction, house: bool = False) -> Claim:
     """A chance stated in whole percent: it holds if the true one rounds to it, and is approximate if near."""
     stated = Fraction(stated_percent, 100)
     gap = abs(computed - stated)
-    verdict: Verdict = "holds" if gap <= Fraction(1, 200) else "approximate" if gap <= NEAR else "false"
-    if stated in (0, 1) and gap:
-        verdict = "false"
-    return Claim(claim, percent(stated, 0), computed, verdict, house, odds_text(computed))
+    leeway = stated not in (0, 1)
+    found = verdict(gap <= leeway * Fraction(1, 200), gap <= leeway * NEAR)
+    return Claim(claim, percent(stated, 0), computed, found, house, odds_text(computed))

@@ -7,6 +7,8 @@ from typing import TypeVar
 from companion.core.chance import Chance, EnumeratingChance
 from companion.core.errors import Refusal
 
+__all__ = ["chance_of", "outcomes", "then"]
+
 T = TypeVar("T", bound=Hashable)
 U = TypeVar("U", bound=Hashable)
 MAX_PATHS = 500_000

@@ -10,6 +10,8 @@ from companion.core.numbers import odds_text
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+__all__ = ["Table", "chart"]
+
 #: Told apart by lightness as well as by hue.
 PALETTE = ("#5b3fa8", "#d9822b", "#1b8a7a", "#b3324b", "#5aa0d8", "#6b6577", "#8a9a1b", "#d276b8")
 

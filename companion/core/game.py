@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from companion.core.chance import Chance
 from companion.core.commands import Command, Field, Option
@@ -15,6 +15,12 @@ from companion.core.tables import TableFiles
 Tables = TypeVar("Tables")
 State = TypeVar("State", bound=BaseModel)
 View = Mapping[str, Any]
+
+
+class Record(BaseModel):
+    """The base of a state and its parts. Only the whole is validated, so only the whole builds a schema."""
+
+    model_config = ConfigDict(defer_build=True)
 
 
 @dataclass(frozen=True)

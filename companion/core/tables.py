@@ -37,6 +37,12 @@ class Row(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
+class Sourced(Row):
+    """A row or section that says where its values come from."""
+
+    origin: Origin
+
+
 class _PlayerRow(Row):
     player: SeatName
 

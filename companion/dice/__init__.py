@@ -3,8 +3,9 @@
 A player's page imports this package, so each name loads its module only when it is used.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from companion.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from companion.dice.comparison import compare, sweep
@@ -14,23 +15,16 @@ if TYPE_CHECKING:
     from companion.dice.tables.readers import load_tables, read_tables
 
 __all__ = ["Distribution", "compare", "design", "load_tables", "odds", "read_tables", "roll", "sweep"]
-_MODULES = {
-    "Distribution": "distribution",
-    "compare": "comparison",
-    "design": "fitting",
-    "load_tables": "tables.readers",
-    "odds": "distribution",
-    "read_tables": "tables.readers",
-    "roll": "rolling",
-    "sweep": "comparison",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
-    return globals()[name]
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "comparison": ["compare", "sweep"],
+        "distribution": ["Distribution", "odds"],
+        "fitting": ["design"],
+        "rolling": ["roll"],
+        "tables.readers": ["load_tables", "read_tables"],
+    },
+)
 
 
 def __dir__() -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from companion.analysis.claims import NEAR, Claim, chance, equals
+from companion.analysis.claims import NEAR, Claim, chance, equals, verdict
 from companion.analysis.enumeration import chance_of, outcomes
 from companion.core.numbers import odds_text
 from companion.games.gossip import odds
@@ -16,7 +16,7 @@ from companion.games.gossip.terms import ATTACKS, Severity
 
 
 def _statement(claim: str, stated: str, computed: Fraction, holds: bool, house: bool = False) -> Claim:
-    return Claim(claim, stated, computed, "holds" if holds else "false", house, odds_text(computed))
+    return Claim(claim, stated, computed, verdict(holds), house, odds_text(computed))
 
 
 def _least_roll(tables: Tables, di: int, severity: Severity) -> int | str:
@@ -115,16 +115,16 @@ def _targets(tables: Tables) -> Iterator[Claim]:
         ("Three locations draw fewer attacks than six (Diplomacy 3, round 3)", mean(6, 3), mean(3, 3)),
     ):
         shown = f"{float(fewer):.2f} attacks against {float(more):.2f}"
-        yield Claim(claim, "fewer", fewer - more, "holds" if fewer < more else "false", shown=shown)
+        yield Claim(claim, "fewer", fewer - more, verdict(fewer < more), shown=shown)
     bare, guarded = battles.targets(
         tables, "raid", [Location(name=""), Location(name="", legions=1)]
     ).values()
     ratio, house = Fraction(bare, guarded), tables.attacks.targets.origin == "house"
     claim = "NPCs strongly prefer ungarrisoned locations"
-    yield Claim(claim, "much more likely", ratio, "holds" if ratio > 1 else "false", house, f"×{ratio}")
+    yield Claim(claim, "much more likely", ratio, verdict(ratio > 1), house, f"×{ratio}")
     delay, house = tables.attacks.auction.delay, tables.attacks.auction.origin == "house"
     claim = "A seized location is auctioned within about two rounds"
-    yield Claim(claim, "2 or fewer", delay, "holds" if delay <= 2 else "false", house)
+    yield Claim(claim, "2 or fewer", delay, verdict(delay <= 2), house)
 
 
 def _thresholds(tables: Tables) -> Iterator[Claim]:

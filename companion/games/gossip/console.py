@@ -7,6 +7,7 @@ import htpy as h
 
 from companion.core.commands import Option
 from companion.core.events import Entry
+from companion.core.words import counted
 from companion.games.gossip import pieces
 from companion.games.gossip.ledger import ledger
 from companion.games.gossip.pieces import Record
@@ -127,7 +128,7 @@ class Console(SeatPanel):
             roll = self.desk.button(f"Roll for {name}", ("attacks", name))
             body = [pieces.count_bars(house["odds"]["attacks"]), pieces.risks(house["odds"]), roll]
         count = len(house["locations"])
-        summary = f"{count} location{'s' * (count != 1)} · Diplomacy {house['diplomacy']} · DI {house['di']}"
+        summary = f"{counted(count, 'location')} · Diplomacy {house['diplomacy']} · DI {house['di']}"
         return h.div(".well.stack", data_key=name)[h.div[h.h3[name], h.small[summary]], body]
 
     def _battles(self, battles: Sequence[Record], named: bool = False) -> h.Node:

@@ -5,6 +5,7 @@ from functools import partial
 import htpy as h
 
 from companion.core.numbers import odds_text, percent
+from companion.core.words import counted
 from companion.games.gossip import household, load_tables, odds, pieces
 from companion.games.gossip.markov import LocationChain
 from companion.games.gossip.rules.battles import defence
@@ -90,7 +91,7 @@ class Dashboard(OddsPanel):
             chances = (
                 odds_text(odds.breach_odds(self.tables, attack, score)) for attack, score in scores.items()
             )
-            return [f"{legions} legion{'s' * (legions != 1)}", *chances]
+            return [counted(legions, "legion"), *chances]
 
         headings = ("Garrison", *(name.title() for name in ATTACKS.values()))
         return parts.table(headings, map(row, range(5)), numeric=(1, 2, 3))

@@ -8,7 +8,7 @@ from pydantic import Field, field_validator, model_validator
 
 from companion.core.errors import TableError
 from companion.core.sheets import Sheet, parse_delimited
-from companion.core.tables import AnyCase, Name, Origin, Row, TableFiles, Whole, read_csv, read_toml
+from companion.core.tables import AnyCase, Name, Row, Sourced, TableFiles, Whole, read_csv, read_toml
 from companion.games.gossip.terms import AttackType, Attribute
 from companion.games.gossip.wording import Wording, read_wording
 
@@ -20,11 +20,7 @@ Positive = Annotated[Whole, Field(ge=1, le=100)]
 Attributes = tuple[Annotated[Attribute, AnyCase], ...]
 
 
-class Section(Row):
-    origin: Origin
-
-
-class AttributeRange(Section):
+class AttributeRange(Sourced):
     lowest: Annotated[Whole, Field(ge=0, le=20)]
     highest: Annotated[Whole, Field(ge=0, le=20)]
 
@@ -35,12 +31,12 @@ class AttributeRange(Section):
         return self
 
 
-class Strength(Section):
+class Strength(Sourced):
     dice: Annotated[Whole, Field(ge=1, le=4)]
     sides: Sides
 
 
-class Thresholds(Section):
+class Thresholds(Sourced):
     minor: Modifier
     moderate: Modifier
     severe: Modifier
@@ -52,15 +48,15 @@ class Thresholds(Section):
         return self
 
 
-class Doubled(Section):
+class Doubled(Sourced):
     rolls: Annotated[Whole, Field(ge=1, le=5)]
 
 
-class Bid(Section):
+class Bid(Sourced):
     multiple: Positive
 
 
-class Liquidation(Section):
+class Liquidation(Sourced):
     above: Annotated[Whole, Field(ge=0)]
 
 
@@ -73,7 +69,7 @@ class Gossip(Row):
     liquidation: Liquidation
 
 
-class Number(Section):
+class Number(Sourced):
     sides: Sides
     locations_per_point: Positive
     per_diplomacy: Modifier
@@ -89,13 +85,13 @@ class Number(Section):
         return thresholds
 
 
-class Attack(Section):
+class Attack(Sourced):
     faces: Count
     sides: Sides
     bonus: Modifier
 
 
-class Defence(Section):
+class Defence(Sourced):
     raid: Attributes
     seizure: Attributes
     house_raid: Attributes = Field(alias="house-raid")
@@ -104,25 +100,25 @@ class Defence(Section):
         return {"raid": self.raid, "seizure": self.seizure, "house-raid": self.house_raid}[attack]
 
 
-class Garrison(Section):
+class Garrison(Sourced):
     legions: Count
     militia: Count
     elites: Count
 
 
-class Victory(Section):
+class Victory(Sourced):
     margin: Modifier
 
 
-class Crushing(Section):
+class Crushing(Sourced):
     margin: Positive
 
 
-class Targets(Section):
+class Targets(Sourced):
     ungarrisoned_weight: Annotated[Whole, Field(ge=1, le=10)]
 
 
-class Auction(Section):
+class Auction(Sourced):
     delay: Positive
 
 
@@ -143,7 +139,7 @@ class Attacks(Row):
         return {"raid": self.raid, "seizure": self.seizure, "house-raid": self.house_raid}
 
 
-class _Attacker(Section):
+class _Attacker(Sourced):
     name: Name
 
 

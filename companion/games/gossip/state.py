@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import Field
 
+from companion.core.game import Record
 from companion.core.names import find, fold
 from companion.games.gossip.terms import UNITS, AttackType, Result, Severity, Unit
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
-
-class Location(_Record):
+class Location(Record):
     name: str
     asset: str = ""
     homeworld: bool = False
@@ -24,9 +21,9 @@ class Location(_Record):
     income: int | None = None
     liquid: int | None = None
     #: The facts, out of `terms.FACTS`, that the whole court has heard.
-    published: list[str] = []
+    published: list[str] = Field(default_factory=list)
     #: The other players who know of it in private. Its owner is not told.
-    known_to: list[str] = []
+    known_to: list[str] = Field(default_factory=list)
 
     @property
     def garrison(self) -> dict[Unit, int]:
@@ -37,12 +34,12 @@ class Location(_Record):
         return "name" in self.published
 
 
-class Player(_Record):
+class Player(Record):
     name: str
     combat: int
     diplomacy: int
     intrigue: int
-    locations: list[Location] = []
+    locations: list[Location] = Field(default_factory=list)
     former_name: str = ""
     # These four last for one round.
     attacks_rolled: bool = False
@@ -59,7 +56,7 @@ class Player(_Record):
         return next((location for location in self.locations if location.homeworld), None)
 
 
-class Lot(_Record):
+class Lot(Record):
     """A location in NPC hands, on its way to auction."""
 
     location: Location
@@ -69,7 +66,7 @@ class Lot(_Record):
     notice: str = ""
 
 
-class Battle(_Record):
+class Battle(Record):
     """An NPC attack of this round or the last, kept so that the GM can enter its losses."""
 
     number: int
@@ -82,11 +79,11 @@ class Battle(_Record):
     defence: int
     result: Result
     #: The severity that it reached on each result table.
-    gossip: dict[str, Severity] = {}
+    gossip: dict[str, Severity] = Field(default_factory=dict)
     losses: str = ""
 
 
-class Proposal(_Record):
+class Proposal(Record):
     """A rumour that a player wants planted."""
 
     number: int
@@ -94,12 +91,12 @@ class Proposal(_Record):
     text: str
 
 
-class Court(_Record):
+class Court(Record):
     round: int = 1
     players: list[Player]
-    lots: list[Lot] = []
-    battles: list[Battle] = []
-    proposals: list[Proposal] = []
+    lots: list[Lot] = Field(default_factory=list)
+    battles: list[Battle] = Field(default_factory=list)
+    proposals: list[Proposal] = Field(default_factory=list)
     battles_fought: int = 0
     proposals_made: int = 0
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from companion.analysis.claims import NEAR, Claim, Verdict, equals
+from companion.analysis.claims import NEAR, Claim, equals, verdict
 from companion.analysis.estimates import Estimate
 from companion.core.numbers import percent, signed
 from companion.games.reign import simulate, views
@@ -15,10 +15,6 @@ from companion.games.reign.schema import Card, Choice
 from companion.games.reign.tables import Tables
 
 _REIGNS = 4000
-
-
-def _verdict(holds: bool, near: bool = False) -> Verdict:
-    return "holds" if holds else "approximate" if near else "false"
 
 
 def _temperament(tables: Tables) -> Iterator[Claim]:
@@ -35,13 +31,13 @@ def _temperament(tables: Tables) -> Iterator[Claim]:
         Card(id="neutral", origin="house", title="Neutral", text="", choice=(nothing, nothing)), True
     )
     neutral = decisions.resolve(court, replace(court.terms(0), erodes=True), True).total
-    yield Claim("Trust from a neutral decision", "−2 or worse", neutral, _verdict(neutral <= -2))
+    yield Claim("Trust from a neutral decision", "−2 or worse", neutral, verdict(neutral <= -2))
 
 
 def _pacing(tables: Tables) -> Iterator[Claim]:
     tuning, cards = tables.tuning, len(tables.scheduled)
     yield equals("Cards in the deck", 45, len(tables.deck), house=True)
-    yield Claim("Scheduled decisions in a reign", "6–7", cards, _verdict(cards in (6, 7)))
+    yield Claim("Scheduled decisions in a reign", "6–7", cards, verdict(cards in (6, 7)))
 
     eroded, start = cards * tuning.erosion.flat, tuning.start.meters[TRUST]
     share, gap = Fraction(eroded, start), abs(Fraction(eroded, start) - Fraction(1, 3))
@@ -49,7 +45,7 @@ def _pacing(tables: Tables) -> Iterator[Claim]:
         "Share of the starting Trust that a clean reign loses to erosion",
         "about 1/3",
         share,
-        _verdict(gap <= NEAR, gap <= 2 * NEAR),
+        verdict(gap <= NEAR, gap <= 2 * NEAR),
         shown=f"{share} ({eroded} of {start})",
     )
 
@@ -59,7 +55,7 @@ def _pacing(tables: Tables) -> Iterator[Claim]:
         "Approval cannot be coasted on: the most Trust that Splendour pays, against erosion",
         "less than erosion",
         income,
-        _verdict(income < eroded),
+        verdict(income < eroded),
         shown=f"up to {signed(income)}, against {signed(-eroded)}",
     )
     yield equals("Passive sources of Trust", 1, len(earners))
@@ -77,7 +73,7 @@ def _suppliers(tables: Tables) -> Iterator[Claim]:
         f"free ones at least {signed(min(free))}, paid ones at most {signed(paid)}"
         if free
         else "none is free",
-        _verdict(min(free, default=0) > paid),
+        verdict(min(free, default=0) > paid),
     )
     clean = [row for row in suppliers if not any(row.effects.get(meter) for meter in CONTROL.values())]
     dearest = [
@@ -87,7 +83,7 @@ def _suppliers(tables: Tables) -> Iterator[Claim]:
         "Suppliers that take no control are the dearest for their need",
         "all of them",
         f"{len(dearest)} of {len(clean)}",
-        _verdict(dearest == clean),
+        verdict(dearest == clean),
     )
 
 
@@ -116,7 +112,7 @@ def _events(tables: Tables) -> Iterator[Claim]:
 
 def _estimate(claim: str, stated: str, estimate: Estimate, at_least: float) -> Claim:
     low, high = estimate.interval
-    return Claim(claim, stated, repr(estimate), _verdict(low >= at_least, high >= at_least), house=True)
+    return Claim(claim, stated, repr(estimate), verdict(low >= at_least, high >= at_least), house=True)
 
 
 def _difficulty(tables: Tables) -> Iterator[Claim]:

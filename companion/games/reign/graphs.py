@@ -8,6 +8,8 @@ import networkx as nx
 from companion.games.reign.meters import CONTROL, METERS
 from companion.games.reign.tables import SUPPLIERS, Tables
 
+__all__ = ["chains", "cycles", "dominated_choices", "dominated_suppliers", "unreachable"]
+
 _CYCLES_SHOWN = 20
 
 

@@ -13,6 +13,8 @@ from companion.games.reign.policies import POLICIES
 from companion.games.reign.simulate import AnyPolicy, Reigns, sweep
 from companion.games.reign.tables import Tables
 
+__all__ = ["by_policy", "compare", "dial_label", "sensitivity"]
+
 AnyTables = Tables | Folder | None
 
 

@@ -14,6 +14,17 @@ from companion.games.reign.rules.clock import need_rate
 from companion.games.reign.rules.single import OneCourt, opening
 from companion.games.reign.tables import Tables
 
+__all__ = [
+    "FURNISHING",
+    "KEPT_ROOMS",
+    "LEVEL",
+    "mood_formula",
+    "prestige_slopes",
+    "time_to_crisis",
+    "time_to_overreach",
+    "time_to_overreach_by_custom",
+]
+
 Expr = Any
 AnyTables = Tables | Folder | None
 PRESTIGE, LEGITIMACY, STABILITY = sp.symbols("P L S", integer=True)

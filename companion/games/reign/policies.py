@@ -14,6 +14,8 @@ from companion.games.reign.player import Outcome, Player, Policy, Position
 from companion.games.reign.rules.court import Mask, Value
 from companion.games.reign.schema import Supplier
 
+__all__ = ["at_random", "freeloader", "idle", "pious", "steward"]
+
 #: Scores that put an outcome beyond any comparison of coin and Trust.
 _LAST_RESORT = 1000
 #: Policies read floats, in which a need that lands exactly on its floor can seem to clear it.

@@ -9,6 +9,7 @@ import htpy as h
 from companion.core.events import Entry
 from companion.core.game import View
 from companion.core.numbers import decimal_text, exact, signed
+from companion.core.words import counted
 from companion.games.reign.meters import (
     CAUSES,
     CONTROL,
@@ -34,10 +35,6 @@ _SOON = 3
 
 def _nothing(_: object) -> None:
     return None
-
-
-def _beats(count: int) -> str:
-    return f"{count} beat{'' if count == 1 else 's'}"
 
 
 def crown() -> h.Node:
@@ -100,7 +97,7 @@ def _choice(tables: Tables, choice: Mapping[str, Any], action: Extra) -> h.Node:
         choice["chains"] and parts.badge("↪ More will follow", "accent"),
     ]
     votes = choice["votes"]
-    tally: h.Node = [h.b[f"{len(votes)} vote{'' if len(votes) == 1 else 's'}: "], ", ".join(votes)]
+    tally: h.Node = [h.b[f"{counted(len(votes), 'vote')}: "], ", ".join(votes)]
     return h.div(".reign-choice", data_key=choice["number"])[
         h.h3[h.span(".reign-number")[choice["number"]], choice["label"]],
         tags(tables, choice["effects"], choice["after"] if choice["legal"] else None),
@@ -143,7 +140,13 @@ def aftermath(entries: Sequence[Entry]) -> h.Node:
 
 def _need(tables: Tables, view: View, need: str) -> h.Node:
     left, rate = view["beats_left"][need], view["per_beat"][need]
-    lasts = "Not running out" if left is None else f"Runs out in {_beats(left)}" if left else "Has run out"
+    lasts = (
+        "Not running out"
+        if left is None
+        else f"Runs out in {counted(left, 'beat')}"
+        if left
+        else "Has run out"
+    )
     highs = [row.at_least for row in tables.tuning.pressure if row.meter == need and row.at_least]
     note = f"{lasts} · {signed(rate)} a beat" + (f" · pays from {min(highs)}" if highs else "")
     return charts.gauge(
@@ -188,7 +191,11 @@ def control(tables: Tables, view: View) -> h.Node:
     def gauge(patron: str) -> h.Node:
         left = view["beats_to_overreach"][patron]
         drift = f"{signed(view['per_beat'][patron])} a beat"
-        note = f"{drift} · reaches {line} in {_beats(left)}" if left else f"{drift} · the line is {line}"
+        note = (
+            f"{drift} · reaches {line} in {counted(left, 'beat')}"
+            if left
+            else f"{drift} · the line is {line}"
+        )
         held = view["control"][patron]
         return charts.gauge(
             tables.label(CONTROL[patron]), held, danger=(line, FULL), line=line, note=note, mood="warn"

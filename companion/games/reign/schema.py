@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from companion.core.errors import Refusal
 from companion.core.names import find
-from companion.core.tables import Exact, Flag, Name, Origin, Row, Whole
+from companion.core.tables import Exact, Flag, Name, Row, Sourced, Whole
 from companion.games.reign.meters import FULL, METERS, NEEDS, PATRONS, ROOMS, TREASURY, TRUST
 
 MAX_CHOICES = 3
@@ -67,10 +67,6 @@ Coin = Annotated[Whole, Field(ge=0, le=10_000)]
 Rate = Annotated[Exact, AfterValidator(_decimal_up_to(FULL))]
 Weight = Annotated[Exact, AfterValidator(_decimal_up_to(10))]
 Effects = Annotated[dict[Meter, Annotated[Whole, Field(ge=-10_000, le=10_000)]], BeforeValidator(_flatten)]
-
-
-class Sourced(Row):
-    origin: Origin
 
 
 class Choice(Row):

@@ -2,32 +2,33 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
+from companion.core.game import Record
 from companion.core.tables import Exact
 from companion.games.reign.meters import NOBODY, ROOMS
 from companion.games.reign.schema import Card
 
 
-class Room(BaseModel):
+class Room(Record):
     occupant: str = NOBODY
     furnishing: int = 0
 
 
-class Order(BaseModel):
+class Order(Record):
     """Buy for a need when it is at `level` or less. The supplier whose turn it is comes first."""
 
     level: int
     suppliers: list[str]
 
 
-class Ending(BaseModel):
+class Ending(Record):
     cause: str
     #: The title of the card that was being decided, if one was.
     card: str = ""
 
 
-class Reign(BaseModel):
+class Reign(Record):
     players: list[str] = Field(default_factory=list)
     beat: int = 0
     status: Literal["playing", "won", "lost"] = "playing"

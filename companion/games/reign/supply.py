@@ -12,6 +12,8 @@ from companion.games.reign.rules import clock
 from companion.games.reign.rules.single import OneCourt, opening
 from companion.games.reign.tables import Tables
 
+__all__ = ["cheapest_plan", "fewest_purchases"]
+
 
 @dataclass(frozen=True)
 class Plan:

@@ -11,6 +11,24 @@ import sympy
 from companion.games.silvereye.rules.hands import RUNS, SHAPES
 from companion.games.silvereye.schema import Tables
 
+__all__ = [
+    "GROWTH",
+    "INTERVAL",
+    "LEVELS",
+    "OUTPUT",
+    "ROUND",
+    "SHARE",
+    "best_rank_sum",
+    "break_even_ranks",
+    "crossing",
+    "falls_behind",
+    "headroom",
+    "output",
+    "round_load",
+    "sustainable_activity",
+    "target",
+]
+
 Expr = Any
 ROUND, INTERVAL, OUTPUT, LEVELS, GROWTH, RANK_SUM = sympy.symbols("r g S m D R", positive=True)
 ADDITIONS, SHARE, ACTIVITY = sympy.symbols("a s A", nonnegative=True)

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import pairwise
 
-from companion.analysis.claims import Claim, equals
+from companion.analysis.claims import Claim, equals, verdict
 from companion.core.numbers import odds_text
 from companion.games.silvereye import odds
 from companion.games.silvereye.cards import ACE, FIVE, RANKS, STANDARD_DECK, SUITS, Card
@@ -76,7 +76,7 @@ def _hands(tables: Tables) -> list[Claim]:
             "Lower scores faster than Upper (share of plain Pairs for which it does)",
             "always",
             ahead,
-            "holds" if ahead == 1 else "approximate" if ahead > Fraction(1, 2) else "false",
+            verdict(ahead == 1, ahead > Fraction(1, 2)),
             house=True,
             shown=odds_text(ahead),
         ),

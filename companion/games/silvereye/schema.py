@@ -17,6 +17,7 @@ from companion.core.tables import (
     Name,
     Origin,
     Row,
+    Sourced,
     TableFiles,
     Whole,
     read_rows,
@@ -56,11 +57,7 @@ Few = Annotated[Whole, Field(ge=1, le=20)]
 Multiplier = Annotated[Exact, AfterValidator(_multiplier)]
 
 
-class _Section(Row):
-    origin: Origin
-
-
-class RunRules(_Section):
+class RunRules(Sourced):
     sectors: Few
     rounds_per_sector: Few
     first_target: Positive
@@ -80,7 +77,7 @@ class RunRules(_Section):
         return self.sectors * self.rounds_per_sector
 
 
-class Multipliers(_Section):
+class Multipliers(Sourced):
     upper: Multiplier
     lower: Multiplier
     deck_growth: Annotated[tuple[Positive, ...], Field(min_length=1)]
@@ -88,36 +85,36 @@ class Multipliers(_Section):
     original_character: Multiplier
 
 
-class Scoring(_Section):
+class Scoring(Sourced):
     rank_values: Annotated[tuple[Count, ...], Field(min_length=len(RANKS), max_length=len(RANKS))]
     lower_per_card: Count
     growth_interval: Annotated[Exact, AfterValidator(check_interval)]
 
 
-class Load(_Section):
+class Load(Sourced):
     collapse: Positive
     cooling: Count
     cooling_price: Count
 
 
-class Credits(_Section):
+class Credits(Sourced):
     start: Count
     cap: Positive
     all_lower: Count
     all_upper: Count
 
 
-class Overshoot(_Section):
+class Overshoot(Sourced):
     shares: tuple[Multiplier, ...]
 
 
-class Schedule(_Section):
+class Schedule(Sourced):
     free_rounds: Count
     exclusion: Count
     final_constraints: Annotated[Whole, Field(ge=1, le=3)]
 
 
-class Station(_Section):
+class Station(Sourced):
     slots: Count
     characters: Count
     modifications: Count
@@ -129,7 +126,7 @@ class Station(_Section):
     smallest_deck: Annotated[Whole, Field(ge=FIVE, le=52)]
 
 
-class OriginalRoute(_Section):
+class OriginalRoute(Sourced):
     keys: Count
     records: Count
     protocols: Count

@@ -17,6 +17,8 @@ from companion.games.silvereye.rules import commands
 from companion.games.silvereye.schema import Tables
 from companion.games.silvereye.state import Run, State
 
+__all__ = ["POLICIES", "run"]
+
 #: Plays the same runs under every policy, and reports on the first in full.
 COMPARE = "compare"
 POLICIES = (*policies.POLICIES, COMPARE)

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
+from pydantic import Field, PlainSerializer, PlainValidator
 
 from companion.core.errors import Refusal
+from companion.core.game import Record
 from companion.games.silvereye.cards import Card, read_token
 
 Direction = Literal["upper", "lower"]
@@ -24,11 +25,7 @@ def _read_card(value: object) -> Card:
 Stored = Annotated[Card, PlainValidator(_read_card), PlainSerializer(Card.__str__, return_type=str)]
 
 
-class _Model(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
-
-class Member(_Model):
+class Member(Record):
     """A character in a slot."""
 
     id: str
@@ -37,13 +34,13 @@ class Member(_Model):
     stored: int = 0
 
 
-class Constraint(_Model):
+class Constraint(Record):
     kind: str
     #: The marked suit, for a kind whose condition asks for one.
     suit: str = ""
 
 
-class Run(_Model):
+class Run(Record):
     """Open information. Scoring reads nothing else, so any seat can preview a play from its view."""
 
     players: list[str] = Field(default_factory=list)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from companion.core.chance import Chance, Reading
 from companion.core.numbers import signed
+from companion.core.words import counted
 from companion.games.gossip.rules.severity import roll_severity
 from companion.games.gossip.schema import Tables
 from companion.games.gossip.state import Location, Player
@@ -33,7 +34,7 @@ def roll_number(
 ) -> int:
     rule = tables.attacks.number
     modifiers = {
-        f"{locations} location{'s' * (locations != 1)}": locations // rule.locations_per_point,
+        counted(locations, "location"): locations // rule.locations_per_point,
         "Diplomacy": diplomacy * rule.per_diplomacy,
         "early round": rule.early_bonus if round <= rule.early_rounds else 0,
     }

@@ -8,6 +8,7 @@ from companion.core.commands import Command
 from companion.core.errors import Refusal
 from companion.core.events import GM, Event, public
 from companion.core.names import find, fold
+from companion.core.words import counted
 from companion.games.silvereye.cards import FACE_DOWN, Card, parse_cards, read_token, take, tokens, without
 from companion.games.silvereye.rules import consequences, rounds, scoring, station
 from companion.games.silvereye.rules.station import Step
@@ -111,7 +112,7 @@ def _deal(tables: Tables, state: State, command: Command) -> Step:
         raise Refusal("Only the GM enters the cards drawn.")
     named, due = parse_cards(command.args), len(rounds.draws_due(tables, state))
     if not 1 <= len(named) <= due:
-        raise Refusal(f"The hand needs {due} more card{'s' * (due != 1)}, and you gave {len(named)}.")
+        raise Refusal(f"The hand needs {counted(due, 'more card')}, and you gave {len(named)}.")
     cards = take(named, state.pile, "in the draw pile")
     return lambda: rounds.deal(tables, state, cards)
 

@@ -9,6 +9,7 @@ from math import floor
 from companion.core.chance import SeededChance
 from companion.core.errors import Refusal
 from companion.core.events import Event, public
+from companion.core.words import counted
 from companion.games.silvereye.cards import Card, listed
 from companion.games.silvereye.facts import Moment
 from companion.games.silvereye.rules import consequences, constraints, deck, effects
@@ -59,7 +60,7 @@ def _offer_choice(tables: Tables, state: State) -> list[Event]:
 
 def _afford(run: Run, what: str, cost: int) -> None:
     if cost > run.credits:
-        raise Refusal(f"{what} costs {cost} Credit{'s' * (cost != 1)}, and you have {run.credits}.")
+        raise Refusal(f"{what} costs {counted(cost, 'Credit')}, and you have {run.credits}.")
 
 
 def _use(tables: Tables, state: State, row: Content, cost: int = 0) -> list[Fired]:

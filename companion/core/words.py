@@ -1,0 +1,12 @@
+"""Small pieces of English."""
+
+from collections.abc import Iterable
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str], nothing: str = "nobody") -> str:
+    *most, last = list(items) or [nothing]
+    return f"{', '.join(most)} and {last}" if most else last
