@@ -119,7 +119,7 @@ class _Binder:
             return
         if len(pool.faces) > MAX_LISTED_FACES:
             raise DiceError(f"“{word}” works on dice of at most {MAX_LISTED_FACES:,} sides.")
-        if word in ("r", "ro"):
+        if word in ("r", "rr", "ro"):
             if pool.rerolls and pool.reroll_once != (word == "ro"):
                 raise DiceError(f"{pool.notation} mixes r and ro; use one kind of reroll on the same dice.")
             pool.reroll_once = word == "ro"

@@ -26,6 +26,8 @@ MAX_TABLE_ROWS = 10_000
 MAX_ROW_TEXT = 4_000
 MAX_LINE = 20_000
 MAX_COLUMNS = 100
+#: Filled cells in one sheet or note.
+MAX_CELLS = 200_000
 #: Rows in one file or on one shelf.
 MAX_SHELF_ROWS = 20_000
 #: The largest die that weights may come to.

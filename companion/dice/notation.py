@@ -1,5 +1,6 @@
 """The one grammar, for rolling and for odds."""
 
+import re
 import unicodedata
 from functools import cache, lru_cache, reduce
 from typing import TYPE_CHECKING, Any
@@ -48,7 +49,7 @@ NAMED_DIE: /[%f]/i
 KEEP.4: /k[hl]?|d[hl]/i
 BANG: /!!?(?!=)/
 BOUND: /min|max/i
-TRIGGER: /ro?|cs|e/i
+TRIGGER: /r[ro]?|cs|e/i
 COMPARE: /[<>!=]=|[<>=≥≤≠]/
 TIMES: /[*\/x]/i
 PLUS: "+"
@@ -166,6 +167,8 @@ def parse(text: str) -> Node:
 
 def _complaint(text: str, position: int) -> str:
     letter = text[position]
+    if letter in "dD" and re.search(r"[dD]\d+\s*$", text[:position]):
+        return "To drop dice, write dl or dh, as in 4d6dl1, in place of the “d”"
     if letter in "dD" and text[:position].rstrip()[-1:].isdigit():
         return "A die needs its sides, as in d6, d%, dF, d{1,2,4} or d(S), after the “d”"
     if letter == "." and text[position + 1 : position + 2].isdigit():

@@ -53,7 +53,7 @@ def _result(entry: Entry) -> h.Node:
 def latest_results(desk: "Desk", *kinds: str, count: int = 1) -> h.Node:
     entries = desk.log(*kinds, last=count)
     shown = [_result(entry) for entry in reversed(entries)] or parts.empty("Nothing has been rolled yet.")
-    return h.div(".stack", aria_live="polite", data_key="results")[shown]
+    return h.div(".stack.dice-latest", aria_live="polite", data_key="results")[shown]
 
 
 def latest_by_player(desk: "Desk") -> h.Node:

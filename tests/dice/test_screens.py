@@ -101,6 +101,9 @@ def test_an_evening_in_a_browser(session, serve, visit):
     console.get_by_label("Who sees it").first.select_option("gm")
     settle(console)
     press(console, "Draw from Omens")
+    before = phone.locator(".dice-quick").bounding_box()["y"]
+    press(phone, "d20", exact=True)
+    assert abs(phone.locator(".dice-quick").bounding_box()["y"] - before) < 8
     phone.get_by_label("Dice", exact=True).fill("10d6cs>=5")
     phone.keyboard.press("Enter")
     console.get_by_text("Ilse rolls: 10d6cs>=5").wait_for()

@@ -15,14 +15,19 @@ from companion.dice.limits import MAX_ROW_TEXT, MAX_TABLE_ROWS, MAX_WEIGHT
 from companion.dice.notation import parameters
 from companion.dice.syntax import DiceError
 from companion.dice.tables import ranges
-from companion.dice.tables.layout import die_odds
+from companion.dice.tables.layout import die_odds, totals_of
 from companion.dice.tables.model import RollTable, Row, Span, digit_places, formula
 
 _DIE = r"\d{0,4} ?[dD](?:\d{1,6}|%|[fF](?![a-z]))"
 _MODIFIERS = r"(?:[kd][hl]\d{0,4}|(?:ro?|cs|e|min|max)[<>]?=?\d{1,4}|!(?!\s*$)){0,5}"
-_ADDED = rf"(?: ?[-+−] ?(?:{_DIE}|\d{{1,4}}(?![\d-])))*"
+_PLUS = r" plus |,? and add "
+_ADDED = (
+    rf"(?:(?: ?[-+−] ?|{_PLUS}| minus )(?:{_DIE}|\d{{1,4}}(?![\d-]))"
+    r"| ?\+ ?(?:your |the )?[^\W\d]{2,20}){0,20}"
+)
 #: A die as it appears in a heading or a sentence, with whatever is added to it.
 DIE_IN_TEXT = re.compile(rf"(?<![\w.])(?=\w){_DIE}(?:;{_DIE})*{_MODIFIERS}{_ADDED}(?!\w)")
+_ROLLED = re.compile(rf"\b(?i:roll|throw)(?: an?| the)?:? [*_`(]{{0,3}}({DIE_IN_TEXT.pattern})")
 _USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 _NAME_A_DIE = "name the die in the heading, such as 2d6"
 
@@ -47,12 +52,21 @@ class Draft:
     ranged: bool = False
     #: A die that the text nearby mentions. It is used only if the ranges fit it.
     hint: str = ""
+    #: Whether the title names that die or the text says to roll it, so that the ranges need not fill it.
+    hint_is_firm: bool = False
     #: Whether it may be some other kind of table, whose faults should not cost the rest of its note.
     doubtful: bool = False
     description: str = ""
     replacement: bool = True
     aliases: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def take_hint(self, caption: str, prose: str) -> None:
+        """Of the dice mentioned above the rows, pick the one that is likeliest to be the table's."""
+        prose = prose[-2000:]
+        firm = DIE_IN_TEXT.findall(caption[:400]) or _ROLLED.findall(prose)
+        mentioned = firm or DIE_IN_TEXT.findall(prose)
+        self.hint, self.hint_is_firm = die_in(mentioned[-1]) if mentioned else "", bool(firm)
 
 
 def die_in(text: str) -> str:
@@ -71,7 +85,8 @@ def die_in(text: str) -> str:
     if german := re.fullmatch(r"(\d{0,3})[wW](\d{1,4}|%)", bare):
         return f"{german[1]}d{german[2]}"
     found = DIE_IN_TEXT.search(text)
-    return found[0].replace(" ", "") if found else ""
+    signs = re.sub(_PLUS, "+", found[0]).replace(" minus ", "-") if found else ""
+    return re.sub(r"\b(your|the) | ", "", signs)
 
 
 def title(text: str) -> str:
@@ -93,6 +108,7 @@ def build(draft: Draft, file: str, source: str) -> RollTable:
             raise TableError(f"a row has at most {MAX_ROW_TEXT:,} characters", file=file, row=entry.line)
     if not any(entry.text or entry.details for entry in draft.entries):
         raise TableError(f"“{name}” has numbers but no results", file=file, row=draft.entries[0].line)
+    _note_blanks(draft)
     builder = _Builder(draft, file)
     try:
         die, spans = builder.arrange()
@@ -117,6 +133,14 @@ def build(draft: Draft, file: str, source: str) -> RollTable:
     )
 
 
+def _note_blanks(draft: Draft) -> None:
+    blanks = [str(row) for row, entry in enumerate(draft.entries, 1) if not (entry.text or entry.details)]
+    if blanks:
+        listed = ", ".join(blanks[:12]) + ("…" if blanks[12:] else "")
+        subject = f"Rows {listed} have" if blanks[1:] else f"Row {listed} has"
+        draft.notes.append(f"{subject} no result. To share the one above, widen its range.")
+
+
 class _Builder:
     def __init__(self, draft: Draft, file: str) -> None:
         self.draft, self.file, self.entries = draft, file, draft.entries
@@ -134,7 +158,10 @@ class _Builder:
         ends = sorted({end for runs in spans for span in runs for end in span if end is not None})
         if not ends:
             raise self.fault("no row has a range")
-        die = self.as_meant(self.draft.die, ends) or self.hinted(spans) or self.infer(spans, ends)
+        die = self.as_meant(self.draft.die, ends) or self.hinted(spans, ends)
+        if not die:
+            die = self.infer(spans, ends)
+            self.note_unused_hint(die)
         if (top := re.fullmatch(r"1?[dD](10+|%|00)", die)) and ends[0] == 0:
             sides = 100 if top[1] in ("%", "00") else int(top[1])
             if ends[-1] < sides and not any(None in span for runs in spans for span in runs):
@@ -168,17 +195,24 @@ class _Builder:
             return f"1{plain_die(int(match[1]))}" if match[2] == "6" else die
         return die if match[2] == "6" else ";".join([f"1d{match[2]}"] * len(match[1]))
 
-    def hinted(self, spans: list[list[Span]]) -> str:
-        if not self.draft.hint:
-            return ""
-        try:
-            totals = die_odds(formula(self.draft.hint)).totals
-        except DiceError:
+    def hinted(self, spans: list[list[Span]], ends: list[int]) -> str:
+        hint = self.as_meant(self.draft.hint, ends)
+        if not (totals := totals_of(hint)):
             return ""
         lows, highs = zip(*(span for runs in spans for span in runs), strict=True)
         starts = None in lows or min(low for low in lows if low is not None) == totals[0]
         stops = None in highs or max(high for high in highs if high is not None) == totals[-1]
-        return self.draft.hint if starts and stops else ""
+        if self.draft.hint_is_firm:
+            return hint if (starts and stops) or totals[0] <= ends[0] <= ends[-1] <= totals[-1] else ""
+        if starts and stops and None in (*lows, *highs):
+            self.draft.notes.append(f"No die is named, so {hint} is taken from the text above the rows.")
+        return hint if starts and stops else ""
+
+    def note_unused_hint(self, die: str) -> None:
+        if self.draft.hint_is_firm and totals_of(self.draft.hint) != totals_of(die):
+            self.draft.notes.append(
+                f"The rows do not fit the {self.draft.hint} named above them, so they are read as {die}."
+            )
 
     def infer(self, spans: list[list[Span]], ends: list[int]) -> str:
         low, high = ends[0], ends[-1]
@@ -224,7 +258,12 @@ class _Builder:
 
     def in_order(self) -> tuple[str, list[list[Span]]]:
         count = len(self.entries)
-        die = self.draft.die or f"1{plain_die(count)}"
+        die = self.draft.die
+        if not die and self.draft.hint_is_firm and len(totals_of(self.draft.hint)) == count:
+            die = self.draft.hint
+        elif not die:
+            die = f"1{plain_die(count)}"
+            self.note_unused_hint(die)
         totals = die_odds(formula(die)).totals
         if len(totals) % count:
             raise self.fault(f"{die} has {len(totals)} totals but the list has {count} rows; number the rows")
@@ -237,6 +276,10 @@ class _Builder:
 
     def by_weight(self) -> tuple[str, list[list[Span]]]:
         weights = [self.weight(entry) for entry in self.entries]
+        is_sum = re.fullmatch(r"(grand )?(total|sum):?", self.entries[-1].text, re.IGNORECASE)
+        if is_sum and len(weights) > 2 and 2 * weights[-1] == sum(weights):
+            weights.pop()
+            self.draft.notes.append(f"The last row (“{self.entries.pop().text}”) is a sum and was left out.")
         if not any(weights):
             raise self.fault("every weight is zero")
         marked = [entry.key.endswith("%") for entry in self.entries]

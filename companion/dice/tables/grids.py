@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from companion.core.errors import TableError
 from companion.core.names import fold
-from companion.dice.limits import MAX_COLUMNS
+from companion.dice.limits import MAX_CELLS, MAX_COLUMNS
 from companion.dice.tables import ranges
 from companion.dice.tables.drafts import DIE_IN_TEXT, Draft, Entry, die_in, title
 
@@ -61,6 +62,8 @@ def _word(heading: str) -> str:
 
 
 def is_key(cell: str) -> bool:
+    if not re.search(r"\d|never", cell, re.IGNORECASE):
+        return False
     return all(map(ranges.is_range, cell.split(";", 4))) or bool(ranges.date_readings(cell))
 
 
@@ -84,6 +87,11 @@ def require_narrow(lines: Sequence[Line], file: str) -> None:
     for number, cells in lines:
         if any(cells[MAX_COLUMNS:]):
             raise TableError(f"a table has at most {MAX_COLUMNS} columns", file=file, row=number)
+
+
+def require_few(cells: int, file: str) -> None:
+    if cells > MAX_CELLS:
+        raise TableError(f"there are more than the limit of {MAX_CELLS:,} cells", file=file)
 
 
 def split_sheet(lines: Sequence[Line]) -> list[Grid]:
@@ -127,7 +135,7 @@ def _starts_table(grid: Grid, cells: Cells, keyed: bool, set_apart: bool, follow
             or (above_keys and not grid.header)
             or (above_keys and not is_header(grid.header))
         )
-    return cells == grid.header or (is_header(cells) and (set_apart or bool(die_in(cells[0]))))
+    return cells == grid.header or ((set_apart or bool(die_in(cells[0]))) and is_header(cells))
 
 
 def _restarts(grid: Grid, rest: Sequence[Line], margin: int) -> bool:
@@ -162,7 +170,7 @@ def read_grid(grid: Grid, file: str) -> list[Draft]:
             draft.die = draft.die or (
                 die_in(captions[0]) if not draft.weighted and caption != captions[0] else ""
             )
-            draft.hint = next(filter(None, map(die_in, captions)), "")
+            draft.take_hint(captions[0], draft.description)
         draft.replacement = DECK_MARK not in grid.titles
     return drafts
 
@@ -258,7 +266,9 @@ class _Columns:
                     f"The odds follow “{self.header[weights[0]]}”, not “{self.header[rolls[0]]}”."
                 )
             return [draft]
-        if first in keyed and (first in rolls or not rolls):
+        if not rolls and (alternatives := self.alternatives(keyed)):
+            rolls = alternatives
+        elif first in keyed and (first in rolls or not rolls):
             return self.side_by_side(
                 [first, *(place for place in rolls if self.starts_another(first, place))]
             )
@@ -271,6 +281,12 @@ class _Columns:
         if self.words[first] in _ROLL and len(self.used) > 1:
             return [self.draft(first, self.used[1:])]
         return [self.unnumbered(keyed)]
+
+    def alternatives(self, keyed: list[int]) -> list[int]:
+        """Leading columns such as `Forest` and `Desert` that share out one die among the same results."""
+        leading = list(takewhile(lambda place: place in keyed and self.header[place], self.used[:-1]))
+        tops = {ranges.covered(self.cells(place)) for place in leading}
+        return leading if len(leading) > 1 and len(tops) == 1 and 0 not in tops else []
 
     def unnumbered(self, numeric: list[int]) -> Draft:
         for place in numeric:
@@ -340,6 +356,11 @@ class _Columns:
         if key is not None:
             draft.die = die_in(self.header[key]) or ("d%" if self.words[key] == "%" else "")
             draft.ranged = self.words[key] in _ROLL
+        if key is not None and len(texts) > 1 and all(ranges.is_range(self.header[at]) for at in texts):
+            draft.notes.append(
+                f"The columns are numbered, but only the row is rolled: column “{self.header[main]}” "
+                "is the result and the others are details."
+            )
         if self.words[main] not in _HEADINGS:
             draft.aliases.append(title(self.header[main]))
         for number, cells in self.lines:

@@ -30,6 +30,14 @@ def die_odds(expression: str, values: Values | None = None) -> Distribution:
     return distribution(expression, die_values(expression, values))
 
 
+def totals_of(die: str) -> list[int]:
+    """What a table's die can roll, or nothing if it is no usable die."""
+    try:
+        return die_odds(formula(die)).totals if die else []
+    except DiceError:
+        return []
+
+
 def check_dice(dice: Iterable[str], file: str) -> None:
     """Refuse dice that are too much work together, before the odds of any of them are computed."""
     terms = []

@@ -5,13 +5,18 @@ import re
 
 from companion.core.errors import TableError
 from companion.dice.limits import MAX_COLUMNS, MAX_TABLES
-from companion.dice.tables.drafts import DIE_IN_TEXT, Draft, Entry, die_in, title
+from companion.dice.tables.drafts import DIE_IN_TEXT, Draft, Entry, title
 from companion.dice.tables.grids import DECK_MARK, Cells, Grid, is_header, read_grid, require_narrow
+from companion.dice.tables.lists import indented_note
+from companion.dice.tables.model import name_key
 from companion.dice.tables.pasted import read_pasted
 
 _RULE_CELL = re.compile(r":?-+:?")
 _BLOCK_NAME = re.compile(r"\^([\w-]{1,80})")
 _LIST_ITEM = re.compile(r"\s*([-*+]|\d{1,5}[.)]) ")
+_CALLED = re.compile(
+    r"\[\[#?([^\[\]|#^\\]{1,120})(?:\]\]|\\?\|)|\b[Rr]oll on (?:the )?([\w' -]{1,60}?) table"
+)
 _CELL_PIECE = re.compile(r"\\.|\[\[[^\[\]]{0,300}\]\]|`[^`]{0,400}`|\||[^\\\[`|]+|.")
 _INLINE = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])"
@@ -69,13 +74,19 @@ def _without_front_matter(text: str) -> list[str]:
 
 def read_lists(text: str, file: str) -> list[Draft]:
     """A note with no table in it."""
-    return read_pasted("\n".join(map(plain, _without_front_matter(text))), file)
+    lines = (" " * _indent(line) + plain(line) for line in _without_front_matter(text))
+    return read_pasted("\n".join(lines), file)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def read_markdown(text: str, file: str) -> list[Draft]:
     lines = [*_without_front_matter(text), "", ""]
     found: list[tuple[Draft, bool]] = []
     heading, prose, at = "", list[str](), 0
+    linked = {name_key(link or named) for link, named in _CALLED.findall(text)} - {""}
     while at < len(lines) - 2:
         line, end = lines[at].strip(), at + 1
         if "|" in line and _rule(lines[end]):
@@ -87,7 +98,8 @@ def read_markdown(text: str, file: str) -> list[Draft]:
             while _LIST_ITEM.match(lines[end]):
                 end += 1
             block = _block_name(lines, end)
-            drafts = _list(lines[at:end], at + 1, file) if block or _rolls_on(prose, end - at) else []
+            wanted = block or _rolls_on(heading, prose, end - at) or name_key(title(heading)) in linked
+            drafts = [_list(lines[at:end], at + 1)] if wanted else []
         else:
             if line.startswith("#") and line.lstrip("#").startswith(" "):
                 heading, prose = plain(line.strip("# ")), []
@@ -136,14 +148,17 @@ def _block_name(lines: list[str], end: int) -> str:
     return match[1] if match else ""
 
 
-def _rolls_on(prose: list[str], count: int) -> bool:
-    """Whether the sentence above a list names the die that has as many sides as the list has items."""
-    return count > 1 and bool(prose and re.search(rf"(?i)\broll.{{0,30}}\b1?d{count}\b", prose[-1]))
+def _rolls_on(heading: str, prose: list[str], count: int) -> bool:
+    """Whether the words above a list name the die that has as many sides as the list has items."""
+    die = rf"\b1?d{count}\b"
+    asked = prose and re.search(rf"\broll.{{0,30}}{die}", prose[-1], re.IGNORECASE)
+    return count > 1 and bool(asked or re.search(die, heading, re.IGNORECASE))
 
 
-def _list(lines: list[str], first: int, file: str) -> list[Draft]:
+def _list(lines: list[str], first: int) -> Draft:
     items = (plain(_LIST_ITEM.sub("", line, 1)) for line in lines)
-    return [Draft(entries=[Entry(number, "", text) for number, text in enumerate(items, first)])]
+    entries = [Entry(number, "", text) for number, text in enumerate(items, first)]
+    return Draft(entries=entries, notes=indented_note(entries, list(map(_indent, lines))))
 
 
 def _table(lines: list[str], first: int, file: str) -> list[Draft]:
@@ -184,9 +199,7 @@ def _caption(draft: Draft, block: str, heading: str, prose: list[str]) -> None:
     )
     names.insert(len(names) if is_generated else 0, block)
     draft.name, *draft.aliases = [name for name in names if name] or [""]
-    nearby = " ".join([heading, *prose[-3:]])[-2000:]
-    mentioned = DIE_IN_TEXT.findall(nearby)
-    draft.hint = die_in(mentioned[-1]) if mentioned else ""
+    draft.take_hint(bold if DIE_IN_TEXT.search(bold) else heading, " ".join(prose[-3:]))
     if len(prose) == 1 and not bold and "`dice" not in prose[0]:
         draft.description = plain(prose[0])
 

@@ -7,12 +7,10 @@ from itertools import islice
 
 from companion.core.errors import TableError
 from companion.dice.limits import MAX_TABLES
-from companion.dice.syntax import DiceError
-from companion.dice.tables import ranges
+from companion.dice.tables import lists, ranges
 from companion.dice.tables.drafts import DIE_IN_TEXT, Draft, Entry, die_in, title
 from companion.dice.tables.grids import DECK_MARK, is_header
-from companion.dice.tables.layout import check_dice, die_odds
-from companion.dice.tables.model import formula
+from companion.dice.tables.layout import check_dice, totals_of
 
 _BULLET = re.compile(r"[-*+•·▪◦‣–—] +(?:\[[ x]\] )?")
 _NUMBERED = re.compile(
@@ -30,6 +28,7 @@ class _Line:
     text: str
     after_blank: bool
     bullet: bool
+    indent: int = 0
     #: Set if the line starts with something that could be a range.
     key: str = ""
     mark: str = ""
@@ -46,7 +45,7 @@ class _Line:
         text = ranges.plain_dashes(self.text[:400])
         match, single = _NUMBERED.match(text), _DASHED.match(text) if dashed else None
         word, _, rest = self.text.partition(" ")
-        if re.search(r"[-/]", word) and ranges.date_readings(word):
+        if re.search(r"[-–/]", word) and ranges.date_readings(word):
             self.key, self.rest = word, rest
             return
         if single and not (match and match[2] == " -" and not ranges.is_single(match[1])):
@@ -71,7 +70,8 @@ def _lines(text: str) -> list[_Line]:
             blank = True
             continue
         bullet = _BULLET.match(words)
-        lines.append(_Line(number, words[bullet.end() :] if bullet else words, blank, bool(bullet)))
+        indent = len(raw) - len(raw.lstrip())
+        lines.append(_Line(number, words[bullet.end() :] if bullet else words, blank, bool(bullet), indent))
         blank = False
     digits = [ranges.plain_dashes(line.text) for line in lines if line.text[:1].isdigit()]
     dashed = sum(bool(re.match(r"\d+ ?- ?[^\d\s]", text)) for text in digits) >= max(2, len(digits) / 3)
@@ -221,7 +221,8 @@ def _read_titles(draft: Draft, lines: list[_Line]) -> None:
     if header:
         draft.die = _header_die(header.text)
     for line in lines:
-        words = title(line.text)
+        # A table printed in two columns has its header twice.
+        words = title(re.sub(r"^(.{2,60}) \1$", r"\1", line.text) if line is header else line.text)
         if line is header:
             words = title(re.sub(r"^roll\b( an?\b)?", "", DIE_IN_TEXT.sub("", words, 1), flags=re.IGNORECASE))
             words = "" if re.match(r"[+a-z]", words) and draft.die != die_in(line.text[:12]) else words
@@ -235,7 +236,7 @@ def _read_titles(draft: Draft, lines: list[_Line]) -> None:
         else:
             about.append(line.text.lstrip("# ").replace("\\n", " "))
     draft.description = " ".join(" ".join(about).split())
-    draft.hint = die_in(draft.description)
+    draft.take_hint("", " ".join([draft.name, draft.description]))
 
 
 def _header_die(text: str) -> str:
@@ -260,6 +261,13 @@ def _read_list(draft: Draft, lines: list[_Line]) -> None:
             )
         else:
             draft.entries[-1].text += f" {line.text}"
+    if len(draft.entries) < 2:
+        return
+    if len(bullets) > 1:
+        draft.notes += lists.indented_note(draft.entries, [lines[at].indent for at in bullets])
+    lists.read_endings(draft)
+    if not start and len(bullets) < 2 and lists.starts_with_heading(draft.entries):
+        draft.notes.append(lists.heading_note(draft.entries[0]))
 
 
 def _is_above_list(lines: list[_Line], at: int) -> bool:
@@ -268,16 +276,9 @@ def _is_above_list(lines: list[_Line], at: int) -> bool:
         return True
     if at < 2 and _names_die(line):
         # `1d4 wolves` may be the first result. It is a title if the die fits the rows below it.
-        fits = len(_totals(die_in(line.text))) == len(below)
+        fits = len(totals_of(die_in(line.text))) == len(below)
         return fits or line.text.rstrip(": ").endswith(")") or line.text.lower().startswith("roll")
     return not at and len(below) > 1 and below[0].after_blank and not below[1].after_blank
-
-
-def _totals(die: str) -> list[int]:
-    try:
-        return die_odds(formula(die)).totals if die else []
-    except DiceError:
-        return []
 
 
 class _Rows:
@@ -285,7 +286,7 @@ class _Rows:
 
     def __init__(self, draft: Draft, lines: list[_Line]) -> None:
         self.draft, self.lines, self.first = draft, lines, lines[0]
-        self.totals = _totals(draft.die)
+        self.totals = totals_of(draft.die)
         self.keyed = [line for line in lines if line.key]
         self.capitals = 2 * sum(line.rest[:1].islower() for line in self.keyed) <= len(self.keyed)
 

@@ -4,6 +4,7 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from companion.dice.tables.model import Span, digit_places
 
@@ -33,6 +34,7 @@ def plain_dashes(text: str) -> str:
     return text.translate(_DASHES)
 
 
+@lru_cache(maxsize=1024)
 def tidy(label: str) -> str:
     """A label without the quotes, brackets and full stops that people and spreadsheets put around it."""
     text = " ".join(plain_dashes(unicodedata.normalize("NFKC", label[:400])).lower().split())
@@ -54,6 +56,21 @@ def read_spans(label: str) -> list[Span]:
     if not is_range(label):
         raise ValueError(f"“{label[:40]}” is not a range; write one such as 4, 1-3, 10+, 6- or 13,14")
     return [_span(piece) for piece in _PIECES.findall(tidy(label))]
+
+
+def covered(labels: Sequence[str]) -> int:
+    """N if these ranges run in order from 1 to N without a gap, else 0. A lone dash is no range."""
+    top = 0
+    for label in labels:
+        try:
+            spans = read_spans(label) if tidy(label).strip("-") else []
+        except ValueError:
+            return 0
+        for low, high in spans:
+            if low != top + 1 or high is None:
+                return 0
+            top = high
+    return top
 
 
 def _span(piece: str) -> Span:

@@ -4,15 +4,16 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from itertools import dropwhile
 from pathlib import Path, PurePath
 
 from companion.core.errors import TableError
 from companion.core.sheets import Sheet, check_size, decode, parse_delimited, parse_sheets, read_bytes
 from companion.core.tables import validate
 from companion.dice.limits import MAX_LINE, MAX_SHELF_ROWS, MAX_TABLES
-from companion.dice.tables import markdown, ranges, vtt
+from companion.dice.tables import lists, markdown, ranges, vtt
 from companion.dice.tables.drafts import Draft, build
-from companion.dice.tables.grids import is_header, is_key, read_grid, require_narrow, split_sheet
+from companion.dice.tables.grids import is_header, is_key, read_grid, require_few, require_narrow, split_sheet
 from companion.dice.tables.layout import check_dice
 from companion.dice.tables.model import RollTable, name_key, spans_text
 from companion.dice.tables.pasted import read_pasted
@@ -24,6 +25,8 @@ _ABOUT_TAB = re.compile(
     r"\[(notes?|read ?me|about|info|instructions|credits|cover|contents)\]$", re.IGNORECASE
 )
 _MAX_LINES = 3 * MAX_SHELF_ROWS
+_NUMBERED_LINE = re.compile(r"^[| ]{0,8}\d", re.MULTILINE)
+_QUOTED = ("'-", "'=", "'+", "'@")
 
 
 def load_tables(*paths: str | os.PathLike[str], die: str = "") -> Shelf:
@@ -128,12 +131,16 @@ def _from_text(text: str, file: str, suffix: str) -> list[Draft]:
         raise TableError("there is nothing to read", file=file)
     if text.count("\n") > _MAX_LINES:
         raise TableError(f"there are more than the limit of {_MAX_LINES:,} lines", file=file)
+    # The margin is for titles that start with their die.
+    if len(_NUMBERED_LINE.findall(text)) > MAX_SHELF_ROWS + MAX_TABLES:
+        raise TableError(f"there are more than the limit of {MAX_SHELF_ROWS:,} rows", file=file)
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > MAX_LINE:
             raise TableError(f"a line has at most {MAX_LINE:,} characters", file=file, row=number)
     if vtt.is_roll20(text):
         return vtt.read_roll20(text, file)
     if markdown.has_table(text):
+        require_few(len(re.findall(r"\| *[^|\s]", text)), file)
         return markdown.read_markdown(text, file)
     if re.match(r"\s*<(!doctype|html|table)\b", text, re.IGNORECASE):
         raise TableError("this is the source of a web page; copy the table from the page itself", file=file)
@@ -170,7 +177,8 @@ def _splits_at(mark: str, lines: list[str]) -> bool:
         ):
             return False
     # In `13,14 Goblins` the comma belongs to the range.
-    keyed = [cells for cells in split if is_key(cells[0]) and not re.match(r"\d+[.):]? \D", cells[1])]
+    texts = (next(dropwhile(is_key, cells[1:]), "") for cells in split if is_key(cells[0]))
+    keyed = [text for text in texts if not (mark == "," and re.match(r"\d+[.):]? \D", text))]
     headed = (is_header(split[0]) or is_header(split[0][:1])) and max(map(len, split[0])) < 30
     return headed or mark == "\t" or 2 * len(keyed) > len(split)
 
@@ -182,14 +190,17 @@ def _is_one_column(sheet: Sheet) -> bool:
 def _is_cut_list(sheet: Sheet, text: str) -> bool:
     """Whether this is a list of lines, a few of which happen to hold a comma."""
     split = [cells for _, cells in sheet.rows if sum(map(bool, cells)) > 1]
-    keyed = any(ranges.is_range(cell) or is_header((cell,)) for cells in split for cell in cells)
-    return not keyed and len(split) < len(sheet.rows) - 1 and "\t" not in text
+    if len(split) >= len(sheet.rows) - 1 or "\t" in text:
+        return False
+    return not any(ranges.is_range(cell) or is_header((cell,)) for cells in split[:200] for cell in cells)
 
 
 def _from_sheet(sheet: Sheet, file: str) -> list[Draft]:
+    require_few(sum(len(cells) - cells.count("") for _, cells in sheet.rows), sheet.name)
     # Our own writer, like a careful user, puts an apostrophe before text that looks like a formula.
     rows = [
-        (number, tuple(re.sub(r"^'(?=[-=+@])", "", cell) for cell in cells)) for number, cells in sheet.rows
+        (number, tuple(cell[1:] if cell.startswith(_QUOTED) else cell for cell in cells))
+        for number, cells in sheet.rows
     ]
     if not rows:
         return []
@@ -204,6 +215,11 @@ def _from_sheet(sheet: Sheet, file: str) -> list[Draft]:
         if name_key(lines[rows[0][0]]).removesuffix("s") == name_key(PurePath(file).stem).removesuffix("s"):
             lines[rows[0][0]] = f"# {lines[rows[0][0]]}"
         drafts = read_pasted("\n".join(lines.values()), sheet.name)
+        first = drafts[0].entries[0]
+        # A spreadsheet's first row is so often a heading that it need not look like one.
+        is_bare = first.line == rows[0][0] and first.text == lines[first.line]
+        if is_bare and lists.heading_note(first) not in drafts[0].notes:
+            drafts[0].notes.append(lists.heading_note(first))
     else:
         drafts = [draft for grid in split_sheet(rows) for draft in read_grid(grid, sheet.name)]
     if tab := sheet.name.removeprefix(file).strip()[1:-1]:
