@@ -112,7 +112,9 @@ def _keep_first(ranking: Ranking, count: int, kept: int) -> Tally:
     dropped = count - kept
     step = gcd(*(score - ranking[0][0] for score, _ in ranking)) or 1
     behind = sum(ways for _, ways in ranking)
-    choices = [comb(count, ahead) for ahead in range(kept)]
+    choices = [1]
+    for taken in range(1, kept):  # Each binomial from the last: thousands of `comb` calls take seconds.
+        choices.append(choices[-1] * (count - taken + 1) // taken)
     passed: Counts = {}
     cases = []
     for score, ways in ranking:

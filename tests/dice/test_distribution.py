@@ -69,3 +69,12 @@ def test_notebook_displays_hold_the_figures_and_keep_text_as_text():
     for expected, value in shown.items():
         assert expected in value._repr_html_()
         assert "<img" not in value._repr_html_()
+
+
+def test_a_table_converts_as_the_number_of_its_row():
+    from sympy.stats import density
+
+    (table,) = dice.read_tables("d10\n1-3 Gem\n1-8 Coin")
+    chances = {int(row): str(chance) for row, chance in density(table.to_sympy()).dict.items()}
+    assert chances == {0: "1/5", 1: "3/10", 2: "1/2"}
+    assert table.to_scipy().pmf(2) == 0.5

@@ -1,6 +1,7 @@
 """Tables that can call one another, and everything that can be asked of one of them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,9 +10,10 @@ from typing import Any
 
 from companion.core.errors import Refusal, TableError
 from companion.core.names import MAX_NAME, find, fold
+from companion.dice.distribution import Distribution
 from companion.dice.limits import MAX_SHELF_ROWS, MAX_TABLES
 from companion.dice.rolling import luck
-from companion.dice.syntax import DiceError
+from companion.dice.syntax import NOTHING, DiceError
 from companion.dice.tables.cells import Again, Call, Missing, Part, read_cell, shown
 from companion.dice.tables.drawing import Drawer, Drawn
 from companion.dice.tables.layout import Layout, check_dice, some
@@ -101,6 +103,20 @@ class Table:
     def results(self, *, modifier: int = 0, all_matches: bool = False, **values: int) -> Results:
         """The chance of each result in the end, through nested tables and rolling again."""
         return final_odds(self, modifier, all_matches, values)
+
+    def to_sympy(self, name: str = "X") -> Any:
+        """The number of the row that is rolled, from 1, as a `sympy.stats` variable. A gap is 0."""
+        return self._row_numbers().to_sympy(name)
+
+    def to_scipy(self) -> Any:
+        """The number of the row that is rolled, from 1, as a `scipy.stats` distribution. A gap is 0."""
+        return self._row_numbers().to_scipy()
+
+    def _row_numbers(self) -> Distribution:
+        ways: Counter[int] = Counter()
+        for band in self.layout().bands:
+            ways[band.rows[0] + 1 if band.rows else 0] += band.ways
+        return Distribution(self.name, NOTHING, dict(sorted(ways.items())))
 
     def warnings(self, *, all_matches: bool = False) -> list[str]:
         missing = (
