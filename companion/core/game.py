@@ -90,6 +90,10 @@ class Game(Protocol[Tables, State]):
         """Raise `Refusal` if a game in this state cannot go on under these edited tables."""
         return
 
+    def disclosed(self, state: State) -> Sequence[str]:
+        """The kinds of entry in the GM's log that every seat may now read, as when the game is over."""
+        return ()
+
     def predecessor(self, state: State, seat: str) -> str:
         """The seat whose log a player inherits on joining a game in progress."""
         return PUBLIC

@@ -61,7 +61,7 @@ def remember(name: str, value: str) -> None:
 
 def new_path(title: str) -> Path:
     """An unused path in the data folder, named as near to `title` as file systems allow."""
-    stem = " ".join(re.sub(r"[^\w' -]+", " ", title).split())[:60].strip() or "Game"
+    stem = " ".join(re.sub(r"[^\w'& -]+", " ", title).split())[:60].strip() or "Game"
     return _unused(data_folder() / "saves", stem)
 
 

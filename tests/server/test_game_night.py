@@ -10,7 +10,17 @@ from playwright.sync_api import expect
 
 from companion.core.sheets import MAX_FILE_BYTES
 from companion.saves import Session, library
-from tests.support.browser import LAPTOP, PHONE, audit, eventually, free_port, press, running, settle
+from tests.support.browser import (
+    LAPTOP,
+    PHONE,
+    audit,
+    eventually,
+    free_port,
+    listening,
+    press,
+    running,
+    settle,
+)
 from tests.support.wifi import Wifi
 
 pytestmark = pytest.mark.browser
@@ -178,9 +188,9 @@ def test_a_notebook_in_the_lab_and_the_console_share_a_save(serve, visit, browse
     port, settings = free_port(), str(tmp_path / ".jupyter")
     own = {"JUPYTER_TOKEN": "t", "JUPYTER_CONFIG_DIR": settings, "JUPYTER_DATA_DIR": settings}
     words = [sys.executable, "-m", "companion", "lab", tmp_path, "--no-browser", "--port", str(port)]
-    with subprocess.Popen(words, env=os.environ | own, stderr=subprocess.PIPE, text=True) as lab:
+    with subprocess.Popen(words, env=os.environ | own) as lab:
         try:
-            assert any("is running at" in line for line in lab.stderr)
+            assert eventually(lambda: listening(port))
             notebook = browser.new_page(viewport=LAPTOP)
             notebook.set_default_timeout(RECOVERY_MS)
             notebook.goto(f"http://127.0.0.1:{port}/lab/tree/mine.ipynb?token=t")

@@ -48,6 +48,11 @@ def eventually(holds, seconds=60):
     return holds()
 
 
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def running(processes):
     def alive(process):
         try:
