@@ -1,11 +1,13 @@
 """Previews and odds from a seat's view, so that they can betray nothing that the seat does not know."""
 
+import random
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
+from companion.analysis.estimates import Estimate
 from companion.core.game import View
 from companion.games.silvereye import odds
 from companion.games.silvereye.calculator import mastery_text
@@ -17,19 +19,23 @@ from companion.games.silvereye.state import DIRECTIONS, Direction, Run
 
 #: The most face-down cards in a selection for which every possibility is scored.
 MAX_GAMBLE = 2
+#: How many possibilities are sampled beyond that.
+GAMBLE_SAMPLES = 1_000
 
 
 class Gamble(NamedTuple):
-    """A selection with face-down cards, over everything that they could be."""
+    """A selection with face-down cards, over everything that they could be, or a sample of it."""
 
     lowest: int
     mean: Fraction
     highest: int
-    clears: Fraction
+    clears: Fraction | Estimate
     #: The most activity load and surcharge that it could bring.
     load: int
     surcharge: int
-    collapses: Fraction
+    collapses: Fraction | Estimate
+    may_collapse: bool
+    may_fall_short: bool
 
 
 class Outlook:
@@ -52,18 +58,34 @@ class Outlook:
         return scoring.forecast(self.tables, self.run, cards, direction)
 
     def gamble(self, cards: Sequence[Card], backs: int, direction: Direction) -> Gamble:
-        turns = Counter(combinations(self.unseen, backs))
+        unseen, luck, sampled = self.unseen, random.Random(0), backs > MAX_GAMBLE
+        turns = Counter(
+            (tuple(luck.sample(unseen, backs)) for _ in range(GAMBLE_SAMPLES))
+            if sampled
+            else combinations(unseen, backs)
+        )
         results = [(self.forecast([*cards, *turned], direction), ways) for turned, ways in turns.items()]
         scores, total = [result.scored.score for result, _ in results], turns.total()
+
+        def share(count: int) -> Fraction | Estimate:
+            return Estimate(count, total, 0) if sampled else Fraction(count, total)
+
         return Gamble(
             min(scores),
             Fraction(sum(result.scored.score * ways for result, ways in results), total),
             max(scores),
-            Fraction(sum(ways for result, ways in results if result.clears), total),
+            share(sum(ways for result, ways in results if result.clears)),
             max(result.scored.load for result, _ in results),
             max(result.surcharge for result, _ in results),
-            Fraction(sum(ways for result, ways in results if result.collapse), total),
+            share(sum(ways for result, ways in results if result.collapse)),
+            any(result.collapse for result, _ in results),
+            any(self.falls_short(result) for result, _ in results),
         )
+
+    def falls_short(self, play: Forecast) -> bool:
+        """Whether a play spends the last assignment without meeting the target."""
+        extended = any(item.verb == "extra-assignments" for item in play.scored.also)
+        return self.run.assignments == 1 and not play.clears and not extended
 
     def best_plays(self) -> list[dict[Direction, Forecast]]:
         """For each hand among the face-up cards, its best selection each way. The highest score leads."""

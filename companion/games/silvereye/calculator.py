@@ -36,7 +36,8 @@ def read_count(value: Amount, what: str, low: int = 0, high: int | None = None) 
 
 def read_amount(value: Amount, what: str) -> Fraction:
     try:
-        number = exact(value)
+        # The reader of text has a limit on length, which a computed number need not meet.
+        number = Fraction(value) if type(value) in (int, Fraction) else exact(value)
     except ValueError as error:
         raise Refusal(f"{what}: {error}.") from None
     if number < 0:

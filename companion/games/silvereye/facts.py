@@ -39,8 +39,8 @@ class Fact(NamedTuple):
     read: Reader
 
 
-def _cards(noun: str, test: Callable[[Card], bool]) -> Fact:
-    return Fact("card", (noun, f"{noun}s"), CARDS, lambda now: sum(map(test, now.cards)))
+def _cards(noun: str, test: Callable[[Card], bool], which: str = "") -> Fact:
+    return Fact("card", (noun + which, f"{noun}s{which}"), CARDS, lambda now: sum(map(test, now.cards)))
 
 
 def _suit(suit: str) -> Fact:
@@ -80,8 +80,8 @@ FACTS: dict[str, Fact] = {
     "black": _cards("black card", lambda card: card.suit in "SC"),
     "aces": _cards("Ace", lambda card: card.rank == ACE),
     "faces": _cards("face card", lambda card: 10 < card.rank < ACE),
-    "high": _cards("high card", lambda card: card.rank > 10),
-    "low": _cards("low card", lambda card: card.rank <= 6),
+    "high": _cards("high card", lambda card: card.rank > 10, " (J to A)"),
+    "low": _cards("low card", lambda card: card.rank <= 6, " (2 to 6)"),
     "even": _cards("even number", lambda card: card.rank <= 10 and card.rank % 2 == 0),
     "odd": _cards("odd number", lambda card: card.rank <= 10 and card.rank % 2 == 1),
     "modified": _cards("modified card", lambda card: bool(card.modification)),

@@ -7,9 +7,8 @@ import htpy as h
 
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC
-from companion.core.numbers import odds_text
 from companion.games.silvereye import faces
-from companion.games.silvereye.advice import MAX_GAMBLE, Outlook
+from companion.games.silvereye.advice import GAMBLE_SAMPLES, MAX_GAMBLE, Outlook
 from companion.games.silvereye.calculator import Calculation
 from companion.games.silvereye.cards import FIVE, SUITS, Card, parse_cards
 from companion.games.silvereye.state import DIRECTIONS, Direction
@@ -103,6 +102,8 @@ class Felt:
         if backs:
             return [
                 h.h3[f"A gamble on {len(backs)} face-down card{'s' * (len(backs) > 1)} ", parts.house()],
+                len(backs) > MAX_GAMBLE
+                and parts.muted(f"Estimates from {GAMBLE_SAMPLES:,} samples. A rare result may be missing."),
                 ways,
             ]
         calculation = Calculation(
@@ -119,7 +120,6 @@ class Felt:
     def _way(
         self, outlook: Outlook, cards: Sequence[Card], backs: int, way: Direction, words: Sequence[str]
     ) -> h.Node:
-        score, lines, warning, fatal, clears = "?", ["Too many unknown cards to preview"], "", False, ""
         if not backs:
             play = outlook.forecast(cards, way)
             score = f"{play.scored.score:,}"
@@ -128,10 +128,9 @@ class Felt:
             clears = "✓ Meets the target" if play.clears else ""
             if not play.clears:
                 lines.append(f"{outlook.run.target - play.total:,} still to go")
-                extended = any(item.verb == "extra-assignments" for item in play.scored.also)
-                if outlook.run.assignments == 1 and not fatal and not extended:
-                    warning, fatal = "⚠ The last assignment, and it falls short", True
-        elif backs <= MAX_GAMBLE:
+            if outlook.falls_short(play) and not fatal:
+                warning, fatal = "⚠ The last assignment, and it falls short", True
+        else:
             odds = outlook.gamble(cards, backs, way)
             score = (
                 f"{odds.lowest:,} to {odds.highest:,}" if odds.highest > odds.lowest else f"{odds.lowest:,}"
@@ -141,9 +140,14 @@ class Felt:
                 f"Load up to +{odds.load}",
                 f"Surcharge up to +{odds.surcharge} projected",
             ]
-            clears = f"Meets the target: {odds_text(odds.clears)}" if odds.clears else ""
-            warning = f"⚠ Collapse, now or projected: {odds_text(odds.collapses)}" if odds.collapses else ""
-            fatal = bool(odds.collapses)
+            can_clear = outlook.run.total + odds.highest >= outlook.run.target
+            clears = f"Meets the target: {faces.chance_text(odds.clears)}" * can_clear
+            dangers = [
+                f"⚠ Collapse, now or projected: {faces.chance_text(odds.collapses)}" * odds.may_collapse,
+                "⚠ The last assignment, and it may fall short" * odds.may_fall_short,
+            ]
+            warning = ". ".join(filter(None, dangers))
+            fatal = bool(warning)
         button = self.desk.view["may_play"] and self.desk.button(
             f"Assign {way.title()}",
             ["assign", way, *words],

@@ -31,7 +31,7 @@ def begin(tables: Tables, state: State) -> list[Event]:
 class Silvereye(Game[Tables, State]):
     name = "silvereye"
     title = "Silvereye"
-    blurb = "Poker hands against a target that doubles for 18 rounds. Lower scores more, and risks collapse."
+    blurb = "Poker hands chase a doubling target through 18 rounds. Lower scores more, and risks collapse."
     state_type = State
     roster_columns = (Field("player", "Player"),)
 

@@ -10,6 +10,7 @@ from companion.core.names import find, fold
 from companion.core.numbers import decimal_text, exact, signed, whole
 from companion.games.silvereye.cards import SUITS
 from companion.games.silvereye.facts import ANY, CARDS, FACTS, PLAY, Moment
+from companion.games.silvereye.rules.hands import SHAPES
 
 TRIGGERS = {
     "card": "For each scoring card",
@@ -22,6 +23,8 @@ TRIGGERS = {
     "always": "",
     "use": "",
 }
+_HANDS = {shape.word for shape in SHAPES.values()}
+_OF_CARDS = {name for name, fact in FACTS.items() if fact.triggers == CARDS}
 _COMPARISONS = {
     ">=": (operator.ge, "at least"),
     "<=": (operator.le, "at most"),
@@ -126,7 +129,12 @@ class Effect(NamedTuple):
     def pattern(self) -> tuple[object, ...]:
         """What is left without the numbers. Two effects with one pattern differ only in a number."""
         facts = frozenset(clause.fact for clause in self.clauses)
-        return self.trigger, facts, frozenset((action.verb, action.per) for action in self.actions)
+        actions = frozenset((action.verb, action.per) for action in self.actions)
+        # A named hand scores a fixed number of cards, so "for each card" then only multiplies the amount.
+        named = any(clause.fact in _HANDS and clause.number for clause in self.clauses)
+        read = {*facts, *(action.per for action in self.actions)}
+        alike = self.trigger == "card" and named and not read & _OF_CARDS
+        return "assign" if alike else self.trigger, facts, actions
 
     def amount(self, verb: str) -> Fraction | int:
         return sum(action.amount for action in self.actions if action.verb == verb)

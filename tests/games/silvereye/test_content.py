@@ -19,7 +19,7 @@ from tests.games.silvereye.runs import TABLES, at_station, do, edited, holding
 SELECTIONS = [
     "AS", "2C", "KH KD", "3C 3S 9D", "QS QH JD JC", "4H 4D 6C 6S AD", "7S 7H 7D", "2S 3H 4D 5C 6S",
     "2H 5H 9H JH KH", "8S 8H 8D 3C 3S", "9S 9H 9D 9C", "9S 10S JS QS KS", "5S 5S 5H 5D 5C",
-    "7D 7D 7D 2D 2D", "AC AC AC AC AC",
+    "7D 7D 7D 2D 2D", "AC AC AC AC AC", "8H 8S",
 ]  # fmt: skip
 ACTIVE = [
     row
@@ -226,3 +226,14 @@ def test_the_manual_lists_the_whole_vocabulary():
     assert [
         word for word in (*vocabulary.TRIGGERS, *FACTS, *vocabulary.VERBS) if f"`{word}`" not in manual
     ] == []
+
+
+def test_a_bonus_for_each_card_of_a_named_hand_is_only_a_larger_number():
+    (warning,) = GAME.warnings(edited("characters.csv", "card,spades,add 12", "card,pair,add 14"))
+    assert "Duet Singer differs from Spade Sexton" in warning
+    assert GAME.warnings(edited("characters.csv", "card,spades,add 12", "card,pair,add 1 per ranks")) == []
+
+
+def test_descriptions_say_which_ranks_are_high_and_low():
+    assert "high card (J to A)" in TABLES.constraints["high-rank"].description
+    assert "low cards (2 to 6)" in TABLES.characters["C100"].description

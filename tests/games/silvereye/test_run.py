@@ -135,7 +135,7 @@ def test_a_run_ends_when_assignments_or_cards_are_spent(position):
     assert state.ending == "shortfall"
 
 
-def test_deck_growth_applies_from_the_next_assignment():
+def test_the_assignment_that_earns_deck_growth_does_not_get_it():
     state = holding("KS KH KD KC", authority="undertow", marks=1, target=10**6)
     first, second = (do(state, f"assign lower {pair}")[0].data["score"] for pair in ("KS KH", "KD KC"))
     assert (first, second) == (57, 115)
@@ -290,3 +290,15 @@ def test_tables_that_lack_what_a_run_uses_are_not_adopted():
     GAME.adopt(tables, new_run())
     with pytest.raises(Refusal, match="C001"):
         GAME.adopt(tables, new_run(crew=[Member(id="C001")]))
+
+
+def test_the_gm_can_reopen_a_run_that_has_ended():
+    state = holding(HAND, load=99)
+    do(state, "assign upper KS")
+    assert {"round", "load", "credits"} <= {field.name for field in GAME.overrides(TABLES, state)}
+    with pytest.raises(Refusal, match="Set the load lower first"):
+        GAME.override(TABLES, state, "round", 1)
+    GAME.override(TABLES, state, "load", 50)
+    assert state.ending == "collapse"
+    GAME.override(TABLES, state, "round", 1)
+    assert (GAME.view(TABLES, state, PUBLIC)["status"], state.phase, state.total) == ("playing", "play", 0)

@@ -34,7 +34,7 @@ from tests.games.silvereye.runs import TABLES, edited, holding
         ("7S 7S 7S 7S 7S", "H12", None),
     ],
 )
-def test_only_the_cards_that_form_the_hand_score(cards, hand, scoring_cards):
+def test_kickers_score_nothing(cards, hand, scoring_cards):
     assert silvereye.classify(cards) == hand
     assert sorted(best_hand(parse_cards(cards))[1]) == sorted(parse_cards(scoring_cards or cards))
 
@@ -151,3 +151,8 @@ def test_a_constraint_scales_only_what_it_names(kind, cards, multiplier):
 def test_inspection_silences_the_first_slot_alone():
     run = holding("AS", "inspection", crew=[Member(id="C029", stored=5), Member(id="C030")])
     assert scoring.score(TABLES, run, run.face_up, "upper").additions == {"Roof Warden": 18}
+
+
+def test_whole_numbers_and_fractions_of_any_length_are_exact():
+    assert silvereye.final_score(10**60, "lower") == 125 * 10**58
+    assert silvereye.final_score(3**90, constraint=Fraction(2, 3**90)) == 2

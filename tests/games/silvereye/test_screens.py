@@ -125,3 +125,24 @@ def test_the_playthrough(session):
     steps = [("Ilse", words) for words in commands] + skip
     introduction = "The first round and station of seed 3, then a jump to a round of face-down records."
     check_playthrough(session, introduction, steps, ["Tomo"])
+
+
+def test_a_gamble_on_the_last_assignment_asks_first(session):
+    session.do("set round 6")
+    session.do("set assignments 1")
+    phone = Screen.board(session, "Ilse").press("Face-down card")
+    assert phone.text.count("The last assignment, and it may fall short") == 2
+    phone.press("Assign Upper")
+    assert session.view()["status"] == "playing"
+
+
+def test_a_gamble_on_three_cards_is_an_estimate_and_still_warns_of_collapse(session):
+    for words in ("set round 6", "set load 98"):
+        session.do(words)
+    while session.view()["face_down"] < 3:
+        session.do(["discard", *session.view()["hand"][:5]])
+    phone = Screen.board(session, "Ilse")
+    for place in range(3):
+        phone.press("Face-down card", place)
+    assert "Estimates from 1,000 samples" in phone.text
+    assert phone.text.count("Collapse, now or projected: about 100%") == 2

@@ -24,11 +24,9 @@ def fields(tables: Tables, state: State) -> list[Field]:
         Field("pilot", "Who plays", "choice", pilots, state.pilot or ANYONE, help="The others watch."),
         Field("physical", "Physical deck", "flag", default=state.physical),
     ]
-    if state.phase == "over":
-        return found
     found += [
-        number("round", "Round", 1, tables.rounds, "Starts that round afresh."),
-        number("load", "Bio Load", high=tables.rules.load.collapse),
+        number("round", "Round", 1, tables.rounds, "Starts that round afresh, even after the end."),
+        number("load", "Bio Load", high=max(state.load, tables.rules.load.collapse)),
         number("credits", "Credits", high=max(state.credits, effects.allowance(tables, state, "credit-cap"))),
         number("keys", "Original Keys"),
         number("marks", "Marks of deck growth"),
@@ -56,6 +54,9 @@ def fields(tables: Tables, state: State) -> list[Field]:
 def override(tables: Tables, state: State, key: str, value: Any) -> list[Event]:
     events = []
     if key == "round":
+        if state.load >= tables.rules.load.collapse:
+            raise Refusal(f"At Bio Load {state.load} the run would collapse again. Set the load lower first.")
+        state.ending = None
         del state.schedule[value:]
         return rounds.begin(tables, state, value)
     if key == "pilot":
