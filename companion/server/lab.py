@@ -28,7 +28,7 @@ def prepare(folder: Path) -> int:
                     copied += 1
     except OSError as error:
         raise Refusal(f"The lab cannot be set up in {folder}: {error.strerror}.") from None
-    library.remember("lab", str(folder.resolve()))
+    library.remember("last-lab", str(folder.resolve()))
     return copied
 
 

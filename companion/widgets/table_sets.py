@@ -18,7 +18,7 @@ class TableSets:
         self._folders: dict[str, Folder | None] = {STANDARD: None}
         for name in variants(game):
             self.labels[name], self._folders[name] = name.capitalize(), standard_folder(game) / name
-        lab = os.environ.get(LAB_VARIABLE) or recall("lab")
+        lab = os.environ.get(LAB_VARIABLE) or recall("last-lab")
         edited = given or (Path(lab, "tables", game.name) if lab else None)
         if edited and (given or Path(edited).is_dir()):
             self.labels[EDITED], self._folders[EDITED] = "My edited tables", edited

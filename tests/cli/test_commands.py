@@ -101,6 +101,14 @@ def test_check_names_the_file_row_and_field_from_any_level(tables):
         assert ".csv, row 2, field diplomacy" in run.err
 
 
+def test_the_lab_is_laid_out_in_the_data_folder_by_default(data_folder, monkeypatch):
+    launched = []
+    monkeypatch.setattr("companion.server.lab.launch", lambda folder, extra: launched.append(folder))
+    assert [companion("lab").code for _ in range(2)] == [0, 0]
+    assert launched == [data_folder / "lab"] * 2
+    assert (data_folder / "lab" / "tables" / "gossip" / "roster.csv").is_file()
+
+
 def test_check_knows_a_save(save):
     assert "a save of Bluff" in companion("check", save).out
 
