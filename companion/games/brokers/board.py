@@ -6,7 +6,7 @@ import htpy as h
 
 from companion.core.commands import Option
 from companion.core.game import View
-from companion.games.brokers import display
+from companion.games.brokers import display, posts
 from companion.widgets import controls, forms, parts
 from companion.widgets.desk import Desk
 from companion.widgets.page import current, notify
@@ -64,13 +64,26 @@ class Board(SeatPanel):
     def render(self) -> h.Node:
         view = self.desk.view
         if "you" not in view:
-            return parts.stack(display.ending(view), self._realm(view, news=8))
+            return parts.stack(display.ending(view), self._reveal(), self._realm(view, news=8))
         fresh = sum(entry.data["week"] == view["week"] for entry in self.desk.log("message", last=99))
         threads = f"Threads ({fresh})" if fresh else "Threads"
         sections = {"orders": "Orders", "threads": threads, "realm": "Realm", "role": "Role"}
         tab, bar = controls.tabs("board", sections)
         body = {"orders": self._orders, "threads": self._threads, "realm": self._realm, "role": self._role}
-        return parts.stack(display.ending(view), self._standing(view), bar, body[tab](view))
+        return parts.stack(display.ending(view), self._reveal(), self._standing(view), bar, body[tab](view))
+
+    def _reveal(self) -> h.Node:
+        if not self.desk.view["winner"]:
+            return None
+        secrets = [entry.text for entry in self.desk.log("reveal", last=None)]
+        return parts.card(
+            "The full reveal",
+            h.ul(".feed")[[h.li[secret] for secret in secrets]],
+            [
+                parts.fold(week, h.ul(".feed")[[h.li[step] for step in steps]], key=f"reveal:{week}")
+                for week, steps in posts.history(self.desk.disclosed())
+            ],
+        )
 
     def _standing(self, view: View) -> h.Node:
         me = view["you"]

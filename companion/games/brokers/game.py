@@ -163,6 +163,9 @@ class PowerBrokers(Game[Tables, State]):
         former = [] if number is None else state.players[number].former_names
         return former[-1] if former else PUBLIC
 
+    def disclosed(self, state: State) -> Sequence[str]:
+        return ("step",) if state.winner else ()
+
     def status(self, tables: Tables, state: State) -> str:
         return weeks.VERDICTS[state.winner] if state.winner else f"Week {state.week}"
 

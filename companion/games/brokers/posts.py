@@ -86,7 +86,8 @@ def editions(log: Sequence[Entry], view: View) -> list[Edition]:
     return [*found, latest] if latest.public.sections or latest.private else found
 
 
-def _history(log: Sequence[Entry]) -> Iterator[Section]:
+def history(log: Sequence[Entry]) -> Iterator[Section]:
+    """Each week's actions, with why they worked or failed."""
     steps = (entry.data for entry in log if entry.kind == "step")
     for week, group in groupby(steps, lambda step: step["week"]):
         yield f"Week {week}", [f"{step['title']} — {step['verdict']}. {step['why']}" for step in group]
@@ -104,5 +105,5 @@ def reveal(log: Sequence[Entry], view: View) -> Post:
         for thread in view["threads"]
     ]
     ending = [entry.text for entry in log if entry.kind in ("victory", "reveal")]
-    sections = [("", ending), ("The players", cast), ("The threads", threads), *_history(log)]
+    sections = [("", ending), ("The players", cast), ("The threads", threads), *history(log)]
     return Post("Power Brokers: the full reveal", [section for section in sections if section[1]])

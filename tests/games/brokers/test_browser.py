@@ -62,4 +62,7 @@ def test_a_game_is_played_from_a_phone_and_moderated_from_a_laptop(tmp_path, ser
 
     end_week(console, 2)
     expect(phone.get_by_role("heading", name="Town wins")).to_be_visible()
+    phone.locator("summary", has_text="Week 2").click()
+    expect(phone.get_by_text("assassinate O5 in the capital — worked")).to_be_visible()
+    assert audit(phone) == []
     expect(console.locator("pre").first).to_contain_text("O5: Court Official, scum, dead")

@@ -131,6 +131,19 @@ def test_every_tab_draws_a_tangled_game(session, ending):
         assert ("Scum: N5, B1, O5" in board.text) == bool(ending)
 
 
+@pytest.mark.parametrize("seat", ["O2", "public"])
+def test_a_board_shows_every_action_only_while_the_game_is_over(session, seat):
+    account = "assassinate O1 in N3’s castle — failed. O1 is in the capital"
+    play(session, f"{ALLIANCE} B2 assassinate O1 at N3; lockdown; lockdown")
+    board = Screen.board(session, seat)
+    assert account not in board.text
+    play(session, "end-game scum")
+    assert account in board.text
+    assert "N1 and O1 had a secret alliance" in board.text
+    session.undo()
+    assert account not in board.text
+
+
 def test_the_dashboard_follows_its_sliders(monkeypatch):
     monkeypatch.setattr("companion.games.brokers.dashboard._GAMES", 3)
     screen = Screen(Dashboard)
