@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+def counted(count: int, noun: str, none: str = "0") -> str:
+    return f"{count or none} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(items: Iterable[str], nothing: str = "nobody") -> str:

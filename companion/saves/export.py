@@ -24,12 +24,12 @@ class _Record:
     view: Mapping[str, Any]
     position: list[tuple[int, str]]
     log: list[Entry]
-    rolls: list[str]
+    #: For the GM every roll, and for others whatever the end of the game has revealed.
+    extras: Mapping[str, list[str]]
 
     def sections(self) -> Iterator[tuple[str, list[str]]]:
         yield "Log", [entry.text for entry in self.log]
-        if self.rolls:
-            yield "Rolls", self.rolls
+        yield from ((name.capitalize(), texts) for name, texts in self.extras.items() if texts)
 
 
 def export(session: Session, seat: str = GM, format: str = "md") -> str:
@@ -38,10 +38,14 @@ def export(session: Session, seat: str = GM, format: str = "md") -> str:
     at = session.position()
     seat = at.seat(seat)
     title = f"{at.game.title}: {at.game.status(at.tables, at.state)} ({'GM' if seat == GM else seat})"
-    rolls = session.rolls() if seat == GM else []
+    extras = (
+        {"rolls": session.rolls()}
+        if seat == GM
+        else {"revealed": [entry.text for entry in session.disclosed()]}
+    )
     return write(
         _Record(
-            at.game.name, title, seat, session.view(seat), outline(session, seat), session.log(seat), rolls
+            at.game.name, title, seat, session.view(seat), outline(session, seat), session.log(seat), extras
         )
     )
 
@@ -113,9 +117,7 @@ def _csv(record: _Record) -> str:
 def _json(record: _Record) -> str:
     log = [{"number": e.number, "kind": e.kind, "audience": e.scope, "text": e.text} for e in record.log]
     document = {"game": record.game, "seat": record.seat, "view": record.view, "log": log}
-    if record.seat == GM:
-        document["rolls"] = record.rolls
-    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+    return json.dumps({**document, **record.extras}, indent=2, ensure_ascii=False) + "\n"
 
 
 _WRITERS: dict[str, Callable[[_Record], str]] = {

@@ -135,6 +135,11 @@ class Session:
         with self._database.transaction():
             return self._store.log(self.position().seat(seat), last, kinds)
 
+    def disclosed(self) -> list[Entry]:
+        """The entries of the GM's log that the game has opened to everyone, as when it is over."""
+        kinds = self.game.disclosed(self.position().state)
+        return self.log(GM, kinds=kinds) if kinds else []
+
     def rolls(self, *, latest_step: bool = False) -> list[str]:
         """The labelled rolls, which only the GM may see."""
         with self._database.transaction():

@@ -91,9 +91,7 @@ class Desk:
         return self._session.log(self._as(seat), last=last, kinds=kinds)
 
     def disclosed(self) -> list[Entry]:
-        """The entries of the GM's log that the game has opened to everyone."""
-        kinds = self._at.game.disclosed(self._at.state)
-        return self._session.log(GM, kinds=kinds) if kinds else []
+        return self._session.disclosed()
 
     def check(self, words: Sequence[str], *, seat: str | None = None) -> None:
         self._at.check(Command(tuple(words), self._as(seat)))

@@ -1,9 +1,9 @@
 """Power Brokers: a hidden-role game of castles, plots and coups, played over weeks."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from companion.core import files
+from companion.core.lazy import lazy_names
 from companion.games.brokers.game import GAME
 from companion.games.brokers.schema import Tables
 
@@ -34,17 +34,17 @@ __all__ = [
     "specials_by_week",
     "study",
 ]
-_MODULES = ("odds", "posts", "graphs", "forum", "simulate")
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "forum": ["read_post"],
+        "graphs": ["intrigue_graph", "precedence_graph"],
+        "odds": ["assassination_odds", "pursuit", "scum_odds", "special_odds", "specials_by_week"],
+        "posts": ["editions", "reveal"],
+        "simulate": ["study"],
+    },
+)
 
 
 def load_tables(folder: files.Folder | None = None) -> Tables:
     return files.load_tables(GAME, folder)
-
-
-def __getattr__(name: str) -> Any:
-    # Every player's page imports this package, and needs none of these.
-    if name in __all__:
-        for module in _MODULES:
-            if found := getattr(import_module(f"{__name__}.{module}"), name, None):
-                return found
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

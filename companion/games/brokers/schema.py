@@ -16,6 +16,7 @@ from companion.core.tables import (
     Name,
     Origin,
     Row,
+    Sourced,
     TableFiles,
     Whole,
     read_rows,
@@ -150,29 +151,25 @@ class Ruling(Row):
     text: str
 
 
-class _Section(Row):
-    origin: Origin
-
-
-class Delay(_Section):
+class Delay(Sourced):
     fast: int = Field(ge=1, le=4)
     slow: int = Field(ge=1, le=4)
 
 
-class Party(_Section):
+class Party(Sourced):
     followers: int = Field(ge=1, le=4)
 
 
-class Scum(_Section):
+class Scum(Sourced):
     count: int = Field(ge=1)
 
 
-class Operative(_Section):
+class Operative(Sourced):
     speed: Literal["fast", "slow"]
     rank: int
 
 
-class Specials(_Section):
+class Specials(Sourced):
     chance: Probability
     weights: Mapping[Special, Annotated[int, Field(ge=0, le=100)]]
 
@@ -183,16 +180,16 @@ class Specials(_Section):
         return self
 
 
-class Infiltration(_Section):
+class Infiltration(Sourced):
     chance: Probability
 
 
-class Coup(_Section):
+class Coup(Sourced):
     armies: int = Field(ge=1)
     slate: int = Field(ge=1, le=MAX_PLAYERS)
 
 
-class Voting(_Section):
+class Voting(Sourced):
     enabled: bool
 
 

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from companion.core.game import Record
 from companion.games.brokers.schema import ActionId, RoleId, RulingId, Special
 
 #: The capital. Every other place is a castle, known by its owner's seat.
@@ -13,18 +14,14 @@ Winner = Literal["town", "scum", "nobody"]
 _RANKS = ("second", "third", "fourth", "fifth")
 
 
-class _Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
-
-
-class Follower(_Model):
+class Follower(Record):
     #: A sworn player's seat, or for an NPC a number beyond the last seat.
     id: int
     sworn: bool = False
     arrested: bool = False
 
 
-class Army(_Model):
+class Army(Record):
     place: int
     prepared: bool = False
     #: Its castle fell, so it cannot be prepared or moved.
@@ -33,7 +30,7 @@ class Army(_Model):
     slate: list[int] = Field(default_factory=list)
 
 
-class Player(_Model):
+class Player(Record):
     name: str
     role: RoleId
     scum: bool = False
@@ -60,12 +57,12 @@ class Player(_Model):
         return [follower for follower in self.followers if not follower.arrested]
 
 
-class Cancellation(_Model):
+class Cancellation(Record):
     why: str
     ruling: RulingId
 
 
-class Order(_Model):
+class Order(Record):
     action: ActionId
     sender: int
     #: Whose rank, guard and place count: the sender, or the liege of a sworn sender.
@@ -83,7 +80,7 @@ class Order(_Model):
     cancelled: Cancellation | None = None
 
 
-class Thread(_Model):
+class Thread(Record):
     kind: Literal["scum", "brokers", "alliance"]
     members: list[int]
     observers: list[int] = Field(default_factory=list)
@@ -94,7 +91,7 @@ class Thread(_Model):
         return "-".join([self.kind, *map(str, self.members)]) if self.kind == "alliance" else self.kind
 
 
-class ThisWeek(_Model):
+class ThisWeek(Record):
     """Everything that a lockdown wipes."""
 
     spent: list[str] = Field(default_factory=list)
@@ -105,7 +102,7 @@ class ThisWeek(_Model):
     votes: dict[int, int] = Field(default_factory=dict)
 
 
-class State(_Model):
+class State(Record):
     players: list[Player]
     week: int = 1
     voting: bool = False

@@ -1,7 +1,8 @@
 """The Court Officials' actions."""
 
+from companion.core.words import counted
 from companion.games.brokers.rules import parties
-from companion.games.brokers.rules.scene import Outcome, Param, Rule, Scene, counted, done, failed
+from companion.games.brokers.rules.scene import Outcome, Param, Rule, Scene, done, failed
 from companion.games.brokers.schema import ActionId, Tables
 from companion.games.brokers.state import CAPITAL, Order, State
 
@@ -21,7 +22,7 @@ def _investigate_death(scene: Scene, order: Order) -> Outcome:
 
 def _investigate_plots(scene: Scene, order: Order) -> Outcome:
     count = sum(other.action in PLOTS for other in scene.state.pending())
-    return _finding(f"There {'is' if count == 1 else 'are'} {counted(count, 'active plot')}.")
+    return _finding(f"There {'is' if count == 1 else 'are'} {counted(count, 'active plot', 'no')}.")
 
 
 def _investigate_escape(scene: Scene, order: Order) -> Outcome:

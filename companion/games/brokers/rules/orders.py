@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from companion.core.errors import Refusal
+from companion.core.words import listed
 from companion.games.brokers.rules.book import RULES
 from companion.games.brokers.rules.grammar import Request
 from companion.games.brokers.rules.nobles import hostages
 from companion.games.brokers.rules.politics import is_masterless
-from companion.games.brokers.rules.scene import listed
 from companion.games.brokers.schema import Action, ActionId, Speed, Tables
 from companion.games.brokers.state import Order, State
 

@@ -2,8 +2,9 @@
 
 from collections import Counter
 
+from companion.core.words import listed
 from companion.games.brokers.rules import parties
-from companion.games.brokers.rules.scene import Outcome, Param, Rule, Scene, done, listed
+from companion.games.brokers.rules.scene import Outcome, Param, Rule, Scene, done
 from companion.games.brokers.schema import ActionId, Tables
 from companion.games.brokers.state import Follower, Order, State
 

@@ -81,12 +81,3 @@ class Rule(NamedTuple):
     starts: Condition | None = None
     #: Checked on sending only, with the parameters.
     vets: Condition | None = None
-
-
-def listed(items: Iterable[str]) -> str:
-    *most, last = list(items) or ["nobody"]
-    return f"{', '.join(most)} and {last}" if most else last
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"

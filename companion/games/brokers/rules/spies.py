@@ -1,8 +1,9 @@
 """The Spy Network's actions."""
 
+from companion.core.words import listed
 from companion.games.brokers.rules import parties
 from companion.games.brokers.rules.nobles import exposure
-from companion.games.brokers.rules.scene import Outcome, Param, Rule, Scene, done, failed, listed
+from companion.games.brokers.rules.scene import Outcome, Param, Rule, Scene, done, failed
 from companion.games.brokers.schema import ActionId, Tables
 from companion.games.brokers.state import Order, State
 

@@ -1,10 +1,11 @@
 """The lockdown, the start of a week, and the end of the game."""
 
 from companion.core.events import secret
+from companion.core.words import counted, listed
 from companion.games.brokers.rules import politics, specials, spies
 from companion.games.brokers.rules.book import phrase
 from companion.games.brokers.rules.resolution import explain, hindrance, resolve, turn
-from companion.games.brokers.rules.scene import Scene, counted, listed
+from companion.games.brokers.rules.scene import Scene
 from companion.games.brokers.state import CAPITAL, State, ThisWeek, Winner
 
 VERDICTS = {"town": "Town wins", "scum": "Scum win", "nobody": "Nobody wins"}
@@ -60,7 +61,9 @@ def call_roll(state: State) -> None:
 def standing(state: State, seat: int) -> str:
     player = state.players[seat]
     holding = "a hostage " if player.hostage else "under arrest " if state.is_arrested(seat) else ""
-    company = [counted(len(player.party), "follower")] if player.party or player.role != "official" else []
+    company = (
+        [counted(len(player.party), "follower", "no")] if player.party or player.role != "official" else []
+    )
     if player.guard or player.role == "noble":
         company.append("your guard" if player.guard else "no guard")
     where = f"You are {holding}in {state.place_text(player.location)}"

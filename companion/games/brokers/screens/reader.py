@@ -8,6 +8,7 @@ import htpy as h
 from companion.core.chance import SeededChance
 from companion.core.commands import Command
 from companion.core.errors import Refusal
+from companion.core.words import counted
 from companion.games.brokers import forum
 from companion.games.brokers.rehearsal import Rehearsal
 from companion.widgets import controls, parts
@@ -109,7 +110,7 @@ class Reader:
         skipped = [
             h.li[f"Line {each.line}, {each.why}: ", h.code[each.text]] for each in findings.skipped[:100]
         ]
-        label = f"Send {len(ready)} order{'s' * (len(ready) != 1)}"
+        label = f"Send {counted(len(ready), 'order')}"
         return parts.card(
             "Orders found",
             [parts.notice(warning, "warn") for warning in findings.warnings[:10]],
