@@ -20,7 +20,7 @@ View = Mapping[str, Any]
 class Record(BaseModel):
     """The base of a state and its parts. Only the whole is validated, so only the whole builds a schema."""
 
-    model_config = ConfigDict(extra="forbid", defer_build=True)
+    model_config = ConfigDict(defer_build=True)
 
 
 @dataclass(frozen=True)

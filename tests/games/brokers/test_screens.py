@@ -4,7 +4,7 @@ import pytest
 
 from companion.core.commands import Command
 from companion.games.brokers.dashboard import Dashboard
-from companion.saves import Session
+from companion.saves import Session, export
 from tests.games.brokers.table import ALLIANCE, COUP, HOSTAGE, Table, roster, steps
 from tests.support.contract import HOSTILE
 from tests.support.screen import Screen
@@ -140,8 +140,9 @@ def test_a_board_shows_every_action_only_while_the_game_is_over(session, seat):
     play(session, "end-game scum")
     assert account in board.text
     assert "N1 and O1 had a secret alliance" in board.text
+    assert account in export(session, seat, "json")
     session.undo()
-    assert account not in board.text
+    assert account not in board.text + export(session, seat, "json")
 
 
 def test_the_dashboard_follows_its_sliders(monkeypatch):
