@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from companion.core.sheets import MAX_FILE_BYTES
 from companion.saves import Session, library
 from tests.support.browser import (
+    LAN_HOST,
     LAPTOP,
     PHONE,
     audit,
@@ -60,7 +61,9 @@ def test_a_newcomer_goes_from_the_home_screen_to_a_players_page(serve, visit, tm
         assert audit(gm) == [], tab
     assert gm.locator(".card h2").all_inner_texts()[1:3] == ["<i>Zoë</i> 🎲", "Yann"]
 
-    phone = visit(gm.get_by_role("link", name="Open").nth(1).get_attribute("href"), PHONE, "dark")
+    link = gm.get_by_role("link", name="Open").nth(1).get_attribute("href")
+    phone = visit(link.replace("127.0.0.1", LAN_HOST), PHONE, "dark")
+    assert not phone.evaluate("isSecureContext")
     expect(phone.locator("h1")).to_have_text("<i>Zoë</i> 🎲")
     for tab in ("Dice", "Log"):
         press(phone, tab, exact=True)
@@ -73,7 +76,7 @@ def test_a_newcomer_goes_from_the_home_screen_to_a_players_page(serve, visit, tm
     asked = phone.evaluate(
         "performance.getEntriesByType('resource').filter(r => r.responseStatus).map(r => r.name)"
     )
-    assert all(url.startswith(server.players) for url in asked)
+    assert all(url.startswith(f"http://{LAN_HOST}:{server.port + 1}/") for url in asked)
 
     press(gm, "New link", 1)
     press(gm, "Issue it")

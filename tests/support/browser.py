@@ -21,6 +21,9 @@ PHONE = {"width": 390, "height": 844}
 LAPTOP = {"width": 1440, "height": 900}
 PATIENCE_MS = 90_000
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+#: Browsers trust loopback as they do HTTPS. Under this name for it, a page has only what one on a LAN has.
+LAN_HOST = "table.test"
+_LAN_NAME = [f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1", "--no-proxy-server"]
 expect.set_options(timeout=30_000)
 
 
@@ -106,7 +109,7 @@ class Server:
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        instance = playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+        instance = playwright.chromium.launch(executable_path=chromium_path(), args=[*_QUIET, *_LAN_NAME])
         yield instance
         instance.close()
 

@@ -5,7 +5,7 @@ from companion.games.reign.game import GAME
 from companion.games.reign.rules import decisions
 from companion.games.reign.tables import Tables
 
-__all__ = ["Tables", "load_tables", "mood"]
+__all__ = ["load_tables", "mood"]
 
 
 def load_tables(folder: files.Folder | None = None) -> Tables:
