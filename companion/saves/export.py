@@ -59,10 +59,10 @@ def outline(session: Session, seat: str) -> list[tuple[int, str]]:
 def _lines(value: Any, depth: int = 0) -> Iterator[tuple[int, str]]:
     items = value.items() if isinstance(value, Mapping) else (("", item) for item in value)
     for key, item in items:
-        if item in (None, "", [], {}):
+        if item is None or (line := _one_line(item)) == "":
             continue
         label = key.replace("_", " ").capitalize() if key.islower() and depth == 0 else key
-        if (line := _one_line(item)) is not None:
+        if line is not None:
             yield depth, f"{label}: {line}" if label else line
         elif label:
             yield depth, label
