@@ -8,7 +8,7 @@ from companion.core.commands import MAX_TEXT, Command
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Event, secret
 from companion.core.game import AnyGame
-from companion.core.names import find
+from companion.core.names import find, fold
 
 if TYPE_CHECKING:
     from companion.dice.tray import Tray
@@ -69,7 +69,12 @@ class Position:
         if len(words) < 2 or not words[-1].strip():
             raise Refusal("An override is written: set KEY VALUE.")
         fields = {item.name: item for item in self.game.overrides(self.tables, self.state)}
-        item = fields[find(words[0], fields, "value to set")]
+        # A player's value may be named with or without its place in the view.
+        short = {fold(name).removeprefix("players."): item for name, item in fields.items()}
+        item = (
+            short.get(fold(words[0]).removeprefix("players."))
+            or fields[find(words[0], fields, "value to set")]
+        )
         value = item.parse(" ".join(words[1:]))
         text = (
             f"Override: {item.label} was {item.describe(item.default)} and is set to {item.describe(value)}."

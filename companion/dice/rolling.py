@@ -7,6 +7,7 @@ from typing import Any
 
 from companion.core.chance import Chance, Reading, SeededChance
 from companion.dice.binding import DIGIT_DICE, bind
+from companion.dice.distribution import Distribution
 from companion.dice.limits import EXPLODE_DEPTH
 from companion.dice.syntax import COMPARISONS, NOTHING, Number, Pool, Term, calculate
 from companion.dice.words import describe, needs_brackets
@@ -48,6 +49,7 @@ class Rolled:
     working: str
     pools: tuple[tuple[str, tuple[Die, ...]], ...]
     is_test: bool
+    _term: Term
 
     @property
     def dice(self) -> list[Die]:
@@ -56,6 +58,18 @@ class Rolled:
     @property
     def answer(self) -> str:
         return ("no", "yes")[self.total] if self.is_test else str(self.total)
+
+    def odds(self) -> Distribution:
+        """The odds of what was rolled, to see how lucky the total was."""
+        from companion.dice.exact import count_ways
+
+        return Distribution(self.expression, self._term, count_ways(self._term))
+
+    def to_sympy(self, name: str = "X") -> Any:
+        return self.odds().to_sympy(name)
+
+    def to_scipy(self) -> Any:
+        return self.odds().to_scipy()
 
     def __int__(self) -> int:
         return self.total
@@ -85,7 +99,7 @@ def roll_term(
     roller = _Roller(chance, label, read if isinstance(term, Pool) and _is_small_sum(term) else None)
     total, working = roller.total(term)
     is_test = not isinstance(term, Number | Pool) and term.sign in COMPARISONS
-    return Rolled(expression, describe(term), total, working, tuple(roller.pools), is_test)
+    return Rolled(expression, describe(term), total, working, tuple(roller.pools), is_test, term)
 
 
 def _is_small_sum(pool: Pool) -> bool:

@@ -78,3 +78,12 @@ def test_a_table_converts_as_the_number_of_its_row():
     chances = {int(row): str(chance) for row, chance in density(table.to_sympy()).dict.items()}
     assert chances == {0: "1/5", 1: "3/10", 2: "1/2"}
     assert table.to_scipy().pmf(2) == 0.5
+
+
+def test_a_roll_gives_the_odds_of_what_was_rolled():
+    from sympy.stats import E
+
+    rolled = dice.roll("2d6-DI", DI=5, seed=1)
+    assert rolled.odds() == dice.odds("2d6-5")
+    assert E(rolled.to_sympy()) == 2
+    assert rolled.to_scipy().mean() == pytest.approx(2)

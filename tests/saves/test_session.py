@@ -40,6 +40,12 @@ def test_each_seats_log_is_numbered_without_gaps(bluff):
     assert [entry.text for entry in bluff.log(kinds=["note", "override"])] == ["Note: hush"]
 
 
+def test_a_players_value_is_set_with_or_without_its_place_in_the_view(bluff):
+    for key, value in (("players.ada.die", 2), ("Ada.die", 5)):
+        bluff.do(["set", key, str(value)])
+        assert bluff.view()["dice"]["Ada"] == value
+
+
 def test_undo_deletes_nothing_and_a_new_step_ends_redo(bluff):
     bluff.do("dare Ada")
     assert bluff.witnesses()[0] == PUBLIC
