@@ -93,6 +93,7 @@ class Database:
                 draft = Path(folder, path.name)
                 draft.touch(mode=0o600)
                 database = cls(draft)
+                database.path = path  # Errors should name the file that the user asked for.
                 with closing(database.sql), database._explained():
                     database.sql.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
                     with database.transaction(write=True):
