@@ -33,6 +33,12 @@ class Estimate:
         return f"about {percent(self.rate)} (estimate: 95% interval {low} to {high}, {sample})"
 
 
+def with_interval(estimate: Estimate) -> str:
+    """`26.2% (23.3% to 29.4%)`, for a place that says elsewhere that it shows estimates."""
+    low, high = map(percent, estimate.interval)
+    return f"{percent(estimate.rate)} ({low} to {high})"
+
+
 @dataclass(frozen=True)
 class Simulation:
     """What a game's `simulate.run` hands to `companion simulate`."""

@@ -1,6 +1,6 @@
 """What happened, and who may know it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +23,10 @@ class Event:
 
     def visible_to(self, seat: str) -> bool:
         return seat == GM or PUBLIC in self.audience or seat in self.audience
+
+
+def scope_of(audience: Collection[str]) -> str:
+    return "public" if PUBLIC in audience else "private" if set(audience) - {GM} else "gm"
 
 
 def public(text: str, kind: str = "event", **data: Any) -> Event:

@@ -1,5 +1,6 @@
-"""Keeping users' text as text in the formats that we write."""
+"""Keeping users' text as text in the formats that we read and write."""
 
+import html
 import re
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$]|^\s*[#+=-]")
@@ -11,6 +12,11 @@ def markdown(text: str) -> str:
     """Text for one Markdown line or table cell."""
     escaped = _MARKDOWN.sub(lambda match: match[0][:-1] + "\\" + match[0][-1], " ".join(text.splitlines()))
     return _LIST_NUMBER.sub(r"\1\\\2", escaped)
+
+
+def unescaped(text: str) -> str:
+    """Only entities that end in a semicolon: `html.unescape` alone would read "Ann&notary" as markup."""
+    return re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), text)
 
 
 def bbcode(text: str) -> str:

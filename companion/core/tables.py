@@ -55,8 +55,12 @@ def read_toml(files: TableFiles, name: str, schema: type[Model]) -> Model:
     return validate(schema, data, file=name)
 
 
+def read_sheet(files: TableFiles, name: str) -> Sheet:
+    return parse_delimited(_text(files, name), name)
+
+
 def read_csv(files: TableFiles, name: str, schema: type[Model]) -> list[Model]:
-    return [row for _, row in read_rows(parse_delimited(_text(files, name), name), schema)]
+    return [row for _, row in read_rows(read_sheet(files, name), schema)]
 
 
 def read_rows(

@@ -10,14 +10,12 @@ from companion.core.errors import Refusal
 from companion.core.markup import spreadsheet
 from companion.core.names import find
 from companion.core.numbers import decimal_text
-from companion.dice.distribution import VIEWS, Distribution, distribution
+from companion.dice.distribution import TAIL, VIEWS, Distribution, distribution
 from companion.dice.limits import EXPLODE_DEPTH
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-#: Charts and tables for people leave out each tail once it holds less than this.
-TAIL = Fraction(1, 2000)
 SUMMARY = ("Dice", "Mean", "Spread", "Median", "Lowest", "Highest")
 _MARKERS = "os^Dv<>p"
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from companion.core.numbers import decimal_text, odds_text
 from companion.dice.binding import Values, bind
 from companion.dice.limits import EXPLODE_DEPTH
-from companion.dice.syntax import COMPARISONS, Step, Term
+from companion.dice.syntax import Term, is_test
 from companion.dice.words import describe
 
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 #: The three ways to read a distribution, by the name of the method for each.
 VIEWS = {"exactly": "Exactly", "at_least": "At least", "at_most": "At most"}
+#: Charts and tables for people leave out or lump each tail once it holds less than this.
+TAIL = Fraction(1, 2000)
 
 
 class Distribution(Mapping[int, Fraction]):
@@ -46,7 +48,7 @@ class Distribution(Mapping[int, Fraction]):
 
     @property
     def is_test(self) -> bool:
-        return isinstance(self._term, Step) and self._term.sign in COMPARISONS
+        return is_test(self._term)
 
     @cached_property
     def totals(self) -> list[int]:
@@ -106,8 +108,7 @@ class Distribution(Mapping[int, Fraction]):
         """At most `most` runs of totals that cover them all, for showing many totals in little room."""
         if len(self) <= most:
             return [(total, total) for total in self]
-        tail = Fraction(1, 2000)
-        first, last = (bisect_left(self.totals, self.quantile(share)) for share in (tail, 1 - tail))
+        first, last = (bisect_left(self.totals, self.quantile(share)) for share in (TAIL, 1 - TAIL))
         width = -(-(last + 1 - first) // (most - 2))
         starts = sorted({0, *range(first, last + 1, width), last + 1, len(self)})
         return [(self.totals[start], self.totals[end - 1]) for start, end in pairwise(starts)]

@@ -9,7 +9,7 @@ from companion.core.chance import Chance, Reading, SeededChance
 from companion.dice.binding import DIGIT_DICE, bind
 from companion.dice.distribution import Distribution
 from companion.dice.limits import EXPLODE_DEPTH
-from companion.dice.syntax import COMPARISONS, NOTHING, Number, Pool, Term, calculate
+from companion.dice.syntax import NOTHING, Number, Pool, Term, calculate, is_test
 from companion.dice.words import describe, needs_brackets
 
 #: After this many rerolls in a row, a die with only the standing faces is thrown. The odds are the same.
@@ -98,8 +98,7 @@ def roll_term(
     """`read` says what a total means. It is passed on when the total is just the sum of a few dice."""
     roller = _Roller(chance, label, read if isinstance(term, Pool) and _is_small_sum(term) else None)
     total, working = roller.total(term)
-    is_test = not isinstance(term, Number | Pool) and term.sign in COMPARISONS
-    return Rolled(expression, describe(term), total, working, tuple(roller.pools), is_test, term)
+    return Rolled(expression, describe(term), total, working, tuple(roller.pools), is_test(term), term)
 
 
 def _is_small_sum(pool: Pool) -> bool:

@@ -172,6 +172,10 @@ def calculate(sign: str, left: int, right: int) -> int:
     return result
 
 
+def is_test(term: Term) -> bool:
+    return isinstance(term, Step) and term.sign in COMPARISONS
+
+
 def pools(term: Term) -> list[Pool]:
     if isinstance(term, Step):
         return pools(term.left) + pools(term.right)

@@ -106,8 +106,7 @@ def _manner(to: str, roller: str) -> str:
 def _event(to: str, roller: str, text: str, kind: str, data: Mapping[str, Any]) -> Event:
     if to == PUBLIC:
         return public(text, kind, **data)
-    seats = {to, roller} - {GM}
-    return private(seats, text, kind, **data) if seats else secret(text, kind, **data)
+    return private({to, roller} - {GM}, text, kind, **data)
 
 
 def _roll(command: Command, chance: Chance, seats: Sequence[str]) -> Event:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from companion.core.chance import Roll
 from companion.core.commands import Command
 from companion.core.errors import Refusal, StaleRevision
-from companion.core.events import GM, PUBLIC, Entry, Event
+from companion.core.events import GM, PUBLIC, Entry, Event, scope_of
 from companion.core.numbers import jsonable
 from companion.saves.database import Database
 
@@ -204,5 +204,4 @@ def _token() -> str:
 
 def _entry(seat: str, number: int, text: str, kind: str, data: str, audience: str) -> Entry:
     seats = tuple(json.loads(audience))
-    scope = "public" if PUBLIC in seats else "private" if set(seats) - {GM} else "gm"
-    return Entry(number, text, kind, json.loads(data), scope, seats if seat == GM else ())
+    return Entry(number, text, kind, json.loads(data), scope_of(seats), seats if seat == GM else ())

@@ -9,7 +9,7 @@ import htpy as h
 from companion.core.chance import RollNeeded
 from companion.core.commands import Command, Option
 from companion.core.errors import Refusal
-from companion.core.events import GM, PUBLIC, Entry, Event
+from companion.core.events import GM, Entry, Event, scope_of
 from companion.core.game import View
 from companion.saves.session import Result, Session
 from companion.widgets import controls, parts
@@ -188,5 +188,4 @@ class Desk:
 
 
 def _audience(event: Event) -> h.Node:
-    seats = sorted(event.audience - {GM})
-    return parts.audience("public" if PUBLIC in seats else "private" if seats else "gm", seats)
+    return parts.audience(scope_of(event.audience), sorted(event.audience - {GM}))

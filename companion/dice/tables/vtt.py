@@ -1,11 +1,11 @@
 """Tables exported from virtual tabletops: Foundry's RollTable JSON and Roll20's import text."""
 
-import html
 import json
 import re
 from typing import Any
 
 from companion.core.errors import TableError
+from companion.core.markup import unescaped
 from companion.dice.tables.drafts import Draft, Entry
 
 _TAG = re.compile(
@@ -34,7 +34,7 @@ def _text(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return ""
     words = _TAG.sub(lambda tag: " " if tag[1] else "", str(value))
-    words = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), words)
+    words = unescaped(words)
     return " ".join(words.encode(errors="replace").decode().replace("\0", "").split())
 
 

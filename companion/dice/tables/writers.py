@@ -102,7 +102,7 @@ def write_csv(tables: Sequence[Table]) -> str:
     def call(part: Call) -> str:
         if part.times == "1" and not part.column:
             return f"[[{_link_name(part.table)}]]"
-        return f"`dice: {part.times}[[{_link_name(part.table)}]]{part.column and '|' + part.column}`"
+        return _dice_link(part)
 
     dialect = _Dialect(str, call, lambda expression: f"[[{expression}]]")
     file = io.StringIO()
@@ -114,6 +114,10 @@ def write_csv(tables: Sequence[Table]) -> str:
         file.write("\n" if file.tell() else "")
         csv.writer(file, lineterminator="\n").writerows(map(markup.spreadsheet, cells) for cells in lines)
     return file.getvalue()
+
+
+def _dice_link(part: Call) -> str:
+    return f"`dice: {part.times}[[{_link_name(part.table)}]]{part.column and '|' + part.column}`"
 
 
 def _link_name(name: str) -> str:
@@ -128,7 +132,7 @@ def write_foundry(tables: Sequence[Table]) -> str:
 
 def _foundry_call(part: Call) -> str:
     if not part.times.isdigit() or part.column:
-        return f"`dice: {part.times}[[{_link_name(part.table)}]]{part.column and '|' + part.column}`"
+        return _dice_link(part)
     label = re.sub(r"[{}]", "", html.escape(part.table, quote=False))
     return "; ".join([f"@UUID[RollTable.{_identifier(part.table)}]{{{label}}}"] * int(part.times))
 

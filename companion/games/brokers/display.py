@@ -8,6 +8,7 @@ import htpy as h
 
 from companion.core.events import Entry
 from companion.core.game import View
+from companion.core.words import counted
 from companion.widgets import parts
 
 Known = Mapping[str, Any]
@@ -42,7 +43,7 @@ def _marks(view: View, name: str, player: Known) -> list[h.Node]:
         (player.get("hostage"), "hostage", "warn"),
         (player.get("arrested"), "under arrest", "warn"),
         (player.get("guard"), "guard", "plain"),
-        (followers, f"{followers} follower{'s' * (followers > 1)}", "plain"),
+        (followers, counted(followers, "follower"), "plain"),
         (not whole and player["seen_with_second"], "with a second", "plain"),
         (arrested, f"{arrested} arrested", "warn"),
         (player["office"] and player["role"] != "official", "holds office", "accent"),

@@ -1,7 +1,6 @@
 """Finding the public commands in a pasted forum post or thread."""
 
 import difflib
-import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from companion.core.errors import Refusal
 from companion.core.game import View
+from companion.core.markup import unescaped
 from companion.core.names import MAX_NAME, fold
 from companion.games.brokers.schema import MAX_PLAYERS
 
@@ -261,8 +261,7 @@ def read_post(text: str, view: View, author: str | None = None) -> Findings:
     """
     if len(text) > MAX_PASTE:
         raise Refusal(f"That is more than {MAX_PASTE:,} characters. Paste one page of the thread at a time.")
-    # Only entities that end in a semicolon: `html.unescape` alone would read "Ann&notary" as markup.
-    text = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), text)
+    text = unescaped(text)
     text = "\n".join(re.sub(r"(?<!\r)\r+\n", "\n", text).splitlines())
     findings, roster = Findings(), _Roster(view)
     visible, unclosed = _unquoted(text, findings)

@@ -8,7 +8,6 @@ from typing import Annotated, Literal, TypeVar, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from companion.core.errors import TableError
-from companion.core.sheets import parse_delimited
 from companion.core.tables import (
     AnyCase,
     Exact,
@@ -20,6 +19,7 @@ from companion.core.tables import (
     TableFiles,
     Whole,
     read_rows,
+    read_sheet,
     read_toml,
     require_unique,
 )
@@ -221,9 +221,7 @@ Keyed = TypeVar("Keyed", Action, Role, Ruling)
 
 def _complete(files: TableFiles, name: str, schema: type[Keyed]) -> list[Keyed]:
     """The rows of a table that needs exactly one for each id that the rules know."""
-    if name not in files:
-        raise TableError("the file is missing", file=name)
-    rows = read_rows(parse_delimited(files[name], name), schema)
+    rows = read_rows(read_sheet(files, name), schema)
     require_unique(((line, row.id) for line, row in rows), file=name, field="id")
     given = {row.id for _, row in rows}
     if missing := [key for key in get_args(schema.model_fields["id"].annotation) if key not in given]:

@@ -10,6 +10,7 @@ from companion.core.events import GM, Event, public
 from companion.core.game import Game, Setup, View
 from companion.core.names import MAX_NAME, fold, seat_name
 from companion.core.tables import TableFiles, read_players
+from companion.core.words import counted
 from companion.games.freeplay.state import State
 
 MAX_PLAYERS = 100
@@ -75,7 +76,7 @@ class FreePlay(Game[None, State]):
         raise Refusal("With no game there is no value to set.")
 
     def status(self, tables: None, state: State) -> str:
-        return "1 player" if len(state.players) == 1 else f"{len(state.players)} players"
+        return counted(len(state.players), "player")
 
 
 GAME = FreePlay()

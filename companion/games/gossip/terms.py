@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from companion.core.words import counted
+
 Attribute = Literal["combat", "diplomacy", "intrigue"]
 AttackType = Literal["raid", "seizure", "house-raid"]
 #: How a battle ends, as the defender sees it.
@@ -40,4 +42,4 @@ def garrison_text(counts: dict[Unit, int]) -> str:
 
 
 def attacks_text(count: int) -> str:
-    return {0: "No attacks", 1: "1 attack"}.get(count, f"{count} attacks")
+    return counted(count, "attack", "No")

@@ -142,7 +142,7 @@ def _order(court: OneCourt, words: Words) -> Move:
 
         return cancel
 
-    names = {supplier.id: tables.supplier_names[supplier.id] for supplier in tables.suppliers_of(need)}
+    names = tables.supplier_names_of(need)
     rota = list(dict.fromkeys(find_key(word, names, f"supplier of {label}") for word in words[2:]))
     order = Order(level=LEVEL.parse(words[1]), suppliers=rota)
 

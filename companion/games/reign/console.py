@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import htpy as h
 
-from companion.analysis.estimates import Estimate
-from companion.core.numbers import decimal_text, percent
+from companion.analysis.estimates import with_interval
+from companion.core.numbers import decimal_text
 from companion.games.reign import dialogs, scenery
 from companion.games.reign.commands import occupant_names
 from companion.games.reign.meters import TREASURY
@@ -21,11 +21,6 @@ from companion.widgets.panel import SeatPanel
 
 if TYPE_CHECKING:
     from companion.games.reign.adviser import Advice
-
-
-def _with_interval(chance: Estimate) -> str:
-    low, high = map(percent, chance.interval)
-    return f"{percent(chance.rate)} ({low} to {high})"
 
 
 class Console(SeatPanel):
@@ -149,9 +144,7 @@ class Console(SeatPanel):
         if not advice:
             return None
         ranked = sorted(advice, key=lambda item: -item.chance.rate)
-        bars = charts.bars(
-            [(item.label, item.chance.rate, _with_interval(item.chance)) for item in ranked], 1
-        )
+        bars = charts.bars([(item.label, item.chance.rate, with_interval(item.chance)) for item in ranked], 1)
         return parts.card("The adviser: chance of winning", bars, self._method(advice), mood="accent")
 
     def _card(self, advice: "list[Advice]") -> h.Node:
@@ -164,7 +157,7 @@ class Console(SeatPanel):
             label = ["Choose", h.span(".reign-unseen")[f" {choice['label']}"]]
             fatal = "" if choice["trust"]["after"] else "This choice ends the reign."
             return [
-                h.p(".reign-advice")[h.b["Wins "], _with_interval(chance)] if chance else None,
+                h.p(".reign-advice")[h.b["Wins "], with_interval(chance)] if chance else None,
                 self.desk.button(
                     label, words, tone="primary", confirm=fatal, then=lambda _: self._tour.go(None)
                 ),

@@ -5,6 +5,7 @@ from functools import partial
 
 import htpy as h
 
+from companion.analysis.estimates import with_interval
 from companion.core.errors import Refusal
 from companion.core.numbers import decimal_text, percent, signed
 from companion.games import reign
@@ -140,11 +141,7 @@ class Dashboard(OddsPanel):
             if policy not in self._played:
                 return policy.capitalize(), 0, "playing…"
             rate = self._played[policy].win_rate
-            return (
-                policy.capitalize(),
-                rate.rate,
-                f"{percent(rate.rate)} ({' to '.join(map(percent, rate.interval))})",
-            )
+            return policy.capitalize(), rate.rate, with_interval(rate)
 
         return parts.card("Every policy", charts.bars([row(policy) for policy in self._playable], 1))
 

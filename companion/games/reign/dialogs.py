@@ -18,7 +18,7 @@ def standing_orders(desk: Desk) -> h.Node:
     tables, orders = desk.tables, desk.view["orders"]
 
     def section(need: str) -> h.Node:
-        names = {row.id: tables.supplier_names[row.id] for row in tables.suppliers_of(need)}
+        names = tables.supplier_names_of(need)
         unordered = {
             "level": tables.tuning.policies.restock_at[need],
             "suppliers": () if orders else list(names),

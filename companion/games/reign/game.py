@@ -72,7 +72,7 @@ def _between_beats(court: OneCourt) -> list[Option]:
 def _at_any_time(court: OneCourt) -> list[Option]:
     tables, options = court.tables, []
     for need in NEEDS:
-        names = {supplier.id: tables.supplier_names[supplier.id] for supplier in tables.suppliers_of(need)}
+        names = tables.supplier_names_of(need)
         fields = (commands.LEVEL, Field("suppliers", "Suppliers, in turn", "choices", names, low=1))
         options.append(Option(f"Standing order for {tables.label(need)}", ("order", need), fields, "Orders"))
         if need in court.state.orders:

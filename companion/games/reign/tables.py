@@ -90,6 +90,9 @@ class Tables:
         renamed = self.labels.names.suppliers
         return {key: renamed.get(key, supplier.name) for key, supplier in self.suppliers.items()}
 
+    def supplier_names_of(self, need: str) -> dict[str, str]:
+        return {supplier.id: self.supplier_names[supplier.id] for supplier in self.suppliers_of(need)}
+
     def pressure_label(self, pressure: str) -> PressureLabel:
         name = pressure.replace("-", " ").capitalize()
         return self.labels.names.pressures.get(pressure) or PressureLabel(name=name, line=f"{name}.")

@@ -7,7 +7,7 @@ from functools import partial
 
 import htpy as h
 
-from companion.analysis.estimates import Estimate
+from companion.analysis.estimates import Estimate, with_interval
 from companion.core.numbers import odds_text, percent
 from companion.games.silvereye.calculator import Calculation
 from companion.games.silvereye.cards import PIPS, RANKS, SUITS, Card
@@ -99,7 +99,7 @@ def factors(calculation: Calculation) -> h.Renderable:
 
 def chance_text(chance: Fraction | Estimate) -> str:
     if isinstance(chance, Estimate):
-        return f"about {percent(chance.rate)} ({' to '.join(map(percent, chance.interval))})"
+        return f"about {with_interval(chance)}"
     return odds_text(chance)
 
 

@@ -7,6 +7,7 @@ import htpy as h
 
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC
+from companion.core.words import counted
 from companion.games.silvereye import faces
 from companion.games.silvereye.advice import GAMBLE_SAMPLES, MAX_GAMBLE, Outlook
 from companion.games.silvereye.calculator import Calculation
@@ -101,7 +102,7 @@ class Felt:
         ways = h.div(".sv-ways")[[self._way(outlook, cards, len(backs), way, words) for way in DIRECTIONS]]
         if backs:
             return [
-                h.h3[f"A gamble on {len(backs)} face-down card{'s' * (len(backs) > 1)} ", parts.house()],
+                h.h3[f"A gamble on {counted(len(backs), 'face-down card')} ", parts.house()],
                 len(backs) > MAX_GAMBLE
                 and parts.muted(f"Estimates from {GAMBLE_SAMPLES:,} samples. A rare result may be missing."),
                 ways,

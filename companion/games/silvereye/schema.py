@@ -10,7 +10,6 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from companion.core.errors import TableError
 from companion.core.names import fold
-from companion.core.sheets import parse_delimited
 from companion.core.tables import (
     AnyCase,
     Exact,
@@ -21,6 +20,7 @@ from companion.core.tables import (
     TableFiles,
     Whole,
     read_rows,
+    read_sheet,
     read_toml,
     require_unique,
 )
@@ -298,9 +298,7 @@ R = TypeVar("R", bound=Named)
 
 
 def _read(files: TableFiles, file: str, schema: type[R], taken: Iterable[str] = ()) -> dict[str, R]:
-    if file not in files:
-        raise TableError("the file is missing", file=file)
-    sheet, triggers = parse_delimited(files[file], file), getattr(schema, "triggers", ())
+    sheet, triggers = read_sheet(files, file), getattr(schema, "triggers", ())
     # Cells may be empty, but a misspelt heading would silently empty a whole column.
     spare = ("trigger", "condition") if triggers == ("use",) else ("trigger",) * (len(triggers) == 1)
     sheet.records([name for name in schema.model_fields if name not in spare])

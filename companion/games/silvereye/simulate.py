@@ -13,7 +13,7 @@ from companion.core.errors import Refusal
 from companion.core.events import PUBLIC
 from companion.core.names import find
 from companion.games.silvereye import game, policies, views
-from companion.games.silvereye.rules import commands
+from companion.games.silvereye.rules import commands, effects
 from companion.games.silvereye.schema import Tables
 from companion.games.silvereye.state import Run, State
 
@@ -67,7 +67,7 @@ def play(tables: Tables, policy: str, seed: int, number: int, stepwise: bool = F
 def _outcome(tables: Tables, state: State) -> Outcome:
     kinds = tuple(tuple(item.kind for item in items) for items in state.schedule[: state.round])
     cleared = state.round - (views.status(state) == "lost")
-    growth = views.view(tables, state, PUBLIC)["deck_growth"]
+    growth = effects.deck_growth(tables, state)
     return Outcome(state.authority, state.ending or "", cleared, kinds, growth)
 
 
