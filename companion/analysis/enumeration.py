@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from companion.core.chance import Chance
-from companion.core.orders import MAX_PATHS, rule_odds
+from companion.core.paths import MAX_PATHS, EnumeratingChance
 
 if TYPE_CHECKING:
     from companion.dice.exact.distribution import Distribution
@@ -73,7 +73,7 @@ def outcomes(rule: Callable[[Chance], T], max_paths: int = MAX_PATHS) -> Odds[T]
     >>> outcomes(lambda chance: chance.roll("Attack", 2, 6).total >= 10)
     {False: Fraction(5, 6), True: Fraction(1, 6)}
     """
-    odds = Odds(rule_odds(rule, max_paths))
+    odds = Odds(EnumeratingChance(max_paths).odds(rule))
     odds.rule = rule
     return odds
 

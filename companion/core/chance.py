@@ -20,8 +20,6 @@ T = TypeVar("T")
 H = TypeVar("H", bound=Hashable)
 Faces = tuple[int, ...]
 MAX_REPEATS = 10_000
-#: In the label of a die whose faces are entered by their places, so that a 0 cannot be its tenth.
-BY_PLACE = "by place in"
 _PARTS = attrgetter("request", "faces", "occurrence", "physical")
 
 
@@ -40,6 +38,8 @@ class Request:
     count: int
     sides: int
     read: Callable[[int], Reading] | None = None
+    #: What each place on the die bears, where that is not its number: a card, a symbol.
+    face: Callable[[int], str] | None = None
 
     @property
     def notation(self) -> str:
@@ -126,13 +126,17 @@ class Chance(ABC):
         tops = list(accumulate(weights))
         if tops[-1] == 1:
             return tops.index(1)
-        roll = self.roll(label, 1, tops[-1], lambda total: Reading(name(bisect_left(tops, total))))
+
+        def face(place: int) -> str:
+            return name(bisect_left(tops, place))
+
+        roll = self._throw(Request(label, 1, tops[-1], lambda total: Reading(face(total)), face))
         return bisect_left(tops, roll.total)
 
     def draw(
         self, label: str, items: Sequence[T], count: int, name: Callable[[T], str] = str, ordered: bool = True
     ) -> list[T]:
-        """Draw without replacement, in order. Drawing everything is a shuffle.
+        """Draw without replacement, in order. Drawing everything is a shuffle, and more is refused.
 
         With `ordered=False` the cards come as they stand in `items`, equal ones together, and exact odds
         come far quicker.
@@ -141,8 +145,9 @@ class Chance(ABC):
         ['queen', 'ace']
         """
         pile = list(items)
+        self._check_draw(label, count, len(pile))
         drawn = []
-        for _ in range(min(count, len(pile))):
+        for _ in range(count):
             left = tuple(pile)
             drawn.append(pile.pop(self.pick(label, range(len(left)), name=_namer(left, name))))
         return drawn if ordered else sorted(drawn, key=list(items).index)
@@ -172,9 +177,10 @@ class Chance(ABC):
         raise Refusal(f"A loop of the rules was still going after {MAX_REPEATS:,} steps.")
 
     def stage(self, rule: Callable[..., H], *arguments: Hashable) -> H:
-        """Play `rule(chance, *arguments)`, whose result must depend on nothing but those and its own dice.
+        """Play `rule(chance, *arguments)`, whose result must be all that comes of it.
 
-        For exact odds it is worked out once for each set of arguments, and equal results are merged.
+        For exact odds, equal results are merged. It is worked out once for each set of arguments, and again
+        when anything else that it reads has changed.
 
         >>> def best(chance, count):
         ...     return chance.roll("Attack", count, 6).sorted[-1]
@@ -182,6 +188,12 @@ class Chance(ABC):
         5
         """
         return rule(self, *arguments)
+
+    @staticmethod
+    def _check_draw(label: str, count: int, size: int) -> None:
+        if not 0 <= count <= size:
+            advice = " To take what is left, draw min(count, len(pile))." if count > size else ""
+            raise Refusal(f"{label}: there is no way to draw {count} from {size}.{advice}")
 
     @staticmethod
     def _check_loop(until: object, times: int | None) -> None:
@@ -264,6 +276,11 @@ class RollNeeded(Refusal):
         super().__init__(f"More dice are needed. Next is {request.notation} for: {request.label}.")
 
 
+def _has_zero_for_ten(request: Request) -> bool:
+    """A real d10 shows its ten as 0. Where another place bears a 0, that could mean either."""
+    return request.sides == 10 and "0" not in map(request.face or str, range(1, 11))
+
+
 class ScriptedChance(SeededChance):
     """The faces of physical dice, in the order that they are asked for.
 
@@ -290,7 +307,7 @@ class ScriptedChance(SeededChance):
         faces = list(super()._make(request, occurrence).faces)
         for index, face in enumerate(given):
             if face is not None:
-                face = 10 if (face, request.sides) == (0, 10) and BY_PLACE not in request.label else face
+                face = 10 if face == 0 and _has_zero_for_ten(request) else face
                 if not 1 <= face <= request.sides:
                     raise Refusal(f"A d{request.sides} cannot show {face} ({request.label}).")
                 faces[index] = face

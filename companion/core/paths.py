@@ -5,7 +5,8 @@ total of 20d6 has 101 paths. Use this through `companion.analysis.enumeration.ou
 """
 
 import random
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property, reduce
 from math import comb, prod
@@ -16,12 +17,13 @@ from typing import Any, NamedTuple, TypeVar
 from companion.core.chance import Chance, Faces, Request, Roll
 from companion.core.counts import as_ways, count_hands, handfuls, hands, ways_by_total
 from companion.core.errors import Refusal
+from companion.core.footprint import Footprint
 from companion.core.loops import endings
 
 T = TypeVar("T")
 H = TypeVar("H", bound=Hashable)
 
-MAX_FORKS = 1000
+MAX_PATHS, MAX_FORKS = 500_000, 1000
 #: A rule that is still going after this many paths has its size estimated from a few random ones.
 _PATHS_BEFORE_ESTIMATE = 1000
 _STEPS_BEFORE_ESTIMATE = 40
@@ -29,14 +31,14 @@ _STEPS_BEFORE_ESTIMATE = 40
 _MAX_COUNTING = 10**7
 _PROBES, _PROBE_GROUPS = 20, 5
 _ADVICE = (
-    "Write a loop as chance.repeat, read a roll's total or its sorted faces, draw with ordered=False, "
-    "or play a part whose dice matter only through its result as chance.stage."
+    "Where order does not matter, read roll.total or roll.sorted in place of roll.faces, and draw with "
+    "ordered=False. Write a loop as chance.repeat, and a part that matters only through its result as "
+    "chance.stage."
 )
 
 
 class TooManyPaths(Refusal):
-    #: Whether the rule had asked for dice or cards in order, which multiplies its paths.
-    ordered = False
+    pass
 
 
 class _Fork(NamedTuple):
@@ -45,35 +47,56 @@ class _Fork(NamedTuple):
     whole: int | Fraction
 
 
-class _Stages:
-    """The odds of each stage, kept for the whole of one enumeration."""
+class _Parts:
+    """The stages and loops of one rule, which are worked out apart from the paths that lead to them."""
 
-    def __init__(self, max_paths: int, orderless: bool) -> None:
-        self._max_paths, self._orderless = max_paths, orderless
-        self._known: dict[object, list[tuple[Any, int]]] = {}
+    def __init__(self, max_paths: int, whole: object) -> None:
+        self._max_paths, self._whole = max_paths, whole
+        self._known: dict[object, tuple[Footprint, list[tuple[Any, int]]]] = {}
+        #: By stage or step: the places that it alone can reach, and changes.
+        self._private: dict[object, set[tuple[int, str]]] = {}
 
     @cached_property
     def _inner(self) -> "EnumeratingChance":
-        return EnumeratingChance(self._max_paths, self._orderless)
+        inner = EnumeratingChance(self._max_paths)
+        inner._parts = _Parts(self._max_paths, self._whole)
+        return inner
 
     def options(self, rule: Callable[..., H], arguments: tuple[Hashable, ...]) -> list[tuple[H, int]]:
         try:
-            known = self._known.get((rule, arguments))
+            noted, options = self._known.get(key := (rule, arguments, *map(type, arguments)), (None, []))
         except TypeError:
             raise Refusal("The arguments of chance.stage must be numbers, text or tuples.") from None
-        if known is None:
+        if not (noted and noted.is_whole and noted.changed() <= self._private.get(rule, set())):
             if self._inner.paths >= self._max_paths:
                 raise self._inner._too_many()
-            odds = self._inner.odds(lambda chance: rule(chance, *arguments))
-            known = self._known[rule, arguments] = list(as_ways(odds).items())
-        return known
+            with self.apart(rule, arguments) as noted:
+                options = list(as_ways(self._inner._odds(lambda chance: rule(chance, *arguments))).items())
+            self._known[key] = noted, options
+        return options
+
+    @contextmanager
+    def apart(self, part: Callable[..., Any], arguments: tuple[Any, ...] = ()) -> Iterator[Footprint]:
+        """Refuse a part that changes what the rest of the rule can read: every way is run, not just one."""
+        noted = Footprint(part, *arguments)
+        yield noted
+        if changed := noted.changed():
+            # What outlasts the rule and is the part's alone, such as a count of its calls, does no harm.
+            lasting, shared = Footprint(self._whole), Footprint(self._whole, avoid={id(part)})
+            if not changed <= lasting.places.keys() - shared.places.keys():
+                raise Refusal(
+                    f"{getattr(part, '__name__', 'A part of this rule')} changes something outside itself, "
+                    "so it has no exact odds as a stage or as a step of chance.repeat. Let it return all "
+                    "that comes of it."
+                )
+            self._private.setdefault(part, set()).update(changed)
 
 
 class EnumeratingChance(Chance):
-    """With `orderless`, a rule that asks for faces or cards in order is handed them sorted."""
+    _parts: _Parts
 
-    def __init__(self, max_paths: int, orderless: bool = False) -> None:
-        self._max_paths, self._orderless = max_paths, orderless
+    def __init__(self, max_paths: int = MAX_PATHS) -> None:
+        self._max_paths = max_paths
         self._forks: list[_Fork] = []
         #: The option being followed at each fork.
         self._taken: list[int] = []
@@ -81,12 +104,21 @@ class EnumeratingChance(Chance):
         self._top: int | Fraction = 1
         self._bottom: int | Fraction = 1
         self._probe: random.Random | None = None
-        self._looping = self._saw_order = False
-        self._stages = _Stages(max_paths, orderless)
+        self._looping = False
         #: The number of paths followed so far.
         self.paths = 0
 
     def odds(self, rule: Callable[[Chance], H]) -> dict[H, Fraction]:
+        self._parts = _Parts(self._max_paths, rule)
+        return self._odds(rule)
+
+    def _branch(self, max_paths: int) -> "EnumeratingChance":
+        """Luck for a part of the same rule, which shares its stages."""
+        branch = EnumeratingChance(max_paths)
+        branch._parts = self._parts
+        return branch
+
+    def _odds(self, rule: Callable[[Chance], H]) -> dict[H, Fraction]:
         # Sums of whole numbers over each denominator are far quicker than sums of fractions.
         sums: dict[H, dict[Any, Any]] = {}
         start = self.paths
@@ -120,8 +152,7 @@ class EnumeratingChance(Chance):
 
     def _estimate(self, rule: Callable[[Chance], object]) -> float:
         """Knuth's estimate of the number of paths. The median keeps one freak path from refusing a rule."""
-        probe = EnumeratingChance(self._max_paths, self._orderless)
-        probe._stages = self._stages
+        probe = self._branch(self._max_paths)
         probe._probe = luck = random.Random(0)
         first = self._forks[0]
 
@@ -134,11 +165,9 @@ class EnumeratingChance(Chance):
         return median(fmean(size() for _ in range(_PROBES)) for _ in range(_PROBE_GROUPS))
 
     def _too_many(self) -> TooManyPaths:
-        refusal = TooManyPaths(
+        return TooManyPaths(
             f"This rule can go more than {self._max_paths:,} ways, too many to list for exact odds. {_ADVICE}"
         )
-        refusal.ordered = self._saw_order
-        return refusal
 
     def fork(self, kind: str, options: Callable[[], Iterable[tuple[T, int | Fraction]]]) -> T:
         """The option that this path takes among weighted ones, which are listed only on the first visit."""
@@ -178,10 +207,9 @@ class EnumeratingChance(Chance):
         self, label: str, items: Sequence[T], count: int, name: Callable[[T], str] = str, ordered: bool = True
     ) -> list[T]:
         self._check_in_use()
-        count = max(0, min(count, len(items)))
-        if self._orderless or not ordered:
+        self._check_draw(label, count, len(items))
+        if not ordered:
             return list(self.fork("hand", lambda: self._hands(items, count)))
-        self._saw_order |= count > 1
         kinds, copies = _kinds(items)
         drawn = []
         for _ in range(count):
@@ -210,9 +238,7 @@ class EnumeratingChance(Chance):
         # Working a loop out can look at an earlier roll, whose fork then comes before the loop's own.
         if self._depth == len(self._forks) or self._forks[self._depth].kind != "loop":
             # Each path of a step also costs a share in solving the loop, so it gets fewer of them.
-            inner = EnumeratingChance(max(1, self._max_paths // 4), self._orderless)
-            inner._stages = self._stages
-
+            inner = self._branch(max(1, self._max_paths // 4))
             met: set[H] = set()
             costs: list[int] = []
 
@@ -223,7 +249,7 @@ class EnumeratingChance(Chance):
                 )
                 if inner.paths >= inner._max_paths or foreseen > 2 * inner._max_paths:
                     raise inner._too_many()
-                before, odds = inner.paths, inner.odds(lambda chance: step(at, chance))
+                before, odds = inner.paths, inner._odds(lambda chance: step(at, chance))
                 costs.append(inner.paths - before)
                 if len(costs) <= _STEPS_BEFORE_ESTIMATE:
                     met.update(later for later in odds if not (until and until(later)))
@@ -231,7 +257,8 @@ class EnumeratingChance(Chance):
 
             self._looping = True
             try:
-                found = endings(follow, state, until, times)
+                with self._parts.apart(step):
+                    found = endings(follow, state, until, times)
             finally:
                 self._looping = False
         return self.fork("loop", found.items)
@@ -242,7 +269,7 @@ class EnumeratingChance(Chance):
         def options() -> list[tuple[H, int]]:
             self._looping = True
             try:
-                return self._stages.options(rule, arguments)
+                return self._parts.options(rule, arguments)
             finally:
                 self._looping = False
 
@@ -256,7 +283,6 @@ class EnumeratingChance(Chance):
 
     def _in_order(self, count: int, sides: int, total: int | None, handful: Faces | None) -> Faces:
         """The faces one by one, given whatever the rule has already seen of them."""
-        self._saw_order = True
         if handful is not None:
             return tuple(self.draw("", handful, count))
         faces: list[int] = []
@@ -315,6 +341,4 @@ class _UnseenRoll(Roll):
         chance, count = self._source(), self.request.count
         if count == 1:
             return (self.total,)
-        if chance._orderless:
-            return self.sorted
         return chance._in_order(count, self.request.sides, vars(self).get("total"), vars(self).get("sorted"))

@@ -1,13 +1,13 @@
 """Throwing one set of dice, or drawing cards, and keeping every face."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate
 from typing import Any
 
-from companion.core.chance import BY_PLACE, Chance, Reading, Request, Roll
+from companion.core.chance import Chance, Reading, Request, Roll
 from companion.dice.notation.modifiers import DIGIT_DICE
 from companion.dice.notation.pool import Deck, Pool, dropped
 
@@ -49,15 +49,22 @@ class Thrower(Chance):
         self.prefix = ""
 
     def _throw(self, request: Request) -> Roll:
-        roll = self.handful(self.prefix + request.label, request.count, request.sides, request.read)
+        roll = self.handful(
+            self.prefix + request.label, request.count, request.sides, request.read, request.face
+        )
         self.rolls.append(Roll(request, roll.faces))
         return self.rolls[-1]
 
     def handful(
-        self, label: str, count: int, sides: int, read: Callable[[int], Reading] | None = None
+        self,
+        label: str,
+        count: int,
+        sides: int,
+        read: Callable[[int], Reading] | None = None,
+        face: Callable[[int], str] | None = None,
     ) -> Roll:
         self.before_throw(count)
-        return self.chance.roll(label, count, sides, read)
+        return self.chance._throw(Request(label, count, sides, read, face))
 
     def cards(self, deck: Deck, label: str) -> list[Die]:
         """Each card is one die on which every kind owns a face for each copy that is left."""
@@ -69,9 +76,9 @@ class Thrower(Chance):
             if len(kinds) > 1:
                 key = ", ".join(f"up to {top} {face}" for face, top in zip(kinds[:8], tops, strict=False))
                 read = partial(_card_reading, kinds, tops)
-                place = bisect_left(
-                    tops, self.handful(f"{label}, a card ({key[:80]})", 1, tops[-1], read).total
-                )
+                card = partial(_card, kinds, tops)
+                roll = self.handful(f"{label}, a card ({key[:80]})", 1, tops[-1], read, card)
+                place = bisect_left(tops, roll.total)
             else:
                 self.before_throw(1)
             left[kinds[place]] -= 1
@@ -123,7 +130,8 @@ class Thrower(Chance):
             standing = pool.standing_faces()
             if pool.unique:
                 again, standing = again[:1], sorted(set(standing) - {throw[-1] for throw in throws})
-            last = self.handful(f"{label}, among the faces that stand", len(again), len(standing))
+            borne = partial(_face, standing)
+            last = self.handful(f"{label}, among the faces that stand", len(again), len(standing), face=borne)
             for throw, place in zip(again, last.faces, strict=True):
                 throw.append(standing[place - 1])
         return throws
@@ -136,11 +144,22 @@ class Thrower(Chance):
         if places := DIGIT_DICE.get(pool.die):
             digits = "".join(map(str, self.handful(f"{label}, digit by digit", count * places, 6).faces))
             return [int(digits[start : start + places]) for start in range(0, len(digits), places)]
+        borne = None
         if pool.faces != range(1, len(pool.faces) + 1):
+            borne = partial(_face, pool.faces)
             shown = pool.die[1 : 200 if isinstance(pool.faces[0], str) else 60]
-            label += " (1 is minus, 2 blank, 3 plus)" if pool.die == "dF" else f" ({BY_PLACE} {shown})"
-        return [pool.faces[place - 1] for place in self.handful(label, count, len(pool.faces), read).faces]
+            label += " (1 is minus, 2 blank, 3 plus)" if pool.die == "dF" else f" (by place in {shown})"
+        roll = self.handful(label, count, len(pool.faces), read, borne)
+        return [pool.faces[place - 1] for place in roll.faces]
+
+
+def _face(faces: Sequence[Any], place: int) -> str:
+    return str(faces[place - 1]) or "blank"
+
+
+def _card(kinds: list[Any], tops: list[int], place: int) -> str:
+    return str(kinds[bisect_left(tops, place)])
 
 
 def _card_reading(kinds: list[Any], tops: list[int], total: int) -> Reading:
-    return Reading(str(kinds[bisect_left(tops, total)]))
+    return Reading(_card(kinds, tops, total))

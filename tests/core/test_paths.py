@@ -3,10 +3,13 @@
 from collections import Counter
 from fractions import Fraction
 from math import comb
+from random import Random
 
+import numpy as np
 import pytest
 
 from companion.analysis.enumeration import outcomes
+from companion.analysis.onefile.luck import Imagined
 from companion.core.chance import RollNeeded, ScriptedChance, SeededChance
 from companion.core.errors import Refusal
 
@@ -78,13 +81,114 @@ def test_equal_cards_are_merged():
     assert lands[4] == Fraction(comb(24, 4) * comb(36, 6), comb(60, 10))
 
 
-def test_too_many_orders_are_left_out_only_with_a_warning_and_if_they_seem_not_to_matter():
-    with pytest.warns(UserWarning, match="roll.sorted"):
-        highest = outcomes(lambda chance: max(chance.roll("", 10, 6).faces), max_paths=4000)
-    assert highest == outcomes(lambda chance: chance.roll("", 10, 6).sorted[-1])
-    assert highest[6] == 1 - Fraction(5, 6) ** 10
-    with pytest.raises(Refusal, match="too many to list"):
-        outcomes(lambda chance: chance.roll("", 10, 6).faces[0])
+def test_order_is_never_taken_not_to_matter():
+    def rare(chance, count):
+        return chance.roll("", count, 6).faces[:5] == (6, 5, 4, 3, 2)
+
+    assert outcomes(lambda chance: rare(chance, 5))[True] == Fraction(1, 6**5)
+    with pytest.raises(Refusal, match=r"too many to list.*roll\.sorted"):
+        outcomes(lambda chance: rare(chance, 8))
+    assert outcomes(lambda chance: chance.roll("", 10, 6).sorted[-1])[6] == 1 - Fraction(5, 6) ** 10
+
+
+BONUS = 0
+
+
+class Fighter:
+    edge = 0
+
+    def __init__(self):
+        self.gear = {"bonus": [0]}
+
+    def hit(self, chance):
+        return chance.roll("", 1, 2).total + self.gear["bonus"][0] + self.edge + bonus_in_force()
+
+
+def bonus_in_force():
+    return BONUS
+
+
+def changes_a_variable(chance):
+    def hit(chance):
+        return chance.roll("", 1, 2).total + bonus
+
+    bonus = 0
+    bonus = 10 * chance.stage(hit)
+    return chance.stage(hit)
+
+
+def changes_an_array(chance):
+    def hit(chance):
+        return chance.roll("", 1, 2).total + int(bonus[0])
+
+    bonus = np.zeros(1)
+    bonus[0] = 10 * chance.stage(hit)
+    return chance.stage(hit)
+
+
+def changes_an_object(chance):
+    fighter = Fighter()
+    fighter.gear["bonus"][0] = 10 * chance.stage(fighter.hit)
+    return chance.stage(fighter.hit)
+
+
+def changes_a_global(chance):
+    global BONUS
+    hit = Fighter().hit
+    BONUS = 10 * chance.stage(hit)
+    result, BONUS = chance.stage(hit), 0
+    return result
+
+
+def changes_a_class(chance):
+    hit = Fighter().hit
+    Fighter.edge = 10 * chance.stage(hit)
+    result, Fighter.edge = chance.stage(hit), 0
+    return result
+
+
+@pytest.mark.parametrize(
+    "rule", [changes_a_variable, changes_an_array, changes_an_object, changes_a_global, changes_a_class]
+)
+def test_a_stage_follows_what_it_reads(rule):
+    assert outcomes(rule) == dict.fromkeys([11, 12, 21, 22], Fraction(1, 4))
+
+
+@pytest.mark.parametrize("is_loop", [False, True])
+@pytest.mark.parametrize("is_lasting", [False, True])
+def test_a_part_that_changes_what_the_rule_reads_is_refused(is_loop, is_lasting):
+    lasting = []
+
+    def rule(chance):
+        def throw(*given):
+            seen.append(given[-1].roll("", 1, 2).total)
+
+        seen = lasting if is_lasting else []
+        chance.repeat(throw, None, times=1) if is_loop else chance.stage(throw)
+        return seen[-1]
+
+    with pytest.raises(Refusal, match="throw changes something outside itself"):
+        outcomes(rule)
+
+
+@pytest.mark.parametrize("count", [5, -1])
+@pytest.mark.parametrize("ordered", [True, False])
+def test_no_kind_of_chance_draws_more_than_there_is(count, ordered):
+    def rule(chance):
+        return tuple(chance.draw("Deal", "ab", count, ordered=ordered))
+
+    for play in (outcomes, lambda rule: rule(SeededChance(1)), lambda rule: rule(Imagined(Random(1)))):
+        with pytest.raises(Refusal, match=f"Deal: there is no way to draw {count} from 2"):
+            play(rule)
+
+
+def test_a_draw_says_which_card_each_place_bears():
+    with pytest.raises(RollNeeded) as needed:
+        ScriptedChance([]).draw("Deal", [2, 3, 4, 5], 1)
+    assert [needed.value.request.face(place) for place in range(1, 5)] == ["2", "3", "4", "5"]
+    assert ScriptedChance([0]).draw("Deal", range(1, 11), 1) == [10]
+    with pytest.raises(Refusal, match="cannot show 0"):
+        ScriptedChance([0]).draw("Deal", range(10), 1)
 
 
 def test_a_loop_may_come_back_to_a_state():

@@ -132,5 +132,6 @@ class Imagined(Chance):
 
     def draw(self, label: str, items: Any, count: int, name: Any = str, ordered: bool = True) -> list[Any]:
         pile = list(items)
-        drawn = self._luck.sample(pile, max(0, min(count, len(pile))))
+        self._check_draw(label, count, len(pile))
+        drawn = self._luck.sample(pile, count)
         return drawn if ordered else sorted(drawn, key=pile.index)

@@ -15,7 +15,7 @@ from companion.core.counts import as_ways
 from companion.core.errors import Refusal
 from companion.core.markup import spreadsheet
 from companion.core.numbers import decimal_text, exact, odds_text
-from companion.core.orders import rule_odds
+from companion.core.paths import EnumeratingChance
 from companion.dice import display
 from companion.dice.exact.distribution import Distribution, distribution
 from companion.dice.exact.grouping import VIEWS, band_chance, shared_bands, shared_labels, view_named
@@ -130,7 +130,7 @@ def _odds(subject: Subject, values: Mapping[str, Any], depth: int, dialect: str)
     rule = partial(subject, **{name: value for name, value in values.items() if takes_any or name in own})
     # A function of the settings alone gives odds, as `lambda bonus: outcomes(...)` does.
     gives_odds = not own or next(iter(own)) in values
-    return as_distribution(rule() if gives_odds else rule_odds(rule), _name_of(subject))
+    return as_distribution(rule() if gives_odds else EnumeratingChance().odds(rule), _name_of(subject))
 
 
 def compare(

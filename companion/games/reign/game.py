@@ -92,6 +92,7 @@ class MasterOfTheCourt(Game[Tables, Reign]):
     title = "Master of the Court"
     blurb = "Keep a vain king’s trust for a whole reign, while every favour costs a piece of the palace."
     seating_verbs = ("join", "rename", "remove")
+    plays_in_rounds = False
     state_type = Reign
     roster_columns = (Field("player", "Player", high=80),)
 

@@ -39,7 +39,7 @@ def master(tables: Tables, state: State, hand: str, chance: Chance) -> list[Even
 def _draw(state: State, what: str, pool: Iterable[Content], count: int, chance: Chance) -> list[str]:
     names = {row.id: row.name for row in pool}
     return chance.keyed(state.salt).draw(
-        f"{what} after round {state.round}", list(names), count, names.__getitem__
+        f"{what} after round {state.round}", list(names), max(0, min(count, len(names))), names.__getitem__
     )
 
 
@@ -55,7 +55,7 @@ def _offer_choice(tables: Tables, state: State, chance: Chance) -> list[Event]:
     else:
         titles = dict.fromkeys(row.event for row in tables.choices.values())
         unmet = [title for title in titles if title not in state.events_met]
-        met = chance.keyed(state.salt).draw(f"Event after round {state.round}", unmet, 1)
+        met = chance.keyed(state.salt).draw(f"Event after round {state.round}", unmet, min(1, len(unmet)))
         state.events_met += met
         offers = [row.id for row in tables.choices.values() if row.event in met]
         state.phase, text = "event", f"Event: {''.join(met)}."
