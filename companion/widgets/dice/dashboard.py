@@ -45,7 +45,7 @@ class _Comparer(Panel):
 
     def ask(self, inquiry: Inquiry) -> None:
         self.inquiry = inquiry
-        current().outbox.append({"type": "clear", "form": "compare"})
+        controls.discard("compare")
 
     def _compare(self, values: controls.Values) -> None:
         expressions = expressions_in(str(values.get("expressions", "")))
