@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import typer
 
-from companion.cli import analysis, dice, evening, play, post, presets, servers, solve, tables
+from companion.cli import analysis, dice, evening, keeping, play, post, presets, servers, solve, tables
 from companion.cli.output import say
 from companion.core.errors import CompanionError
 
@@ -27,7 +27,8 @@ for command in (play.show, play.undo, play.redo, play.seats, play.export, play.a
 app.command()(evening.recap)
 app.command()(post.deadline)
 app.command()(post.news)
-app.command()(post.backup)
+for keeper in (keeping.backup, keeping.restore, keeping.delete):
+    app.command()(keeper)
 app.command(context_settings=_FREE_WORDS)(dice.roll)
 app.command(context_settings=_FREE_WORDS)(dice.odds)
 app.command()(presets.presets)

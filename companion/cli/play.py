@@ -12,7 +12,7 @@ from companion.cli.evening import with_files
 from companion.cli.output import AsJson, say, say_json
 from companion.core.commands import Command
 from companion.core.errors import Refusal
-from companion.core.events import GM, Entry
+from companion.core.events import GM, PUBLIC, Entry
 from companion.core.thrown import readings
 
 if TYPE_CHECKING:
@@ -30,8 +30,16 @@ Agreed = Annotated[bool, typer.Option("--yes", help="Go ahead even if players' s
 
 def _open(save: Path, *, read_only: bool = False) -> "Session":
     from companion.saves import Session
+    from companion.saves.copies import Overwritten
 
-    return Session(save, read_only=read_only)
+    session = Session(save, read_only=read_only)
+    # A backup may have been put in the save's place on purpose, so play goes on.
+    if isinstance(trouble := session.trouble(), Overwritten):
+        say(str(trouble), sys.stderr)
+    elif trouble:
+        session.close()
+        raise trouble
+    return session
 
 
 def _status(session: "Session") -> str:
@@ -74,9 +82,14 @@ def new(
 def _faces(dice: str, attempt: Callable[[list[int]], object]) -> list[int]:
     first, *others = readings(dice.replace(",", " ").split(), attempt)
     if others:
-        taken, other = (", ".join(map(str, faces)) for faces in (first, others[0]))
-        say(f"Warning: the dice were taken as {taken}. If you meant {other}, undo and give that.", sys.stderr)
+        ways = " or ".join(_spelled(faces) for faces in (first, others[0]))
+        raise Refusal(f"These dice can be read in two ways, so nothing was done. Give --dice {ways}.")
     return first
+
+
+def _spelled(faces: list[int]) -> str:
+    """With three digits, a number cannot be taken for the tens of a pair."""
+    return ",".join(f"{face:03}" if face % 10 == 0 else str(face) for face in faces)
 
 
 def do(
@@ -207,9 +220,11 @@ def seats(
     as_json: AsJson = False,
 ) -> None:
     """List each seat's link."""
+    from companion.saves.library import give_own_links
     from companion.saves.links import seat_link
 
     with _open(save) as session:
+        give_own_links(session)
         if reissue:
             session.reissue(reissue)
         tokens = session.tokens()
@@ -217,13 +232,15 @@ def seats(
         say_json(tokens)
     else:
         width = max(map(len, tokens))
-        say("\n".join(f"{seat:<{width}}  {seat_link(token)}" for seat, token in tokens.items()))
+        say("\n".join(f"{seat:<{width}}  {seat_link(token, save)}" for seat, token in tokens.items()))
 
 
 def export(
-    save: Save, seat: Seat = GM, format: Annotated[str, typer.Option(help="md, bbcode, csv or json.")] = "md"
+    save: Save,
+    seat: Seat = PUBLIC,
+    format: Annotated[str, typer.Option(help="md, bbcode, csv or json.")] = "md",
 ) -> None:
-    """Print what one seat knows, to keep or to post."""
+    """Print what everyone knows, to keep or to post, or else what one seat does."""
     from companion.saves import export as write
 
     with _open(save, read_only=True) as session:

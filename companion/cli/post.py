@@ -1,8 +1,6 @@
 """The commands for a game that is played over weeks."""
 
-import os
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -70,20 +68,3 @@ def news(
             say("Nothing is new.", sys.stderr)
         if parts and not preview:
             session.news.mark_posted(unposted, again=again)
-
-
-def backup(
-    save: Save,
-    copy: Annotated[
-        str | None, typer.Argument(help="A new file, or a folder. By default, backups beside the save.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Write a consistent copy of a save, even one that is in use."""
-    from companion.saves.backup import backup as write
-
-    path = write(save, Path(copy) if copy else None, into_folder=bool(copy and copy.endswith(("/", os.sep))))
-    if as_json:
-        say_json({"backup": str(path)})
-    else:
-        say(f"Copied and checked: {path}")

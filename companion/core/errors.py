@@ -1,5 +1,7 @@
 """The errors that a user is meant to read. Anything else that escapes is a bug."""
 
+from pathlib import Path
+
 
 class CompanionError(Exception):
     """Something was refused and nothing changed. The message names the cause.
@@ -31,6 +33,17 @@ class TableError(CompanionError):
 
 class SaveError(CompanionError):
     """A save that cannot be created, read or written."""
+
+
+class LostSave(SaveError):
+    """A save that is damaged, overwritten or gone. A screen shows the `problem`, and a button."""
+
+    def __init__(self, path: Path, problem: str) -> None:
+        self.path, self.problem = path, problem
+        super().__init__(path, problem)
+
+    def __str__(self) -> str:
+        return f'{self.problem}\nTo bring the game back: companion restore "{self.path}"'
 
 
 class ChangedRules(SaveError):

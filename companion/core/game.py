@@ -55,6 +55,8 @@ class Game(Protocol[Tables, State]):
     takes_party: bool = False
     #: Which of `join NAME`, `rename OLD NEW` and `remove NAME` it answers to, for the Players dialog.
     seating_verbs: Sequence[str] = ()
+    #: Whether `status` names a round, so that a deadline is over when it changes.
+    plays_in_rounds: bool = True
 
     def load_tables(self, files: TableFiles) -> Tables:
         """Validate the table files, or raise `TableError`."""

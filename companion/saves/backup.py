@@ -4,16 +4,15 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from companion.saves.database import FORMAT_VERSION, Database, built_aside
-from companion.saves.library import unused_path
-from companion.saves.records import Records
+from companion.saves.copies import SpareCopy, check
+from companion.saves.database import Database, built_aside
+from companion.saves.paths import unused_path
 
 
 def backup(save: Path, target: Path | None = None, *, into_folder: bool = False) -> Path:
     """Copy a save between two steps, check the copy, and return its path. No file is overwritten.
 
-    `target` is a new file or a folder, by default `backups` beside the save. A copy has the same links as
-    the save, so it should not lie where the home screen finds it.
+    `target` is a new file or a folder, by default `backups` beside the save.
     """
     if target is None or into_folder or target.is_dir():
         stem = f"{save.stem} {datetime.now():%Y-%m-%d %H.%M.%S}"
@@ -23,9 +22,6 @@ def backup(save: Path, target: Path | None = None, *, into_folder: bool = False)
         built_aside(target, "a backup") as copy,
     ):
         source.copy_into(copy)
-        copy.path = save  # Damage found from here on is the save's own.
-        with copy.transaction():
-            copy.check()
-            if copy.version == FORMAT_VERSION:
-                Records(copy).check_all()
+        copy.path, copy.keeper = save, SpareCopy(save)  # Damage found from here on is the save's own.
+        check(copy)
     return target

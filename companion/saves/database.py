@@ -2,14 +2,15 @@
 
 import os
 import sqlite3
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path, PurePath
+from typing import Protocol
 from urllib.parse import quote
 
-from companion.core.errors import SaveError
+from companion.core.errors import LostSave, SaveError
+from companion.core.writing import aside
 
 FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"Cmpn")
@@ -18,7 +19,7 @@ FULL_CHECK_BYTES = 1_000_000
 _MAGIC = b"SQLite format 3\0"
 # Closing any handle on a file drops all of this process's POSIX locks on it, so a header is never read
 # while another thread is in a transaction.
-_FILE_ACCESS = threading.RLock()
+FILE_ACCESS = threading.RLock()
 
 #: Windows cannot move a file that any page has open, so there it is open only during a transaction.
 KEEP_OPEN = os.name != "nt"
@@ -26,6 +27,16 @@ KEEP_OPEN = os.name != "nt"
 
 class Unwritable(SaveError):
     """The disk or the file system is in the way. The save itself may be sound."""
+
+
+class Keeper(Protocol):
+    """Whoever keeps a second copy of a database."""
+
+    def following(self, database: "Database") -> AbstractContextManager[None]:
+        """Held around each write."""
+
+    def doubt(self) -> None:
+        """Told that a read has met damage."""
 
 
 def file_uri(path: PurePath) -> str:
@@ -39,11 +50,14 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._uri = f"{file_uri(path.resolve())}?mode=rw"
+        #: None for a database in memory.
+        self._file: Path | None = path.resolve()
+        self._inode = 0
         self._sql: sqlite3.Connection | None = None
         self._keep_open, self._closed = KEEP_OPEN, False
         #: Why nothing can be written, if nothing can.
         self.frozen = ""
+        self.keeper: Keeper | None = None
 
     @property
     def sql(self) -> sqlite3.Connection:
@@ -51,15 +65,29 @@ class Database:
             raise SaveError(f"{self.path} has been closed. Open it again.")
         if self._sql is None:
             # Widgets may call back on another thread than the one that polls; a page holds a lock for both.
+            self._inode = self._present_inode()
+            uri = f"{file_uri(self._file)}?mode=rw" if self._file else "file::memory:"
             self._sql = sqlite3.connect(
-                self._uri, uri=True, timeout=20, isolation_level=None, check_same_thread=False
+                uri, uri=True, timeout=20, isolation_level=None, check_same_thread=False
             )
         return self._sql
 
-    def close(self) -> None:
-        self._closed = True
+    def _present_inode(self) -> int:
+        try:
+            return self._file.stat().st_ino if self._file else 0
+        except FileNotFoundError:
+            raise LostSave(self.path, f"{self.path} has been put away, moved or deleted.") from None
+        except OSError as error:
+            raise Unwritable(f"{self.path} cannot be read: {error.strerror}.") from None
+
+    def _disconnect(self) -> None:
         if self._sql:
             self._sql.close()
+        self._sql = None
+
+    def close(self) -> None:
+        self._closed = True
+        self._disconnect()
 
     @property
     def version(self) -> int:
@@ -69,7 +97,7 @@ class Database:
     def in_memory(self) -> "Database":
         """A copy that can be changed without touching the file."""
         copy = Database(self.path)
-        copy._uri, copy._keep_open = "file::memory:", True
+        copy._file, copy._keep_open = None, True
         self.copy_into(copy)
         return copy
 
@@ -98,9 +126,12 @@ class Database:
     @classmethod
     def create(cls, path: Path, fill: Callable[["Database"], None]) -> None:
         with built_aside(path, "a new game") as database, database.transaction(write=True):
-            database.sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            database.sql.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            database.begin_format()
             fill(database)
+
+    def begin_format(self) -> None:
+        self.sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        self.sql.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def check(self) -> None:
         with self.transaction():
@@ -112,28 +143,34 @@ class Database:
         row = self.sql.execute(query, parameters).fetchone()
         return int(row[0] or 0) if row else 0
 
-    def damaged(self, how: str) -> SaveError:
-        return SaveError(f"{self.path} is damaged: {how}. It was left untouched.")
+    def damaged(self, how: str) -> LostSave:
+        if self.keeper:
+            self.keeper.doubt()
+        return LostSave(self.path, f"{self.path} is damaged: {how}. It was left untouched.")
 
     @contextmanager
     def transaction(self, *, write: bool = False, trial: bool = False) -> Iterator[None]:
         """A `trial` is rolled back at its end."""
         if write and self.frozen:
             raise SaveError(self.frozen)
-        with _FILE_ACCESS, self._explained():
-            if self.sql.in_transaction:
+        with FILE_ACCESS, self._explained():
+            if self._sql and self._sql.in_transaction:
                 yield
                 return
-            try:
-                self.sql.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                yield
-                if not trial:
-                    self.sql.commit()
-            finally:
-                self.sql.rollback()
-                if not self._keep_open:
-                    self.sql.close()
-                    self._sql = None
+            # A connection would go on reading a file that has been deleted, or replaced by a restored one.
+            if self._inode != self._present_inode():
+                self._disconnect()
+            with self.keeper.following(self) if self.keeper and write and not trial else nullcontext():
+                sql = self.sql
+                try:
+                    sql.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                    yield
+                    if not trial:
+                        sql.commit()
+                finally:
+                    sql.rollback()
+                    if not self._keep_open:
+                        self._disconnect()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -155,47 +192,50 @@ class Database:
             raise self.damaged(str(error).partition(" with text ")[0]) from None
 
 
+def journal_of(path: Path) -> Path:
+    """Where SQLite keeps what it needs to take back a half-written step."""
+    return path.with_name(f"{path.name}-journal")
+
+
 @contextmanager
-def built_aside(path: Path, what: str) -> Iterator[Database]:
-    """Build a file aside and link it into place: no half-made save, and nothing overwritten."""
-    taken = SaveError(f"{path} already exists, and {what} never overwrites a file.")
-    if os.path.lexists(path):
-        raise taken
+def built_aside(path: Path, what: str, *, overwrite: bool = False) -> Iterator[Database]:
+    """A new database, which takes the name `path` only once it is whole."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".new-", dir=path.parent) as folder:
-            draft = Path(folder, path.name)
+        with aside(path, overwrite=overwrite) as draft:
             draft.touch(mode=0o600)
             database = Database(draft)
             database.path = path  # Errors should name the file that the user asked for.
             with closing(database):
                 yield database
-            try:
-                os.link(draft, path)
-            except OSError:  # The name was taken meanwhile, or this file system has no links.
-                if os.path.lexists(path):
-                    raise taken from None
-                draft.rename(path)
+            # SQLite would play an earlier file's journal back into this one.
+            if overwrite or not path.exists():
+                journal_of(path.resolve()).unlink(missing_ok=True)
     except OSError as error:
-        raise SaveError(f"{path} cannot be created: {error.strerror}.") from None
+        if isinstance(error, FileExistsError) and os.path.lexists(path):
+            raise SaveError(f"{path} already exists, and {what} never overwrites a file.") from None
+        raise Unwritable(f"{path} cannot be created: {error.strerror}.") from None
 
 
 def _recognise(path: Path) -> int:
     """Judge a file by its header before SQLite sees it, since SQLite may write to what it opens."""
     try:
-        with _FILE_ACCESS, path.open("rb") as file:
+        with FILE_ACCESS, path.open("rb") as file:
             header, size = file.read(100), file.seek(0, os.SEEK_END)
     except FileNotFoundError:
-        raise SaveError(f"There is no save at {path}.") from None
+        raise LostSave(path, f"There is no save at {path}.") from None
     except OSError as error:
-        raise SaveError(f"{path} cannot be read: {error.strerror}.") from None
+        raise Unwritable(f"{path} cannot be read: {error.strerror}.") from None
     version = int.from_bytes(header[60:64])
-    if not header.startswith(_MAGIC) or int.from_bytes(header[68:72]) != APPLICATION_ID or not version:
-        raise SaveError(f"{path} is not a Companion save, or its start is damaged. It was left untouched.")
+    is_ours = header.startswith(_MAGIC) and int.from_bytes(header[68:72]) == APPLICATION_ID and version
+    # With a higher number at byte 18, SQLite would read the file and refuse every write.
+    if not is_ours or header[18] > 2:
+        problem = f"{path} is not a Companion save, or its start is damaged. It was left untouched."
+        raise LostSave(path, problem)
     if version > FORMAT_VERSION:
-        raise SaveError(
+        raise LostSave(
+            path,
             f"{path} was saved by a newer Companion (format {version}; this one reads up to "
-            f"{FORMAT_VERSION}). Upgrade to open it. It was left untouched."
+            f"{FORMAT_VERSION}), or its start is damaged. It was left untouched: upgrade to open it.",
         )
     return size
 
@@ -203,7 +243,7 @@ def _recognise(path: Path) -> int:
 def is_save(path: Path) -> bool:
     """Whether a file is any SQLite database, and so not a table."""
     try:
-        with _FILE_ACCESS, path.open("rb") as file:
+        with FILE_ACCESS, path.open("rb") as file:
             return file.read(len(_MAGIC)) == _MAGIC
     except OSError:
         return False

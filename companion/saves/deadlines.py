@@ -62,15 +62,22 @@ class Deadlines:
         self._timeline, self._store, self._writing = timeline, timeline.store, writing
 
     def current(self) -> Deadline | None:
-        """The latest deadline, until it is lifted, or has passed and the game has moved on."""
+        """The latest deadline, until it is lifted, or its round or the game is over.
+
+        In a game without rounds it also goes once it has passed and the game has moved on.
+        """
         with self._store.database.transaction():
-            head = self._store.head()
+            head, game = self._store.head(), self._timeline.game
             entries = self._store.log(head, PUBLIC, 1, [KIND])
-        if not entries or not (data := entries[0].data).get("due"):
-            return None
-        due = datetime.fromisoformat(data["due"])
-        if due <= datetime.now(UTC) and data["status"] != head.status:
-            return None
+            if not entries or not (data := entries[0].data).get("due"):
+                return None
+            due = datetime.fromisoformat(data["due"])
+            if data["status"] != head.status:
+                if game.plays_in_rounds or due <= datetime.now(UTC):
+                    return None
+                at = self._timeline.load(head)
+                if game.result(at.tables, at.state) is not None:
+                    return None
         return Deadline(due, data["purpose"])
 
     def set(self, due: datetime, purpose: str = "", *, seen: int | None = None) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from companion.core.events import GM, Entry
+from companion.core.events import GM, PUBLIC, Entry
 from companion.core.markup import bbcode, markdown, spreadsheet
 from companion.core.names import find
 from companion.core.numbers import jsonable
@@ -34,8 +34,8 @@ class _Record:
         yield from ((name.capitalize(), texts) for name, texts in self.extras.items() if texts)
 
 
-def export(session: Session, seat: str = GM, format: str = "md") -> str:
-    """Only what the seat may know, as `md`, `bbcode`, `csv` or `json`.
+def export(session: Session, seat: str = PUBLIC, format: str = "md") -> str:
+    """Only what the seat may know, by default the public, as `md`, `bbcode`, `csv` or `json`.
 
     >>> with Session.create("night.companion", "freeplay") as session:
     ...     _ = session.do("join Ada")

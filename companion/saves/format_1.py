@@ -25,8 +25,8 @@ def summary(database: Database) -> tuple[str, str]:
     return str(row[0]), str(row[1])
 
 
-def tokens(database: Database) -> list[str]:
-    return [token for (token,) in database.sql.execute("SELECT token FROM tokens")]
+def tokens(database: Database) -> dict[str, str]:
+    return dict(database.sql.execute("SELECT seat, token FROM tokens"))
 
 
 def upgrade(database: Database) -> None:

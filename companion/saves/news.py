@@ -14,7 +14,7 @@ from companion.core.names import find
 from companion.saves.folder import recall, remember
 from companion.saves.store import NOBODY, Seat, Store
 
-_POSTED = "posted"
+POSTED = "posted"
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class News:
 
     def _marks(self, seat: Seat) -> list[int]:
         """Where this person's news ended the last time but one, and the last time."""
-        return list((self._store.extra(_POSTED) or {}).get(str(seat.person), [0, 0]))
+        return list((self._store.extra(POSTED) or {}).get(str(seat.person), [0, 0]))
 
     def unposted(self, name: str, *, again: bool = False) -> Unposted:
         """With `again`, from the time before last: for a post that went astray."""
@@ -55,7 +55,7 @@ class News:
             _, seat = self._seat(posted.seat)
             before, last = self._marks(seat)
             marks = [before if again or last == posted.mark else last, posted.mark]
-            self._store.set_extra(_POSTED, (self._store.extra(_POSTED) or {}) | {str(seat.person): marks})
+            self._store.set_extra(POSTED, (self._store.extra(POSTED) or {}) | {str(seat.person): marks})
 
     def _file(self, folder: str, name: str) -> str:
         """Looking changes no save, or every glance would redraw every page."""

@@ -55,15 +55,11 @@ def _markdown(sections: dict[str, list[str]]) -> list[str]:
 
 
 def _discord_lines(sections: dict[str, list[str]]) -> Iterator[str]:
-    def plain(text: str) -> str:
-        # A player's "@everyone" must not ring every phone on the server in the GM's name.
-        return markdown(text).replace("@", "@\u200b")
-
     for heading, texts in sections.items():
-        yield f"**{plain(heading[:900])}**"
+        yield f"**{markdown(heading[:900])}**"
         for text in texts:
             for index, piece in enumerate(_PIECE.findall(" ".join(text.split()))):
-                yield f"{'… ' if index else '- '}{plain(piece)}"
+                yield f"{'… ' if index else '- '}{markdown(piece)}"
 
 
 def _length(text: str) -> int:

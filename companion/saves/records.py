@@ -6,9 +6,10 @@ An id of 0 means none.
 """
 
 import json
+import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, TypeVar
 
 from companion.saves.database import Database
@@ -120,6 +121,7 @@ class Undone(NamedTuple):
 
 
 Row = TypeVar("Row", Save, Blob, Step, StoredRoll, StoredEvent, StoredEntry, Write, Undone)
+AnyRow = Save | Blob | Step | StoredRoll | StoredEvent | StoredEntry | Write | Undone
 _TABLES: dict[Any, str] = {
     Save: "save",
     Blob: "blobs",
@@ -131,6 +133,8 @@ _TABLES: dict[Any, str] = {
     Undone: "undone",
 }
 _MOST_ROWS_KEPT = 1000
+#: In bytes. It bounds the ids that a file of some size can hold.
+_SMALLEST_ROW = 16
 _COLUMN_TYPES = {int: "INTEGER", str: "TEXT", bytes: "BLOB"}
 _as_json = json.JSONEncoder(default=zlib.crc32).encode
 
@@ -143,7 +147,7 @@ def _definition(kind: Any) -> str:
 _SCHEMA = [*map(_definition, _TABLES), "CREATE INDEX blobs_by_digest ON blobs (digest)"]
 
 
-def _checksum(values: tuple[object, ...]) -> int:
+def checksum(values: tuple[object, ...]) -> int:
     return zlib.crc32(_as_json(values).encode())
 
 
@@ -207,7 +211,7 @@ class Records:
         return self._checked(kind, row)
 
     def _checked(self, kind: type[Row], row: tuple[Any, ...]) -> Row:
-        if _checksum(row[:-1]) != row[-1]:
+        if checksum(row[:-1]) != row[-1]:
             raise self.database.damaged(f"a row of “{_TABLES[kind]}” fails its checksum")
         return kind(*row[:-1])
 
@@ -225,14 +229,39 @@ class Records:
 
     def _write(self, verb: str, table: str, values: tuple[object, ...]) -> None:
         marks = ", ".join("?" * (len(values) + 1))
-        self.database.sql.execute(f"{verb} INTO {table} VALUES ({marks})", (*values, _checksum(values)))
+        self.database.sql.execute(f"{verb} INTO {table} VALUES ({marks})", (*values, checksum(values)))
 
     def check_all(self) -> None:
         """Read every row. Ids run without a gap, so a count shows whether any is missing."""
-        rows = 0
-        for kind, table in _TABLES.items():
-            for row in self.database.sql.execute(f"SELECT * FROM {table}"):
-                self._checked(kind, row)
-                rows += 1
-        if rows != self.save.last:
+        self.check_schema()
+        if (rows := sum(1 for _ in self.after(0))) != self.save.last:
             raise self.database.damaged(f"it holds {rows:,} rows, and should hold {self.save.last:,}")
+
+    def after(self, id: int) -> Iterator[AnyRow]:
+        """Every row with a higher id, table by table."""
+        for kind, table in _TABLES.items():
+            for row in self.database.sql.execute(f"SELECT * FROM {table} WHERE id > ?", (id,)):
+                yield self._checked(kind, row)
+
+    def put(self, row: AnyRow) -> None:
+        """Store a row of another file under the id that it has there."""
+        self._write("REPLACE", _TABLES[type(row)], tuple(row))
+
+    def sound(self) -> Iterator[AnyRow]:
+        """The rows that can still be read from a damaged file."""
+        for kind, table in _TABLES.items():
+            for row in self._readable(table):
+                if len(row) == len(kind._fields) + 1 and checksum(row[:-1]) == row[-1]:
+                    yield kind(*row[:-1])
+
+    def _readable(self, table: str) -> Iterator[tuple[Any, ...]]:
+        """A scan ends at the first row that SQLite cannot read, so the rest are asked for one by one."""
+        sql, last = self.database.sql, 0
+        with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+            for row in sql.execute(f"SELECT * FROM {table}"):
+                last = row[0] if checksum(row[:-1]) == row[-1] else last
+                yield row
+            return
+        for id in range(last + 1, self.database.path.stat().st_size // _SMALLEST_ROW):
+            with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+                yield from sql.execute(f"SELECT * FROM {table} WHERE id = ?", (id,)).fetchall()

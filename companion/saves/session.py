@@ -4,7 +4,7 @@ import json
 import secrets
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any, Self
 from companion.core.chance import Roll, ScriptedChance, SeededChance
 from companion.core.commands import Command, Option, keywords
 from companion.core.dials import settings_and_dials, with_dials
-from companion.core.errors import Refusal, StaleRevision
+from companion.core.errors import LostSave, Refusal, SaveError, StaleRevision
 from companion.core.events import GM, Entry, Event, secret
 from companion.core.files import Folder, read_roster, table_files
 from companion.core.game import Setup
@@ -24,12 +24,15 @@ from companion.play import catalog
 from companion.play.evening import party, views
 from companion.play.evening.handouts import HANDOUT
 from companion.play.position import Position
-from companion.saves import format_1, rolls, rules_file
-from companion.saves.database import Database, Unwritable
+from companion.saves import rolls, rules_file
+from companion.saves.copies import SpareCopy
+from companion.saves.database import Database
 from companion.saves.deadlines import Deadlines
 from companion.saves.news import News
+from companion.saves.opening import open_save
 from companion.saves.pace import Pace
 from companion.saves.recaps import Recaps
+from companion.saves.records import Step
 from companion.saves.store import NOBODY, THE_GM, Store, new_token
 from companion.saves.timeline import MOVED_ON, Timeline
 from companion.saves.undoing import Move, Plan, Undoing, command_of
@@ -59,15 +62,17 @@ class Session:
 
     def __init__(self, path: Folder, *, check: bool = True, read_only: bool = False) -> None:
         self.path = Path(path)
-        self._database = _open(self.path, check=check, read_only=read_only)
+        self._database = open_save(self.path, check=check, read_only=read_only)
+        self._spare = SpareCopy(self.path)
         self._store = Store(self._database)
         self.pace, self.news = Pace(self._store), News(self._store)
-        self._position: tuple[int, Position] | None = None
+        self._position: tuple[Step, Position] | None = None
         try:
             with self._database.transaction():
                 self._store.records.check_schema()
                 save = self._store.records.save
                 self.game, self._seed = rules_file.game_in(self._store), int(save.seed)
+                self._origin = save.game, save.seed
                 #: What the GM called this game, or else the file's name.
                 self.title: str = self._store.extra("title") or self.path.stem
                 self._timeline = Timeline(self._store, self.game)
@@ -129,6 +134,9 @@ class Session:
                 Timeline(store, rules).record(None, command, position, blob, events, chance.rolls)
 
         Database.create(Path(path), fill)
+        # If the copy cannot be made now, the first step says why.
+        with suppress(OSError, SaveError), (spare := SpareCopy(Path(path))).held():
+            spare.take_up()
         return cls(path)
 
     def close(self) -> None:
@@ -168,10 +176,23 @@ class Session:
         ['Ilse', 'Marlow', 'Odile', 'Tancred']
         """
         with self._database.transaction():
-            head = self._store.head()
-            if not self._position or self._position[0] != head.id:
-                self._position = head.id, self._timeline.load(head)
+            save = self._store.records.save
+            if (save.game, save.seed) != self._origin:
+                raise LostSave(self.path, f"{self.path} has been overwritten by another game.")
+            head = self._store.step(save.head)
+            if not self._position or self._position[0] != head:
+                self._position = head, self._timeline.load(head)
         return self._position[1]
+
+    def trouble(self) -> LostSave | None:
+        """Whether the file has been damaged, overwritten or deleted. It is cheap to ask often.
+
+        >>> with Session.create("night.companion", "freeplay") as session:
+        ...     _ = session.path.write_text("a shopping list")
+        ...     session.trouble().problem
+        'night.companion is not a Companion save, or its start is damaged. It was left untouched.'
+        """
+        return self._spare.trouble()
 
     def people(self) -> dict[str, int]:
         """Who holds each seat. A person keeps their number through a rename, and nobody else ever gets it.
@@ -507,24 +528,6 @@ class Session:
         with self._database.transaction():
             self._database.check()
             self._store.records.check_all()
-
-
-def _open(path: Path, *, check: bool, read_only: bool) -> Database:
-    """The save in today's format: the file itself, or a copy in memory if it must stay as it is."""
-    database = Database.open(path, check=check)
-    frozen = f"Nothing was changed in {path}: it was opened read-only." if read_only else ""
-    if database.version == 1:
-        with closing(database):
-            if not frozen:
-                try:
-                    format_1.upgrade(database)
-                    return Database.open(path, check=False)
-                except Unwritable as error:
-                    frozen = f"{error} It is in an older format, so open it afresh once that is mended."
-            database = database.in_memory()
-        format_1.upgrade(database)
-    database.frozen = frozen
-    return database
 
 
 def _split(words: Words) -> tuple[str, ...]:

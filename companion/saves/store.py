@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from companion.core.events import GM, PUBLIC, Entry, Event, scope_of
 from companion.core.numbers import jsonable
-from companion.play.evening.handouts import HANDOUT
+from companion.play.evening.handouts import HANDOUT, without_metadata
 from companion.saves import rolls
 from companion.saves.database import Database
 from companion.saves.records import Blob, Records, Save, Step, StoredEntry, StoredEvent, StoredRoll, Write
@@ -98,7 +98,7 @@ class Store:
         blob = self.records.get(Blob, self.database.value("SELECT id FROM blobs WHERE digest = ?", digest))
         if blob.digest != digest:
             raise self.database.damaged("a picture is missing")
-        return self.get(blob.id)
+        return without_metadata(self.get(blob.id))
 
     def seats(self, step: Step) -> dict[str, Seat]:
         return dict(_seats_in(self.records.get(Blob, step.seats).data))
@@ -166,7 +166,9 @@ class Store:
         ] or [self.records.chain(StoredEntry, seat.latest)]
         most = None if last is None or last < 0 else last
         newest = sorted((entry for chain in chains for entry in islice(chain, most)), reverse=True)[:last]
-        return [self._entry(name, entry, names) for entry in reversed(newest)]
+        entries = [self._entry(name, entry, names) for entry in reversed(newest)]
+        # A line that was lost to damage keeps its place in a chain, but has none of that kind's data.
+        return [entry for entry in entries if not kinds or entry.kind in kinds]
 
     def difference(self, seat: str, now: int, then: int) -> tuple[list[Entry], list[Entry]]:
         """What a log that ends at the entry `now` has gained and lost since it ended at `then`."""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
@@ -14,6 +15,7 @@ from companion.play.naming import name_step
 from companion.play.position import EVENING_VERBS, TRAY_VERBS
 from companion.saves.pace import PACE
 from companion.saves.records import Step, StoredRoll, Undone
+from companion.saves.renaming import Renaming
 from companion.saves.store import THE_GM, Notice
 from companion.saves.timeline import Timeline
 
@@ -174,19 +176,41 @@ class Undoing:
         if (seat := self._store.seat_of(step.person, self._store.head())) is None:
             raise Refusal(f"{step.seat} would have no seat.")
         chance = _SameDice(self._store.rolls_of(step))
-        self._timeline.play(Command(step.words, seat), chance, sent=True, made=step.made)
+        self._timeline.play(self._command(step, seat), chance, sent=True, made=step.made)
         return self._store.head()
+
+    def _renaming(self, step: Step, now: Step) -> Renaming:
+        """A step names people: its words are read by who sat where when it was made."""
+        present = {seat.person: name for name, seat in self._store.seats(now).items()}
+        then = self._store.seats(self._store.step(step.parent))
+        return Renaming({name: present.get(seat.person, name) for name, seat in then.items()})
+
+    def _command(self, step: Step, seat: str) -> Command:
+        """The wording that tells its owner the same as before, or else the first that the rules allow."""
+        if not (renaming := self._renaming(step, head := self._store.head())):
+            return Command(step.words, seat)
+        before = list(map(renaming.text, self._texts(step, step.seat)))
+        commands, allowed = [Command(words, seat) for words in renaming.wordings(step.words)], []
+        for command in commands:
+            with suppress(Refusal):
+                chance = _SameDice(self._store.rolls_of(step))
+                events = self._timeline.apply(self._timeline.load(head), command, chance)
+                if [renaming.text(event.text) for event in events if event.visible_to(seat)] == before:
+                    return command
+                allowed.append(command)
+        return allowed[0] if allowed else commands[-1]
 
     def _difference(self, step: Step, again: Step) -> str:
         """How a replayed step differs, as far as its owner may know."""
-        before, after = self._texts(step, step.seat), self._texts(again, again.seat)
-        if before != after:
-            new = " ".join(text for text in after if text not in before)
+        renamed = self._renaming(step, again).text
+        before, after = list(map(renamed, self._texts(step, step.seat))), self._texts(again, again.seat)
+        if before != list(map(renamed, after)):
+            new = " ".join(text for text in after if renamed(text) not in before)
             return f"now: {new.rstrip('.')}" if new else "now with less effect"
         if Command(step.words).verb in (*TRAY_VERBS, *EVENING_VERBS):  # A roll is the same in any round.
             return ""
         status = self._store.step(again.parent).status
-        return f"now in {status}" if status != self._store.step(step.parent).status else ""
+        return f"now in {status}" if status != renamed(self._store.step(step.parent).status) else ""
 
     def _texts(self, step: Step, reader: str) -> list[str]:
         return [entry.text for entry in self._store.told(step, reader)]

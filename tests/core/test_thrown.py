@@ -39,8 +39,11 @@ def test_dice_that_fit_no_reading_are_refused(session, expression, dice, message
     assert message in run.err
 
 
-def test_dice_that_fit_two_readings_get_a_warning(session):
+@pytest.mark.parametrize(("dice", "drawn"), [("070,3", "3 (1d6) coins"), ("73", "Nothing")])
+def test_dice_that_fit_two_readings_are_refused_with_a_spelling_for_each(session, dice, drawn):
     session.do(["shelf", "add", "d100 Loot\n1-70 1d6 coins\n71-100 Nothing"])
+    before = session.revision
     run = companion("do", session.path, "--dice", "70,3", "draw", "Loot")
-    assert "3 (1d6) coins" in run.out
-    assert "If you meant 73" in run.err
+    assert (run.code, session.revision) == (2, before)
+    assert "--dice 070,3 or 73" in run.err
+    assert drawn in companion("do", session.path, "--dice", dice, "draw", "Loot").out

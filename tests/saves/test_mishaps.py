@@ -165,5 +165,5 @@ def test_on_windows_a_save_is_not_held_open_so_it_can_be_put_away(tmp_path, monk
         assert session.log()[-1].text == "Ada joins the table."
         assert str(session.path) not in [file.path for file in psutil.Process().open_files()]
         library.archive(session.path)
-        with pytest.raises(SaveError, match="cannot be opened"):
+        with pytest.raises(SaveError, match="put away"):
             session.do("join Bo")

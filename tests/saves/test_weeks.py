@@ -88,6 +88,27 @@ def test_a_deadline_that_has_passed_goes_when_the_round_does(tmp_path, clock):
         assert (court.deadlines.current(), court.deadlines.awaited()) == (None, court.position().players)
 
 
+def test_a_deadline_ends_with_its_week_even_if_its_time_has_not_come(tmp_path, clock):
+    with Session.create(tmp_path / "court", "gossip", seed=1) as court:
+        court.deadlines.set(at(20))
+        court.do("end-round without-attacks")
+        assert court.deadlines.current() is None
+        court.undo()
+        assert court.deadlines.current().due == at(20)
+
+
+def test_without_rounds_a_deadline_stands_until_the_game_is_over(session, tmp_path, clock):
+    session.deadlines.set(at(20))
+    session.do("join Ada")
+    assert session.deadlines.current().due == at(20)
+    with Session.create(tmp_path / "pig", "pig", settings={"goal": 5}) as pig:
+        pig.deadlines.set(at(20))
+        pig.do("roll", dice=[1])
+        assert pig.deadlines.current().due == at(20)
+        pig.do("roll", dice=[6])
+        assert pig.deadlines.current() is None
+
+
 def test_putting_a_deadline_off_keeps_who_has_acted_and_the_next_one_starts_afresh(session, clock):
     session.deadlines.set(at(10))
     session.do("roll d6", seat="Marlow")
@@ -143,7 +164,7 @@ def test_news_owns_up_to_an_undo_and_repeats_no_replayed_step(session):
     session.do("join Bo")
     assert news(session)[0].split("\n\n")[::2] == [
         "**Taken back since the last post**",
-        "**Dice \\& Tables: 5 players**",
+        "**Dice & Tables: 5 players**",
     ]
     assert "Ilse rolls" not in news(session, "--again")[0]
 

@@ -1,21 +1,22 @@
 """The home screen, and the way from it to a new game, a console and the odds."""
 
-import datetime
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import htpy as h
 
-from companion.core.errors import ChangedRules
+from companion.core.errors import ChangedRules, CompanionError, LostSave
 from companion.core.files import Folder
 from companion.core.game import AnyGame
 from companion.core.names import find
 from companion.play import catalog
 from companion.saves import Session, library
+from companion.saves.copies import Overwritten, SpareCopy, gone_from_saves, stamp_of
 from companion.widgets.dice.parts import ADDRESS_START
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.masthead import masthead
 from companion.widgets.kit.page import Panel, current
+from companion.widgets.screens import recovery
 from companion.widgets.screens.console_frame import ConsoleFrame
 from companion.widgets.screens.new_game import NewGame
 from companion.widgets.screens.odds_frame import OddsFrame
@@ -40,6 +41,9 @@ class App(Panel):
         self._first = f"save:{save}" if save else "home"
         self._place = "home"
         self._screen: Panel | None = None
+        #: Each remembers what it found, so a damaged save is not read in full at every draw.
+        self._spare = cache(SpareCopy)
+        self._listed: object = None
 
     def _named(self, name: str) -> AnyGame:
         """The browser remembers names, so one that is the path of a file is never run."""
@@ -50,7 +54,6 @@ class App(Panel):
     def _go(self, place: str) -> None:
         """Each screen has a memory of its own, so one game's tabs and choices never show in another."""
         page, left = current(), self._place
-        controls.close_dialog()
         page.move(left, place)
         try:
             self._open(place)
@@ -95,7 +98,12 @@ class App(Panel):
         self._begin(path)
 
     def tick(self) -> bool:
-        return self._screen.tick() if self._screen else self._one_file.changed()
+        if self._screen:
+            return self._screen.tick()
+        return self._one_file.changed() or self._listed != self._listing()
+
+    def explain(self, error: CompanionError) -> str:
+        return recovery.problem_of(error) if isinstance(error, LostSave) else str(error)
 
     def render(self) -> h.Node:
         page = current()
@@ -145,8 +153,16 @@ class App(Panel):
         return parts.card(game.title, h.p[game.blurb], h.div(".row.push")[buttons], mood="accent")
 
     def _saves(self) -> h.Node:
-        saves = [library.summary(path) for path in library.paths()]
-        cards = [self._save(save) for save in saves if not self._only or save.game == self._only]
+        paths = list(dict.fromkeys([*library.paths(), *gone_from_saves()]))
+        # A save that is seen for the first time gets its spare copy here, an original before any copy of it.
+        troubles = {path: self._spare(path).trouble() for path in sorted(paths, key=lambda p: len(p.name))}
+        self._listed = self._listing()
+        saves = [library.summary(self._spare(path).path if troubles[path] else path) for path in paths]
+        shown = [
+            (path, save) for path, save in zip(paths, saves, strict=True) if self._only in (None, save.game)
+        ]
+        cards = [self._lost(trouble) for path, _ in shown if (trouble := troubles[path])]
+        cards += [self._save(save) for path, save in shown if not troubles[path]]
         if not cards:
             return None
         older = cards[_SAVES_IN_SIGHT:]
@@ -156,20 +172,26 @@ class App(Panel):
             parts.fold("Older games", parts.grid(older, width=420)) if older else None,
         ]
 
+    def _lost(self, trouble: LostSave) -> h.Node:
+        if isinstance(trouble, Overwritten):
+            other = controls.button("Open the file as it is", partial(self._resume, trouble.path))
+            return recovery.trouble_card(trouble, other)
+        return recovery.trouble_card(trouble, recovery.delete_button(trouble.path))
+
     def _save(self, save: library.Summary) -> h.Node:
         name = save.title
         if save.problem or not (save.one_file or save.game in catalog.PACKAGES):
             return parts.card(
                 name, h.small[save.problem or f"This Companion has no game {save.game}."], mood="bad"
             )
-        played = datetime.datetime.fromtimestamp(save.modified).strftime("%d %b %Y, %H:%M")
         game = save.game.replace("_", " ").capitalize() if save.one_file else catalog.game(save.game).title
-        about = h.div[h.h3[name], h.small[f"{game} · {save.status}", h.br, played]]
+        about = h.div[h.h3[name], h.small[f"{game} · {save.status}", h.br, recovery.played(save)]]
         buttons = [
             controls.button(
                 "Resume", partial(self._resume, save.path), tone="primary", name=f"Resume {name}"
             ),
             controls.button("Seats", partial(self._seats, save), name=f"Seats of {name}"),
+            recovery.earlier_button(save),
             save.path.is_relative_to(library.data_folder())
             and controls.button("✕", partial(self._archive, save), tone="quiet", name=f"Put away {name}"),
         ]
@@ -181,4 +203,9 @@ class App(Panel):
         controls.confirm(f"Put away {save.title}?", warning, "Put it away", partial(library.archive, path))
 
     def _seats(self, save: library.Summary) -> None:
-        controls.open_dialog(f"Seats of {save.title}", SeatsPanel(Session(save.path)).render)
+        library.give_own_links(session := Session(save.path))
+        controls.open_dialog(f"Seats of {save.title}", SeatsPanel(session).render)
+
+    def _listing(self) -> object:
+        """Changes when a save is played, comes, goes or is written over."""
+        return [(path, stamp_of(path), stamp_of(self._spare(path).path)) for path in library.paths()]

@@ -5,7 +5,7 @@ from typing import Self
 
 import htpy as h
 
-from companion.core.errors import CompanionError, Refusal, SaveError
+from companion.core.errors import CompanionError, LostSave, Refusal, SaveError
 from companion.core.events import GM, PUBLIC
 from companion.saves import Session, library
 from companion.widgets.dice.tray import PlayerTray
@@ -20,10 +20,14 @@ from companion.widgets.seat.desk import NO_SEAT, Desk
 from companion.widgets.seat.panel import SeatPanel
 from companion.widgets.seat.records import TRAY_KINDS, LogPanel, export_buttons, with_whispers
 
+_PUT_AWAY = "The GM has put this game away. If it is taken up again, it will appear here."
+_UNREADABLE = "The game cannot be read just now. Please tell the GM. It will appear here once it is back."
+
 
 class BoardFrame(Panel):
     def __init__(self, session: Session, seat: str, token: str | None = None) -> None:
         self._session, self._token = session, token
+        self._closed_because = ""
         self._desk = Desk(session, seat, admitted=self._admitted)
         if self._desk.seat == GM:
             raise Refusal("A board is for a player or the public. The GM has the console.")
@@ -46,8 +50,21 @@ class BoardFrame(Panel):
         return self._token is None or self._token in self._session.tokens().values()
 
     def tick(self) -> bool:
-        changed = self._desk.is_ahead_of_page() | self._evening.tick()
-        return self._board.tick() or changed
+        if self._closed_because:
+            return self._why_closed() != self._closed_because
+        try:
+            # The panels wait for the next frame, as the step may have taken their seat away.
+            return self._desk.is_ahead_of_page() or self._evening.tick() | self._board.tick()
+        except LostSave:
+            return True
+
+    def _why_closed(self) -> str:
+        """Why the game cannot be shown here, if it cannot. It may come back, so the page goes on asking."""
+        try:
+            self._session.position()
+            return "" if self._desk.admitted() else NO_SEAT
+        except LostSave:
+            return _UNREADABLE if self._session.path.exists() else _PUT_AWAY
 
     def explain(self, error: CompanionError) -> str:
         if isinstance(error, SaveError):
@@ -59,10 +76,12 @@ class BoardFrame(Panel):
 
     def render(self) -> h.Node:
         desk, title = self._desk, self._desk.title
-        desk.begin_frame()
-        if not desk.admitted():
+        self._closed_because = reason = self._why_closed()
+        if reason:
             controls.close_dialog()
-            return [masthead(title, "No seat"), h.main(".page")[parts.notice(NO_SEAT, "warn")]]
+            subtitle = "No seat" if reason == NO_SEAT else "Closed"
+            return [masthead(title, subtitle), h.main(".page")[parts.notice(reason, "warn")]]
+        desk.begin_frame()
         shared = desk.seat == PUBLIC
         tab, tabs = ("game", None) if shared else controls.tabs("tab", self._tabs)
         return [

@@ -5,12 +5,15 @@ from functools import partial
 
 import htpy as h
 
+from companion.core.errors import CompanionError, LostSave
 from companion.core.events import GM
-from companion.saves import Session
+from companion.saves import Session, library
+from companion.saves.copies import Overwritten
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.masthead import masthead
 from companion.widgets.kit.page import Panel, current
 from companion.widgets.screens.by_post import ByPostPanel
+from companion.widgets.screens.recovery import problem_of, trouble_card
 from companion.widgets.screens.seats import SeatsPanel
 from companion.widgets.screens.supplied import seat_panel
 from companion.widgets.screens.tools import ToolsPanel
@@ -34,6 +37,8 @@ _ROLLS_IN_SIGHT = 4
 class ConsoleFrame(Panel):
     def __init__(self, session: Session, home: Callable[[], object] | None = None) -> None:
         self.session, self._home = session, home
+        library.give_own_links(session)
+        self._trouble: LostSave | None = None
         self._desk = Desk(session, GM)
         self._console: SeatPanel = seat_panel(self._desk, "Console")
         own = {"dice": self._console.shows_tray, "table": self._console.shows_evening}
@@ -47,10 +52,36 @@ class ConsoleFrame(Panel):
         }
 
     def tick(self) -> bool:
-        changed = self._desk.refresh()
+        before, self._trouble = self._trouble, self._find_trouble()
+        if str(before) != str(self._trouble):
+            return True
+        if self._is_lost():
+            return False
+        changed = self._desk.is_ahead_of_page()
         return self._console.tick() or changed
 
+    def explain(self, error: CompanionError) -> str:
+        return problem_of(error) if isinstance(error, LostSave) else str(error)
+
+    def _find_trouble(self) -> LostSave | None:
+        trouble = self.session.trouble()
+        if trouble is None or isinstance(trouble, Overwritten):
+            try:
+                self.session.position()
+            except LostSave as error:
+                return error
+        return trouble
+
+    def _is_lost(self) -> bool:
+        """An earlier state of this game may have been put in its place on purpose, and can be played."""
+        return bool(self._trouble) and not isinstance(self._trouble, Overwritten)
+
     def render(self) -> h.Node:
+        self._trouble = self._find_trouble()
+        way_back = trouble_card(self._trouble) if self._trouble else None
+        if self._is_lost():
+            bar = masthead(self.session.title, "This game cannot go on as it is", home=self._home)
+            return [bar, h.main(".page.narrow")[way_back]]
         self._desk.begin_frame()
         self._desk.looking_as = self._console.looking_as()
         tab, tabs = controls.tabs("tab", self._tabs)
@@ -75,7 +106,8 @@ class ConsoleFrame(Panel):
             None if tab == "seats" or is_evening else h.aside(".stack")[countdown(self.session), self._side()]
         )
         return h.div(data_scope=self.session.path.name)[
-            bar, h.main(".page")[self._desk.unfinished_roll(), tabs, h.div(".with-side")[body, side]]
+            bar,
+            h.main(".page")[way_back, self._desk.unfinished_roll(), tabs, h.div(".with-side")[body, side]],
         ]
 
     def _actions(self) -> list[h.Node]:

@@ -66,7 +66,7 @@ def test_an_upload_past_the_limit_is_refused():
 def test_a_game_is_resumed_and_a_reload_returns_to_it():
     Screen(App).press("Try the example: Court Gossip")
     home = Screen(App).press("Seats of Court Gossip example")
-    assert len(home.soup.select("img.qr")) == len(only_save().tokens())
+    assert len(home.buttons("Show code")) == len(only_save().tokens())
     home.press("Close").press("Resume Court Gossip example")
     reloaded = Screen(App)
     reloaded.page.handle({"type": "memory", "memory": home.page.memory})

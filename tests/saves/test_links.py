@@ -1,0 +1,52 @@
+"""Which save a link belongs to."""
+
+import shutil
+
+import pytest
+
+from companion.saves import Session, library, link_index
+from tests.support.cli import companion
+
+
+@pytest.fixture
+def original():
+    with Session.create(library.new_path("Night"), "freeplay") as session:
+        yield session
+
+
+@pytest.mark.parametrize("name", ["A", "Night copy"])
+def test_a_copy_never_takes_the_links_and_gets_its_own(original, name):
+    tokens = original.tokens()
+    copy = shutil.copy(original.path, original.path.with_stem(name))
+    companion("do", copy, "join", "Ada")
+    assert library.save_of(tokens["Ilse"]) == original.path
+    assert companion("seats", original.path, "--json").json == tokens
+    own = companion("seats", copy, "--json").json
+    assert not set(own.values()) & set(tokens.values())
+    assert library.save_of(own["Ilse"]) == copy
+
+
+def test_the_links_of_a_game_that_is_put_away_do_not_pass_to_its_copy(original):
+    token = original.tokens()["Ilse"]
+    shutil.copy(original.path, original.path.with_stem("A"))
+    library.archive(original.path)
+    assert library.seat_of(token) is None
+
+
+def test_links_follow_a_save_that_is_renamed(original):
+    token = original.tokens()["Ilse"]
+    assert library.seat_of(token) == "Ilse"
+    renamed = original.path.rename(original.path.with_stem("Campaign"))
+    assert library.save_of(token) == renamed
+
+
+def test_a_link_is_looked_up_without_reading_saves_that_have_not_changed(original, monkeypatch):
+    for _ in range(4):
+        Session.create(library.new_path("Other"), "freeplay").close()
+    assert library.save_of("a guess") is None
+    link_index._index.cache_clear()  # As in a new page's kernel.
+    read, real = [], link_index.links_in
+    monkeypatch.setattr(link_index, "links_in", lambda path: read.append(path) or real(path))
+    old, new = original.tokens()["Ilse"], original.reissue("Ilse")
+    assert (library.seat_of(old), library.seat_of(new)) == (None, "Ilse")
+    assert read == [original.path]
