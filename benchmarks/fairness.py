@@ -31,19 +31,19 @@ SHORT, LONG, MESSAGES, GROWTH = 50, 5000, 30, 1.25
 def hammering(wire, path):
     """Holds the key down: each request is given up for the next."""
     for _ in range(RELOADS):
-        asked = wire.begin(path)
+        asked = wire.begin(path, "POST")
         time.sleep(0.05)
         asked.close()
 
 
 def one_after_another(wire, path):
     for _ in range(RELOADS):
-        wire.ask(path)
+        wire.ask(path, "POST")
 
 
 def all_at_once(wire, path):
     with ThreadPoolExecutor(RELOADS) as pool:
-        list(pool.map(wire.ask, [path] * RELOADS))
+        list(pool.map(wire.ask, [path] * RELOADS, ["POST"] * RELOADS))
 
 
 def repeat(done, manner, wire, path):
@@ -68,7 +68,9 @@ def reloads():
             for _ in range(SAMPLES):
                 # A fresh seat each time, so that its whole allowance is there to be used.
                 before, loaded = len(server.kernels()), Event()
-                reloading = pool.submit(repeat, loaded, manner, wire, f"/?seat={game.tokens()[next(seats)]}")
+                reloading = pool.submit(
+                    repeat, loaded, manner, wire, f"/start?seat={game.tokens()[next(seats)]}"
+                )
                 try:
                     seconds.append(load_alone(browser, link, 1))
                 finally:

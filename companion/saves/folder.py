@@ -1,7 +1,11 @@
 """Small values that are kept in the user's data folder between runs."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from companion.core.errors import SaveError
 from companion.core.files import data_folder
+from companion.core.writing import locked, write_whole
 
 
 def recall(name: str) -> str:
@@ -13,15 +17,24 @@ def recall(name: str) -> str:
 
 
 def remember(name: str, value: str) -> None:
-    if recall(name) == value:
-        return
-    path = data_folder() / name
+    if recall(name) != value:
+        with _explained():
+            write_whole(data_folder() / name, value, private=True)
+
+
+@contextmanager
+def changing(name: str) -> Iterator[str]:
+    """A value that no other process changes during the block, in which to `remember` the next."""
+    with _explained(), locked(data_folder() / name):
+        yield recall(name)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-        path.write_text(value, encoding="utf-8")
+        yield
     except OSError as error:
         raise SaveError(
-            f"The data folder {path.parent} cannot be written: {error.strerror}. "
+            f"The data folder {data_folder()} cannot be written: {error.strerror or error}. "
             "Set COMPANION_HOME to a folder that can."
         ) from None

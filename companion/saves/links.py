@@ -3,10 +3,11 @@
 import json
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from companion.core.files import data_folder
-from companion.saves.folder import recall, remember
-from companion.saves.library import SUFFIX
+from companion.saves.folder import changing, recall, remember
+from companion.saves.paths import SUFFIX
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8866
@@ -14,34 +15,60 @@ PLAYERS_VARIABLE = "COMPANION_PLAYERS"
 _CLOCK_SLACK = 2
 
 
-def player_address() -> str:
-    """Where the players' server is, or last was. Empty if it has never run."""
-    return os.environ.get(PLAYERS_VARIABLE) or recall("players")
+class _Server(NamedTuple):
+    process: int
+    #: A process number is used again, so the time of its start must match too.
+    started: float
+    address: str
+    #: The save that it was given, if any.
+    save: str
+
+    def is_running(self) -> bool:
+        import psutil
+
+        try:
+            process = psutil.Process(self.process)
+            same = abs(process.create_time() - self.started) < _CLOCK_SLACK
+            return same and process.status() != psutil.STATUS_ZOMBIE
+        except psutil.Error:
+            return False
 
 
-def announce(address: str, save: Path | None) -> None:
-    """Leave word for notebooks of where this process serves players, and of the save that it was given."""
+def _running(save: Path | None = None) -> list[_Server]:
+    """The servers on this data folder, oldest first. With a save, those that would open its links."""
+    try:
+        servers = [_Server(*fields) for fields in json.loads(recall("servers"))]
+    except (ValueError, TypeError):
+        return []
+    if save and not is_listed(save):
+        servers = [server for server in servers if server.save == str(save.resolve())]
+    return [server for server in servers if server.is_running()]
+
+
+def player_address(save: Path | None = None) -> str:
+    """Where players are served now, or else where they last were. Empty if no server has ever run."""
+    if own := os.environ.get(PLAYERS_VARIABLE):
+        return own
+    return next((server.address for server in _running(save)), recall("players"))
+
+
+def announce(port: int, address: str, save: Path | None) -> None:
+    """Leave word of where this process serves the GM and the players, and of the save that it was given."""
     import psutil
 
-    remember("players", address)
-    remember(
-        "server", json.dumps([os.getpid(), psutil.Process().create_time(), save and str(save.resolve())])
-    )
+    own = _Server(os.getpid(), psutil.Process().create_time(), address, str(save.resolve()) if save else "")
+    with changing("servers"):
+        others = _running()
+        remember("servers", json.dumps([*others, own]))
+        # The links that players hold name the first server, so the next start must take its place.
+        if not others:
+            remember("port", str(port))
+            remember("players", address)
 
 
 def is_served(save: Path) -> bool:
     """Whether a server is running now that would open this save's links."""
-    if os.environ.get(PLAYERS_VARIABLE):  # This page is that server's own.
-        return True
-    import psutil
-
-    try:
-        number, started, given = json.loads(recall("server"))
-        # A process number is used again, so the time of its start must match too.
-        running = abs(psutil.Process(number).create_time() - started) < _CLOCK_SLACK
-    except (ValueError, TypeError, psutil.Error):
-        return False
-    return bool(running) and (str(save.resolve()) == given or is_listed(save))
+    return bool(os.environ.get(PLAYERS_VARIABLE) or _running(save))
 
 
 def is_listed(save: Path) -> bool:
@@ -49,9 +76,9 @@ def is_listed(save: Path) -> bool:
     return save.suffix == SUFFIX and save.resolve().parent == (data_folder() / "saves").resolve()
 
 
-def reaches_phones() -> bool:
-    return LOOPBACK not in player_address()
+def reaches_phones(save: Path | None = None) -> bool:
+    return LOOPBACK not in player_address(save)
 
 
-def seat_link(token: str) -> str:
-    return f"{player_address() or f'http://{LOOPBACK}:{DEFAULT_PORT + 1}'}/?seat={token}"
+def seat_link(token: str, save: Path | None = None) -> str:
+    return f"{player_address(save) or f'http://{LOOPBACK}:{DEFAULT_PORT + 1}'}/?seat={token}"

@@ -7,7 +7,7 @@ from ipaddress import IPv4Address
 from urllib.parse import urlsplit
 
 from companion.core.errors import Refusal
-from companion.saves.library import recall, remember
+from companion.saves.folder import changing, recall, remember
 from companion.saves.links import DEFAULT_PORT, LOOPBACK
 
 EVERYWHERE = "0.0.0.0"
@@ -16,8 +16,9 @@ KEY_VARIABLE = "COMPANION_GM_KEY"
 
 def gm_key() -> str:
     """Kept between runs, so that the GM's open page recovers after a restart."""
-    key = recall("gm-key") or secrets.token_hex(16)
-    remember("gm-key", key)
+    with changing("gm-key") as kept:
+        key = kept or secrets.token_hex(16)
+        remember("gm-key", key)
     return key
 
 

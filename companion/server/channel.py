@@ -19,9 +19,6 @@ _BREACH = 1008
 class _OwnKernel(Guarded):
     """Refuses all but the link that started the kernel, and cannot be told from a kernel that never was."""
 
-    def check_xsrf_cookie(self) -> None:
-        """The kernel's id, in the address, is already a secret that no other site knows."""
-
     def prepare(self) -> None:
         self.kernels, self.kernel = self.settings["kernel_manager"], self.path_kwargs["kernel_id"]
         visitor = self.door.visitors.get(self.kernels.links.get(self.kernel, ""))

@@ -5,7 +5,7 @@ import hmac
 import math
 import os
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -73,15 +73,18 @@ class Door:
                 return None
             return self.visitors.setdefault(link, Visitor(link, None))
         # A save may be locked for a while, and everyone else's messages pass through this thread.
-        if not link or not (seat := await asyncio.to_thread(_seat_of, link)):
+        if not link or not (seat := await asyncio.to_thread(library.seat_of, link)):
             return None
         allowance = Allowance(SHARES_OF_PUBLIC_LINK if seat == PUBLIC else 1)
         return self.visitors.setdefault(link, Visitor(link, allowance))
 
-
-def _seat_of(token: str) -> str | None:
-    if not (found := library.open_seat(token)):
-        return None
-    session, seat = found
-    session.close()
-    return seat
+    def forget_idle(self, links_with_kernels: Iterable[str]) -> None:
+        """Drop each visitor that a new one would equal, so that links long dead do not pile up."""
+        for link in self.visitors.keys() - links_with_kernels:
+            visitor = self.visitors[link]
+            if (
+                not any(waits() for waits in visitor.waiting)
+                and visitor.allowance
+                and visitor.allowance.is_whole()
+            ):
+                del self.visitors[link]

@@ -1,21 +1,21 @@
-"""The answers to a request for a page: the page itself, or a notice that says why not."""
+"""The two requests that open a page: for its frame, and then by the frame's script for a kernel.
+
+So whatever fetches a link without running scripts, such as a chat program's preview, starts nothing.
+"""
 
 import asyncio
 import time
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-import htpy as h
-from markupsafe import Markup
 from tornado.web import Finish, RequestHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
-from companion.server import forking
+from companion.core.errors import CompanionError
+from companion.server import forking, limits, notices
 from companion.server.door import Door, Visitor
 from companion.server.limits import LOADS, OverLimit
 
-TEMPLATE = Path(__file__).with_name("template")
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; "
@@ -35,22 +35,8 @@ _ADVICE = {
     "gm": "Use the link that Companion printed when it started.",
     "player": "It may be incomplete, or the GM may have issued a new one. Ask the GM for your link.",
 }
-_NOTICE_STYLE = "font: 18px/1.5 system-ui, sans-serif; max-width: 26em; margin: 18vh auto; padding: 0 20px"
-
-
-def _notice(title: str, advice: str, retry_seconds: int | None = None) -> str:
-    retry = None
-    if retry_seconds is not None:
-        script = (TEMPLATE / "retry.js").read_text(encoding="utf-8")
-        retry = h.script[Markup(f"{script}\nstartAgain({retry_seconds});")]
-    head = h.head[
-        h.meta(charset="utf-8"),
-        h.title["Companion"],
-        h.meta(name="viewport", content="width=device-width, initial-scale=1"),
-        h.meta(name="color-scheme", content="light dark"),
-    ]
-    body = h.body(style=_NOTICE_STYLE)[h.h1(style="font-family: Georgia, serif")[title], h.p[advice], retry]
-    return str(h.html(lang="en")[head, body])
+_NOT_STARTED = ("This page could not start", "It will try again by itself. Nothing is lost.")
+_NOT_READ = ("The game cannot be opened just now", "Leave this page open, and it will load by itself.")
 
 
 class Guarded(RequestHandler):
@@ -70,19 +56,50 @@ class Guarded(RequestHandler):
         given = self.request.query_arguments.get(self.door.parameter, [b""])
         return "" if self.door.is_misrouted(self.request) else given[-1].decode(errors="replace")
 
-    def refusal(self) -> Finish:
+    def notice(self, status: int, title: str, advice: str, wait: int = 1) -> Finish:
         """To be raised."""
-        self.set_status(403)
+        self.set_status(status)
         self.set_header("Content-Type", "text/html; charset=UTF-8")
-        return Finish(_notice("This link does not open a seat", _ADVICE[self.door.role]))
+        self.set_header("Retry-After", wait)
+        return Finish(notices.notice(title, advice, wait))
+
+    def refusal(self) -> Finish:
+        """To be raised. An undo, or a save that is brought back, can make the link good again."""
+        return self.notice(403, "This link does not open a seat", _ADVICE[self.door.role], wait=5)
 
     def write_error(self, status_code: int, **kwargs: Any) -> None:
-        self.finish(f"{status_code}")
+        self.finish(notices.notice(*_NOT_STARTED, 1))
+
+    async def admitted(self, method: str) -> Visitor:
+        try:
+            visitor = await self.door.admit(self.link()) if self.request.method == method else None
+        except CompanionError:
+            raise self.notice(503, *_NOT_READ) from None
+        if not visitor:
+            raise self.refusal()
+        return visitor
+
+    def check_xsrf_cookie(self) -> None:
+        """The link or the kernel's id, in the address, is already a secret that no other site knows."""
 
 
 class Refused(Guarded):
     def prepare(self) -> None:
         raise self.refusal()
+
+
+class Front(Guarded):
+    """The frame of a page."""
+
+    async def prepare(self) -> None:
+        is_gm = self.door.role == "gm"
+        if is_gm and self.request.method == "GET" and not self.request.query_arguments.get("key"):
+            # Nobody is admitted yet, but the frame's script may find the key that this browser has kept.
+            self.set_status(403)
+        else:
+            await self.admitted("GET")
+        page_limits = {} if is_gm else limits.FOR_PAGES
+        self.finish(notices.frame({"baseUrl": self.settings["base_url"], "gm": is_gm, "limits": page_limits}))
 
 
 class Gate(Guarded, TornadoVoilaHandler):  # type: ignore[misc]
@@ -94,9 +111,8 @@ class Gate(Guarded, TornadoVoilaHandler):  # type: ignore[misc]
             # A link that is known is counted before any save is opened for it.
             if known := self.door.visitors.get(link):
                 known.spend({LOADS: 1})
-            if self.request.method != "GET" or not (visitor := await self.door.admit(link)):
-                raise self.refusal()
-            if not known:
+            visitor = await self.admitted("POST")
+            if visitor is not known:
                 visitor.spend({LOADS: 1})
         except OverLimit as over:
             raise self._too_many(str(over), over.wait) from None
@@ -106,22 +122,21 @@ class Gate(Guarded, TornadoVoilaHandler):  # type: ignore[misc]
             raise self._too_many(f"This link is already opening {most} pages, which is its limit.", 2)
         visitor.waiting.append(lambda: not (self._finished or self._abandoned))
         self._visitor: Visitor = visitor
+        self.door.forget_idle(self.kernel_manager.links.values())
         # Voila hands the query to the kernel.
         self.request.query = urlencode({self.door.parameter: link})
         self.request.uri = f"{self.request.path}?{self.request.query}"
 
     def _too_many(self, reason: str, wait: int) -> Finish:
-        self.set_status(429)
-        self.set_header("Retry-After", wait)
         advice = f"{reason} Leave this page open, and it will load by itself in a few seconds."
-        return Finish(_notice("Too many reloads", advice, wait))
+        return self.notice(429, "Too many reloads", advice, wait)
 
     @property
     def _abandoned(self) -> bool:
         connection: Any = self.request.connection
         return bool(connection.stream.closed())
 
-    async def get(self) -> None:
+    async def post(self) -> None:
         visitor = self._visitor
         earlier, visitor.asked = visitor.asked, time.monotonic()
         if visitor.asked - earlier < _SETTLING_SECONDS:
@@ -133,8 +148,8 @@ class Gate(Guarded, TornadoVoilaHandler):  # type: ignore[misc]
             page = await self._render()
         if page is None:
             self.log.error("A page's kernel died or stalled as it started. The page will try again.")
-            self.set_status(503)
-            page = _notice("This page could not start", "It will try again by itself. Nothing is lost.", 1)
+            raise self.notice(503, *_NOT_STARTED)
+        self.set_header("Content-Type", "application/json")
         secure = self.request.headers.get("X-Forwarded-Proto") == "https"
         self.set_cookie(
             visitor.cookie_name,
@@ -158,7 +173,7 @@ class Gate(Guarded, TornadoVoilaHandler):  # type: ignore[misc]
             kernels.dismiss(kernel, now=True)
 
     async def _render(self) -> str | None:
-        """The page, unless its kernel died or stalled. A kernel that nobody will use is stopped."""
+        """A new kernel's name and its widget's, unless it died or stalled. One left unused is stopped."""
         kernels, link = self.kernel_manager, self._visitor.link
         earlier, deadline = set(kernels.of(link)), time.monotonic() + _LONGEST_START_SECONDS
         parts, failed = [], False

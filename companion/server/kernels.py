@@ -45,6 +45,8 @@ class _ForkingProvisioner(LocalProvisioner):  # type: ignore[misc]
     async def wait(self) -> int | None:
         while (code := await self.poll()) is None:
             await asyncio.sleep(0.05)
+        if self.process:
+            self.process.close()  # Or its two pipes stay open until it is collected.
         self.process = None
         return code
 

@@ -1,14 +1,15 @@
 """`companion lab`: JupyterLab on copies of the notebooks and tables that the user may edit."""
 
 import os
-import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from companion.core.errors import Refusal
 from companion.core.files import bundled
-from companion.saves import library
+from companion.core.writing import write_whole
+from companion.saves.folder import remember
 from companion.saves.library import LAB_VARIABLE
 from companion.saves.links import LOOPBACK
 
@@ -23,13 +24,13 @@ def prepare(folder: Path) -> int:
                 target = folder / kind / relative
                 wanted = kind != "dashboards" or source.stem == "odds"
                 hidden = any(part.startswith((".", "__")) for part in relative.parts)
-                if source.is_file() and wanted and not hidden and not os.path.lexists(target):
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(source, target)
-                    copied += 1
+                if source.is_file() and wanted and not hidden:
+                    with suppress(FileExistsError):
+                        write_whole(target, source.read_bytes(), overwrite=False)
+                        copied += 1
     except OSError as error:
         raise Refusal(f"The lab cannot be set up in {folder}: {error.strerror}.") from None
-    library.remember("last-lab", str(folder.resolve()))
+    remember("last-lab", str(folder.resolve()))
     return copied
 
 

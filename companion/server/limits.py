@@ -13,6 +13,7 @@ LARGEST_PRESS = 100_000
 #: For what is no press, such as the memory that a page brings back after a reload.
 LARGEST_MESSAGE = 1_000_000
 TOO_LARGE = f"That is too much to send at once, so it was not sent. The most is {LARGEST_PRESS // 1000} kB."
+FOR_PAGES = {"press": LARGEST_PRESS, "message": LARGEST_MESSAGE, "tooLarge": TOO_LARGE}
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,9 @@ class Allowance:
         self.pages = PAGES_PER_LINK * shares
         self._shares, self._clock = shares, clock
         self._whole_again: dict[Rate, float] = {}
+
+    def is_whole(self) -> bool:
+        return all(moment <= self._clock() for moment in self._whole_again.values())
 
     def spend(self, costs: dict[Rate, int]) -> None:
         """Spend all of these, or raise `OverLimit` and spend none."""

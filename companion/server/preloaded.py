@@ -12,6 +12,7 @@ from companion.server.forking import ROLE_VARIABLE
 
 _EVERY_PAGE = (
     "pdb",
+    "filelock",
     "ipykernel.kernelapp",
     "ipykernel.debugger",
     "IPython.core.completerlib",

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from companion.core.errors import CompanionError, Refusal
-from companion.core.files import bundled
+from companion.core.files import bundled, data_folder
 from companion.saves import Session, library
 from companion.saves.links import DEFAULT_PORT, LOOPBACK, PLAYERS_VARIABLE, announce
 from companion.server import addresses
@@ -44,10 +44,9 @@ def serve(
     # A proxy forwards to one port, so another must not be taken in silence.
     port = addresses.choose_port(DEFAULT_PORT if public and port is None else port, player_host)
     key, players = addresses.gm_key(), public or f"http://{hosts[0]}:{port + 1}"
-    library.remember("port", str(port))
-    announce(players, save)
+    announce(port, players, save)
     shared = {name: value for name, value in os.environ.items() if name != addresses.KEY_VARIABLE} | {
-        "COMPANION_HOME": str(library.data_folder()),
+        "COMPANION_HOME": str(data_folder()),
         library.SAVE_VARIABLE: str(save.resolve()) if save else "",
         PLAYERS_VARIABLE: players,
     }
@@ -66,7 +65,7 @@ def serve(
                 raise CompanionError(f"The servers could not start on ports {port} and {port + 1}.")
             link = f"http://{LOOPBACK}:{port}/?key={key}"
             if _prints_to_journal():
-                say(f"GM console: {link.removesuffix(key)} and the key in {library.data_folder() / 'gm-key'}")
+                say(f"GM console: {link.removesuffix(key)} and the key in {data_folder() / 'gm-key'}")
             else:
                 say(f"GM console: {link}")
             where = "on your network" if lan else "on this computer only (add --lan for phones)"

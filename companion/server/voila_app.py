@@ -6,29 +6,36 @@ import os
 import re
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
+from jupyter_events import EventLogger
 from tornado.ioloop import IOLoop
 from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
 
-from companion.saves import library
+from companion.saves.error_log import ErrorLog
 from companion.server import forking, limits
 from companion.server.channel import Channel, KernelState, Leave
 from companion.server.door import Door
-from companion.server.gate import TEMPLATE, Gate, Refused
+from companion.server.gate import Front, Gate, Refused
 from companion.server.kernels import NativeKernelSpecs, PageKernels
+from companion.server.notices import TEMPLATE
 
 #: A page takes about 14, and macOS allows a process 256 until it asks for more.
 _OPEN_FILES = 4096
 _KERNEL = r"(?P<kernel_id>[\w-]+)"
-_SECRET = re.compile(r"\b[0-9a-f]{32}\b|(?<=seat=)[^\s&'\"]+")
 
 
 class Server(Voila):  # type: ignore[misc]
+    #: Called once the port is open.
+    on_ready: Callable[[], None]
+    #: Kernels use this one. Each would otherwise make its own, which `logging` holds on to for good.
+    event_logger = EventLogger()
+
     def setup_template_dirs(self) -> None:
         self.template_paths = [str(TEMPLATE)]
 
@@ -37,7 +44,8 @@ class Server(Voila):  # type: ignore[misc]
         (page,) = (route[2] for route in super().init_handlers() if route[1] is TornadoVoilaHandler)
         base = re.escape(self.base_url)
         return [
-            (f"{base}?", Gate, page),
+            (f"{base}?", Front),
+            (f"{base}start", Gate, page),
             (f"{base}api/kernels/{_KERNEL}", KernelState),
             (f"{base}api/kernels/{_KERNEL}/channels", Channel),
             (f"{base}voila/api/shutdown/{_KERNEL}", Leave),
@@ -55,7 +63,7 @@ class Server(Voila):  # type: ignore[misc]
             return
         self.ioloop = IOLoop.current()
         threading.Thread(target=self._stop_with_parent, daemon=True).start()
-        print("ready", flush=True)
+        self.on_ready()
         try:
             with suppress(KeyboardInterrupt):
                 self.ioloop.start()
@@ -76,16 +84,9 @@ class Server(Voila):  # type: ignore[misc]
         self.ioloop.add_callback(self.ioloop.stop)
 
 
-class _WithoutSecrets(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return _SECRET.sub("(secret)", super().format(record))
-
-
 def _log_to_file(*loggers: logging.Logger) -> None:
     """The terminal is the GM's, and under systemd it is a journal, so failures go to `errors.log`."""
-    handler = logging.FileHandler(library.data_folder() / "errors.log", encoding="utf-8", delay=True)
-    handler.setFormatter(_WithoutSecrets("%(asctime)s %(message)s"))
-    handler.setLevel(logging.ERROR)
+    handler = ErrorLog(logging.ERROR)
     logging.raiseExceptions = False
     logging.captureWarnings(True)
     for logger in loggers:
@@ -103,7 +104,9 @@ def _allow_open_files() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def main(role: str, notebook: str, host: str, port: str, public_url: str) -> None:
+def main(
+    on_ready: Callable[[], None], role: str, notebook: str, host: str, port: str, public_url: str
+) -> None:
     _allow_open_files()
     settings = {
         "door": Door(role, public_url),
@@ -111,14 +114,9 @@ def main(role: str, notebook: str, host: str, port: str, public_url: str) -> Non
         "log_function": lambda handler: None,
         "compress_response": True,
     }
-    page_limits, base_url = {}, "/"
+    base_url = "/"
     if role == "player":
         settings["websocket_max_message_size"] = limits.LARGEST_MESSAGE
-        page_limits = {
-            "press": limits.LARGEST_PRESS,
-            "message": limits.LARGEST_MESSAGE,
-            "tooLarge": limits.TOO_LARGE,
-        }
         if public_url:
             address = urlsplit(public_url)
             # By name, because a proxy may rewrite the Host with which the origin would be compared.
@@ -131,7 +129,6 @@ def main(role: str, notebook: str, host: str, port: str, public_url: str) -> Non
         preheat_kernel=False,
         show_tracebacks=False,
         http_keep_alive_timeout=1,
-        page_config_hook=lambda page_config, **_: {"limits": page_limits},
         multi_kernel_manager_class=PageKernels,
         kernel_spec_manager_class=NativeKernelSpecs,
     )
@@ -156,6 +153,7 @@ def main(role: str, notebook: str, host: str, port: str, public_url: str) -> Non
         log_level=logging.ERROR,
         tornado_settings=settings,
     )
+    server.on_ready = on_ready
     server.initialize([notebook])
     _log_to_file(logging.getLogger(), server.log)
     server.start()

@@ -15,6 +15,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.saves import Session, library
+from companion.saves.folder import recall
 from companion.server.addresses import public_address
 from tests.games.brokers.table import roster
 from tests.server.wire import SOONER_THAN_CULLING, Wire
@@ -104,7 +105,7 @@ def site(tmp_path, data_folder):
         site = SimpleNamespace(game=game, wire=wire, port=port, start=start, stop=service.close)
         site.tokens, site.kernels = game.tokens(), lambda: kernels_under(site.process.pid)
         start()
-        site.key = library.recall("gm-key")
+        site.key = recall("gm-key")
         yield site
     logs = {log: log.read_text() for log in {*tmp_path.rglob("*.log"), *data_folder.glob("*.log")}}
     assert "gm-key" in logs[journal]
@@ -194,6 +195,7 @@ def test_what_secrecy_promises_holds_through_caddy(site, tmp_path):
     routes = ["api", "api/kernels", f"api/kernels/{nobody}", f"api/kernels/{nobody}/channels", "api/contents"]
     routes += [
         "login",
+        "start",
         "voila/tree",
         "voila/static/voila.js",
         "voila/render/gm.ipynb",
@@ -248,6 +250,7 @@ def test_what_secrecy_promises_holds_through_caddy(site, tmp_path):
     assert console.ask(f"/?key={site.key}").status == 200
     with caddy(tmp_path / "mistaken", free_port(), site.port) as mistaken:
         assert mistaken.ask(f"/?key={site.key}").status == 403
+        assert mistaken.start(f"key={site.key}").status == 403
     for headers in ({"Host": LAN_HOST}, {"X-Forwarded-For": "127.0.0.1"}):
         assert console.ask(f"/?key={site.key}", headers=headers).status == 403
 

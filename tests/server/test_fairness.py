@@ -56,16 +56,16 @@ def test_each_seat_has_its_own_limits_and_the_gm_has_none(serve, game, set_clock
     # A seat reloads 50 times without waiting for any page.
     seen, before = set(), set(server.kernels())
     for _ in range(50):
-        wire.abandon(f"/?{seat['Odile']}")
+        wire.abandon(f"/start?{seat['Odile']}")
         seen |= set(server.kernels())
     assert "Tancred" in wire.page(seat["Tancred"]).html
     assert len((seen | set(server.kernels())) - before) <= 2
     assert eventually(lambda: len(server.kernels()) == len(before) + 1, SOONER_THAN_CULLING)
-    refused = wire.ask(f"/?{seat['Odile']}")
+    refused = wire.start(seat["Odile"])
     assert (refused.status, refused.headers["Retry-After"]) == (429, "4")
     assert "limit of 20 page loads a minute" in refused.text
 
-    opening = [wire.begin(f"/?{seat['Tancred']}") for _ in range(12)]
+    opening = [wire.begin(f"/start?{seat['Tancred']}", "POST") for _ in range(12)]
     replies = [reply_to(connection) for connection in opening]
     assert {reply.status for reply in replies} == {200, 429}
     assert any("already opening 4 pages" in reply.text for reply in replies)
@@ -92,7 +92,7 @@ pathlib.Path({str(tmp_path)!r}, os.environ["QUERY_STRING"]).write_text(ascii([di
         notebook = write_notebook(tmp_path / "look.ipynb", "import gc; gc.unfreeze()", cell)
         start_voila(stack, "player", "127.0.0.1", port, dict(os.environ), notebook).stdout.readline()
         for token in tokens:
-            assert Wire(f"http://127.0.0.1:{port}").ask(f"/?seat={token}&key=other").status == 200
+            assert Wire(f"http://127.0.0.1:{port}").start(f"seat={token}&key=other").status == 200
     for token in tokens:
         held = (tmp_path / f"seat={token}").read_text()
         assert [known for known in game.tokens().values() if known in held] == [token]
@@ -123,10 +123,10 @@ served_board()
     with ExitStack() as stack:
         server = start_voila(stack, "player", "127.0.0.1", port, environment, notebook)
         server.stdout.readline()
-        failed = wire.ask(f"/?{query}")
+        failed = wire.start(query)
         assert (failed.status, "startAgain(1)" in failed.text) == (503, True)
         # Voila or the gate notices first. Without a widget, page.js starts again too.
-        failed = wire.ask(f"/?{query}")
+        failed = wire.start(query)
         assert ("startAgain(1)" if failed.status == 503 else '"widget": null') in failed.text
         assert "Ilse" in wire.page(query).html
         family = psutil.Process(server.pid).children(recursive=True)
@@ -170,7 +170,7 @@ def test_a_page_says_which_limit_it_passed_and_starts_again_by_itself(serve, vis
     wire, query = Wire(server.players), f"seat={game.tokens()['Ilse']}"
     newer = [wire.page(query) for _ in range(limits.PAGES_PER_LINK)]
     expect(phone.get_by_text("can be open in 4 pages at once")).to_be_visible()
-    assert 429 in {wire.ask(f"/?{query}", "POST").status for _ in range(limits.LOADS.most)}
+    assert 429 in {wire.ask(f"/start?{query}").status for _ in range(limits.LOADS.most)}
     set_clock(2.5)  # The next load is due at 3 s.
     with phone.expect_response(lambda reply: reply.status == 429):
         phone.get_by_role("link", name="Use it here").click()

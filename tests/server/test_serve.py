@@ -1,6 +1,6 @@
 """`companion serve` over plain HTTP, as a browser or a script would meet it."""
 
-import re
+import json
 import signal
 import socket
 import sys
@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 from companion.saves import Session, library
+from companion.saves.folder import remember
 from companion.server import addresses
 from companion.server.limits import PAGES_PER_LINK
 from tests.server.wire import SOONER_THAN_CULLING, Wire
@@ -66,11 +67,21 @@ def test_only_a_live_token_opens_a_page_or_starts_a_kernel_and_it_runs_no_code(s
     assert "served_board" not in page
     assert "default-src 'self'" in headers["Content-Security-Policy"]
     assert headers["Referrer-Policy"] == "no-referrer"
+    assert server.kernels() == [], "a chat program's preview of the link starts nothing"
+
+    wire, console = Wire(server.players), Wire(gm)
+    unwelcome = [wire.start(query) for query in ("", revoked.partition("?")[2], f"seat={key}", f"key={key}")]
+    unwelcome += [console.start(query) for query in ("", "key=", f"key={token}", f"seat={token}")]
+    unwelcome.append(wire.ask(f"/start?seat={token}"))
+    assert {reply.status for reply in unwelcome} == {403}
+    assert get(server.gm_link)[0] == 200
+    assert server.kernels() == []
+
+    own = wire.page(f"seat={token}&template=classic&theme=dark")
     (kernel,) = server.kernels()
     assert key not in str(kernel.environ())
 
     # The kernel answers in order, so once the ping is answered the code would have run.
-    own = Wire(server.players).page(f"seat={token}")
     own.send("execute_request", {"code": f"open({str(tmp_path / 'ran')!r}, 'w').close()", "silent": False})
     assert own.say({"type": "ping"}) is None
     assert not (tmp_path / "ran").exists()
@@ -83,10 +94,10 @@ def test_one_link_holds_only_a_few_kernels_and_ctrl_c_leaves_no_process(serve, g
         with suppress(psutil.NoSuchProcess):  # Some libraries run a short program as they are imported.
             listening |= {each.laddr.ip for each in process.net_connections() if each.status == "LISTEN"}
     assert listening == {"127.0.0.1"}
-    link = server.link(game.position().players[0])
+    wire, query = Wire(server.players), f"seat={game.tokens()[game.position().players[0]]}"
     with ThreadPoolExecutor(PAGES_PER_LINK) as pool:
-        assert {status for status, _, _ in pool.map(get, [link] * PAGES_PER_LINK)} == {200}
-        assert {status for status, _, _ in pool.map(get, [link] * 2)} == {200}
+        assert {reply.status for reply in pool.map(wire.start, [query] * PAGES_PER_LINK)} == {200}
+        assert {reply.status for reply in pool.map(wire.start, [query] * 2)} == {200}
     assert eventually(lambda: len(server.kernels()) == PAGES_PER_LINK, SOONER_THAN_CULLING)
     family = server.descendants()
     server.stop()
@@ -103,14 +114,15 @@ def test_the_open_file_limit_of_macos_does_not_cap_the_table(serve, game):
         # With a page's own, these hold more files than the limit, for the price of one kernel.
         for _ in range(240):
             stack.enter_context(socket.create_connection(("127.0.0.1", server.port + 1)))
-        status, page, _ = get(server.link(game.position().players[0]))
-    assert status == 200
-    assert re.search(r'"widget": "\w+"', page)
+        reply = Wire(server.players).start(f"seat={game.tokens()[game.position().players[0]]}")
+    assert reply.status == 200
+    assert json.loads(reply.text)["widget"]
 
 
 def test_the_servers_do_not_outlive_a_killed_parent(serve):
     server = serve()
-    assert get(server.gm_link)[0] == 200
+    gm, query = server.gm_link.split("/?")
+    assert Wire(gm).start(query).status == 200
     family = server.descendants()
     server.process.send_signal(signal.SIGKILL)
     assert eventually(lambda: not running(family))
@@ -119,7 +131,7 @@ def test_the_servers_do_not_outlive_a_killed_parent(serve):
 @pytest.mark.parametrize("offset", [0, 1])
 def test_a_busy_port_is_refused_if_it_was_asked_for_and_avoided_if_not(offset):
     port = free_port()
-    library.remember("port", str(port))
+    remember("port", str(port))
     assert addresses.choose_port(None, addresses.LOOPBACK) == port
     with socket.create_server(("127.0.0.1", port + offset)):
         run = companion("serve", "--port", port, "--no-browser")

@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import re
 import socket
 import ssl
 from collections import namedtuple
@@ -45,9 +44,13 @@ class Wire:
     def ask(self, path, method="GET", headers=None):
         return reply_to(self.begin(path, method, headers))
 
+    def start(self, query, headers=None):
+        """Ask for a kernel, as a page's script does."""
+        return self.ask(f"/start?{query}", "POST", headers)
+
     def abandon(self, path):
-        """Ask and leave. On Linux both arrive in one packet, however busy this process is."""
-        request = f"GET {self.address.path}{path} HTTP/1.1\r\nHost: {self.address.netloc}\r\n\r\n"
+        """Ask for a kernel and leave. On Linux both arrive in one packet, however busy this process is."""
+        request = f"POST {self.address.path}{path} HTTP/1.1\r\nHost: {self.address.netloc}\r\n\r\n"
         with self.connect() as connection:
             connection.sendall(request.encode(), getattr(socket, "MSG_MORE", 0))
 
@@ -65,14 +68,16 @@ class Wire:
         return 101
 
     def page(self, query):
-        return WirePage(self, self.ask(f"/?{query}"))
+        frame = self.ask(f"/?{query}")
+        assert frame.status == 200, frame.text
+        return WirePage(self, self.start(query))
 
 
 class WirePage:
     def __init__(self, wire, reply):
         assert reply.status == 200, reply.text
         self.wire, self.reply = wire, reply
-        config = json.loads(re.search(r'type="application/json">(.*?)</script>', reply.text, re.DOTALL)[1])
+        config = json.loads(reply.text)
         self.kernel, self.widget = config["kernelId"], config["widget"]
         self.cookie = reply.headers["Set-Cookie"].partition(";")[0]
         self.socket = wire.channel(self.kernel, self.cookie)
@@ -105,6 +110,11 @@ class WirePage:
     def press(self, value=None):
         """A press of no control, which is counted like any other."""
         return self.say({"type": "act", "frame": 1, "control": -1, "value": value})
+
+    def leave(self):
+        """Close the tab."""
+        self.socket.close()
+        self.wire.ask(f"/voila/api/shutdown/{self.kernel}", "POST", {"Cookie": self.cookie})
 
     def closing_code(self):
         while True:

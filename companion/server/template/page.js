@@ -1,14 +1,18 @@
-// Shows the notebook's one widget, and carries its messages in the protocol of Jupyter's widgets.
+// Asks for a kernel, shows its one widget, and carries that widget's messages in the protocol of Jupyter's.
 
 const START_MS = 30000;
 const RECONNECT_MS = [250, 1000, 2000, 4000];
 const DISPLACED = 4001;
 
-const { baseUrl, kernelId, widget, limits } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+const configured = document.getElementById("jupyter-config-data");
+const { baseUrl, gm, limits } = JSON.parse(configured.textContent);
 const starting = document.getElementById("starting");
 const el = document.createElement("div");
-// The cookie that came with this page shows whose kernel it is. Without cookies, the link must.
-const proof = navigator.cookieEnabled ? "" : location.search;
+const link = gm ? takeKey() : location.search;
+// The cookie that comes with the kernel shows whose it is. Without cookies, the link must.
+const proof = navigator.cookieEnabled ? "" : link;
+let kernelId = null;
+let widget = null;
 const state = {};
 const listeners = {};
 const unsent = [];
@@ -17,6 +21,18 @@ let socket = null;
 let stage = "starting";
 let reconnections = 0;
 let undraw = null;
+
+// The GM's addresses get bookmarked and passed on, so the key moves from there to the browser's storage.
+// That is this port's alone, whereas a cookie would go to every server on the computer.
+function takeKey() {
+  let key = new URLSearchParams(location.search).get("key");
+  history.replaceState(history.state, "", location.pathname + location.hash);
+  try {
+    if (key) localStorage.setItem("companion-key", key);
+    else key = localStorage.getItem("companion-key");
+  } catch {} // Where storage is forbidden, the link that was printed opens the page each time.
+  return `?${new URLSearchParams({ key: key ?? "" })}`;
+}
 
 const emit = (event, ...details) => listeners[event]?.forEach((listener) => listener(...details));
 const envelope = (data) =>
@@ -58,7 +74,7 @@ function end(...words) {
 }
 
 function leave() {
-  navigator.sendBeacon(`${baseUrl}voila/api/shutdown/${kernelId}${proof}`);
+  if (kernelId) navigator.sendBeacon(`${baseUrl}voila/api/shutdown/${kernelId}${proof}`);
 }
 
 function fail() {
@@ -110,9 +126,22 @@ function connect() {
   };
 }
 
+async function start() {
+  const reply = await fetch(`${baseUrl}start${link}`, { method: "POST" });
+  if (!reply.ok) {
+    const notice = new DOMParser().parseFromString(await reply.text(), "text/html");
+    end(...notice.getElementById("starting").childNodes);
+    return startAgain(Number(reply.headers.get("Retry-After")) || 1);
+  }
+  ({ kernelId, widget } = await reply.json());
+  // The widget's watchdog reads these.
+  configured.textContent = JSON.stringify({ baseUrl, kernelId, proof });
+  setTimeout(fail, START_MS);
+  if (widget) connect();
+  else fail();
+}
+
 addEventListener("pagehide", leave);
 // The kernel of a page that comes back from the browser's cache has been stopped.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-setTimeout(fail, START_MS);
-if (widget) connect();
-else fail();
+start().catch(fail);
