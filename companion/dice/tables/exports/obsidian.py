@@ -27,13 +27,16 @@ def write_markdown(tables: Sequence[LinkedTable], name: str) -> Export:
         times, column = "" if part.times == "1" else part.times, part.column and f"\\|{part.column}"
         return f"`dice: {times}[[{note}#^{block(part.table)}]]{column}`"
 
-    style = Markup(_DESTINATION, markup.markdown, call, lambda expression: f"`dice: {expression}`")
+    style = Markup(_DESTINATION, markup.markdown_in_note, call, lambda expression: f"`dice: {expression}`")
     sections, losses = [], []
     for table in tables:
         lost = style.losses(table, tables)
-        about = [markup.markdown(table.stored.description), "" if table.stored.replacement else DECK_MARK]
+        about = [
+            markup.markdown_in_note(table.stored.description),
+            "" if table.stored.replacement else DECK_MARK,
+        ]
         parts = [
-            f"## {markup.markdown(table.name)}",
+            f"## {markup.markdown_in_note(table.name)}",
             *about,
             _grid(table, style, lost),
             f"^{block(table.name)}",

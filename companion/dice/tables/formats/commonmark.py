@@ -84,6 +84,8 @@ def _parser() -> MarkdownIt:
     blocks.at("heading", rules_block.heading, {"alt": in_prose})
     blocks.after("table", "no_row", _no_row, {"alt": ["blockquote"]})
     parser.inline.ruler.before("link", "wikilink", _wikilink)
+    # An address in angle brackets stays as it was written.
+    parser.normalizeLinkText = str  # type: ignore[method-assign, assignment]
     return parser
 
 
