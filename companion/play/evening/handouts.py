@@ -13,6 +13,7 @@ from companion.core.commands import MAX_TEXT
 from companion.core.errors import Refusal
 from companion.core.events import PUBLIC, Event
 from companion.core.sheets import MAX_FILE_BYTES
+from companion.play.evening.metadata import stripped
 from companion.play.evening.model import seats_named
 
 HANDOUT = "handout"
@@ -20,6 +21,10 @@ MAX_PIXELS = 25_000_000
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 _PICTURE = "picture=data:"
+#: Pillow takes 16 bytes a pixel to decode a WebP. Of a larger one, it checks only the headers and the length.
+_WEBP_PIXELS_DECODED = 10_000_000
+#: Cameras and editors write about ten. Each is a pass over the whole picture, in a few bytes.
+_MAX_JPEG_SCANS = 50
 
 
 def picture_word(content: bytes) -> str:
@@ -47,8 +52,14 @@ def tell(words: Sequence[str], players: Sequence[str]) -> list[Event]:
     return [Event(f"{heading}: {text}" if text else f"{heading}.", frozenset(seats), HANDOUT, data)]
 
 
+def without_metadata(address: str) -> str:
+    """A stored picture as it may be shown. An earlier release stored all that the camera wrote."""
+    head, _, encoded = address.partition(",")
+    return f"{head},{base64.b64encode(stripped(base64.b64decode(encoded))).decode()}"
+
+
 def checked_picture(word: str) -> str:
-    """The picture as a data address, whose type is what the content proved to be."""
+    """The picture without its metadata, as a data address whose type is what the content proved to be."""
     from PIL import Image
 
     encoded = re.sub(r"^[^,]*,", "", word, count=1)
@@ -56,15 +67,21 @@ def checked_picture(word: str) -> str:
         raise Refusal(f"A picture is at most {MAX_FILE_BYTES // 10**6} MB.")
     too_large = Refusal(f"A picture has at most {MAX_PIXELS // 10**6} million pixels.")
     try:
-        content = io.BytesIO(base64.b64decode(encoded, validate=True))
-        with warnings.catch_warnings(action="ignore"), Image.open(content, formats=_FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
+        content = stripped(base64.b64decode(encoded, validate=True))
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Image.open(io.BytesIO(content), formats=_FORMATS) as image,
+        ):
+            pixels, kind = image.width * image.height, str(image.format).lower()
+            if pixels > MAX_PIXELS:
                 raise too_large
-            image.load()
-            # Cameras write JPEG files that Pillow calls MPO.
-            kind = "jpeg" if image.format == "MPO" else str(image.format).lower()
+            if image.info.get("progressive") and content.count(b"\xff\xda\0") > _MAX_JPEG_SCANS:
+                raise Refusal(f"A progressive JPEG has at most {_MAX_JPEG_SCANS} scans.")
+            if kind != "webp" or pixels <= _WEBP_PIXELS_DECODED:
+                image.draft(None, (1, 1))  # A JPEG is then read in full, but drawn small.
+                image.load()
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError, SyntaxError, EOFError):
         raise Refusal("This is not a whole PNG, JPEG, GIF or WebP picture.") from None
-    return f"data:image/{kind};base64,{encoded}"
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
