@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from companion.core.commands import Field, Option
+from companion.core.commands import MAX_TEXT, Field, Option
 from companion.core.names import MAX_NAME
 from companion.games.brokers.model.state import CAPITAL, Order, State
 from companion.games.brokers.model.tables import VERDICTS, Action, Tables
@@ -82,7 +82,7 @@ def for_player(tables: Tables, state: State, seat: int) -> list[Option]:
     if seat not in state.this_week.reported:
         note = "Tell the moderator not to wait for you. You can still send orders until the lockdown."
         options.append(Option("Pass this week", ("pass",), group="Nothing to order", help=note))
-    message = Field("message", "Message", high=threads.MAX_MESSAGE)
+    message = Field("message", "Message", high=MAX_TEXT)
     return options + [
         Option(threads.title(state, thread), threads.address(state, thread, seat), (message,), "Threads")
         for thread in state.threads

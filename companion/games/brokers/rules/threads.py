@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
+from companion.core.commands import MAX_TEXT
 from companion.core.errors import Refusal
 from companion.core.names import fold
 from companion.games.brokers.model.state import State, Thread
 from companion.games.brokers.rules.grammar import take_player
 from companion.games.brokers.rules.scene import Scene
-
-MAX_MESSAGE = 2000
 
 
 def title(state: State, thread: Thread) -> str:
@@ -36,8 +35,8 @@ def read_message(state: State, seat: int, words: Sequence[str]) -> tuple[Thread,
         hint = f" Yours are: {'; '.join(yours)}." if yours else ""
         raise Refusal(f"You are not a member of such a thread.{hint}")
     text = " ".join(rest).strip()
-    if not 0 < len(text) <= MAX_MESSAGE:
-        raise Refusal(f"A message has between 1 and {MAX_MESSAGE} characters.")
+    if not 0 < len(text) <= MAX_TEXT:
+        raise Refusal(f"A message has between 1 and {MAX_TEXT:,} characters.")
     return thread, text
 
 

@@ -21,7 +21,7 @@ from companion.games.brokers.rules.book import performer, phrase
 from companion.games.brokers.screens.parts import place_text
 from companion.play.match import Match
 from companion.widgets.kit import controls, parts
-from companion.widgets.kit.page import Panel, bring_into_view, current, notify
+from companion.widgets.kit.page import Panel, bring_into_view, notify
 from companion.widgets.seat.desk import Desk
 
 _PLAIN = {"unvote": "withdraw their vote", "pass": "pass this week"}
@@ -96,7 +96,7 @@ class Reader(Panel):
 
     def forget(self) -> None:
         if self.paste:
-            current().outbox.append({"type": "clear", "form": "forum"})
+            controls.discard("forum")
         self.paste = None
 
     def _review(self) -> _Review | None:

@@ -13,7 +13,7 @@ from companion.games.gossip.model.tables import Tables
 from companion.games.gossip.model.terms import ATTRIBUTES, UNITS
 from companion.games.gossip.rules.arguments import Step, arguments, checked_name, needed
 from companion.games.gossip.rules.battles import Talk
-from companion.games.gossip.rules.publishing import mask, spread
+from companion.games.gossip.rules.publishing import mask, release_when_all_rolled, spread
 from companion.games.gossip.rules.roster import (
     ALIASES,
     DETAILS,
@@ -284,6 +284,6 @@ def remove_player(tables: Tables, court: State, words: Sequence[str]) -> Step:
         court.proposals = [proposal for proposal in court.proposals if proposal.player != player.name]
         for _, location in court.holdings():
             location.known_to = [name for name in location.known_to if name != player.name]
-        return [public(f"{player.name} leaves the court.", "court")]
+        return [public(f"{player.name} leaves the court.", "court"), *release_when_all_rolled(court)]
 
     return step

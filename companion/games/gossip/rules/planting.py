@@ -65,19 +65,25 @@ def _proposal(court: State, number: int) -> Proposal:
     raise Refusal(f"No proposal numbered {number} is waiting.")
 
 
-def _answer(court: State, proposal: Proposal, verdict: str) -> Event:
+def _answer(court: State, proposal: Proposal, verdict: str, sequel: str = "") -> Event:
     court.proposals.remove(proposal)
-    return private(proposal.player, f"The GM {verdict}: “{proposal.text}”", "proposal", round=court.round)
+    text = f"The GM {verdict}: “{proposal.text}”{sequel}"
+    return private(proposal.player, text, "proposal", round=court.round)
 
 
 def approve(tables: Tables, court: State, words: Sequence[str]) -> Step:
     values = arguments(words, (_NUMBER, TEXT), bare="proposal")
     proposal = _proposal(court, needed(values, "proposal"))
     text = values.get("text", proposal.text)
-    return lambda chance: [
-        _answer(court, proposal, "approved"),
-        *_publish(tables, court, text, proposal.player),
-    ]
+
+    def step(chance: Chance) -> list[Event]:
+        if text == proposal.text:
+            answer = _answer(court, proposal, "approved")
+        else:  # As the court hears it, since the GM's words may name a homeworld.
+            answer = _answer(court, proposal, "reworded", f" It went out as: “{mask(tables, court, text)}”")
+        return [answer, *_publish(tables, court, text, proposal.player)]
+
+    return step
 
 
 def reject(tables: Tables, court: State, words: Sequence[str]) -> Step:

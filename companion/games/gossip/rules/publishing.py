@@ -80,6 +80,10 @@ def release_rumours(court: State) -> list[Event]:
     return [bulletin(court, text) for text in texts]
 
 
+def release_when_all_rolled(court: State) -> list[Event]:
+    return release_rumours(court) if all(player.attacks_rolled for player in court.players) else []
+
+
 def compose(tables: Tables, court: State, line: str, facts: Facts, location: Location | None) -> str:
     known: dict[str, object] = {fact: tables.wording.phrase(f"unknown-{fact}") for fact in OMISSIBLE}
     known["militia"] = 0

@@ -13,7 +13,15 @@ from companion.games.gossip.model.wording import placeholders
 from companion.games.gossip.rules.arguments import Step, arguments, needed, slug
 from companion.games.gossip.rules.battles import Assault, Talk, is_seized, roll_assaults
 from companion.games.gossip.rules.holdings import LOCATION, PLAYER, check_receiver, hand_over, release
-from companion.games.gossip.rules.publishing import bulletin, compose, learn, publish, release_rumours, spread
+from companion.games.gossip.rules.publishing import (
+    bulletin,
+    compose,
+    learn,
+    publish,
+    release_rumours,
+    release_when_all_rolled,
+    spread,
+)
 from companion.games.gossip.rules.roster import ALIASES, DETAILS
 from companion.games.gossip.rules.triggers import KEYS, is_extravagant
 
@@ -83,7 +91,7 @@ def _attack_player(tables: Tables, court: State, player: Player, chance: Chance)
 
 def _attack_all(tables: Tables, court: State, players: Iterable[Player], chance: Chance) -> list[Event]:
     events = [event for player in players for event in _attack_player(tables, court, player, chance)]
-    return events if unrolled(court) else events + release_rumours(court)
+    return events + release_when_all_rolled(court)
 
 
 def unrolled(court: State) -> list[Player]:

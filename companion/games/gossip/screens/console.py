@@ -55,8 +55,8 @@ class Console(SeatPanel):
 
         def opener(verb: str) -> h.Node:
             label = self._options[verb,].label
-            show = partial(controls.open_dialog, label, partial(self._form, (verb,), narrow))
-            return controls.button(label, show)
+            form = partial(self._form, self.desk.following(verb), narrow)
+            return controls.button(label, partial(controls.open_dialog, f"{label}: {name}", form))
 
         question = f"Has {name} lost a location?"
         card = parts.card(
@@ -105,14 +105,14 @@ class Console(SeatPanel):
         option = self._options.get(words)
         if option is None:
             return None
-        show = partial(controls.open_dialog, title, partial(self._form, words))
+        show = partial(controls.open_dialog, title, partial(self._form, self.desk.following(*words)))
         return controls.button(label, show, tone=tone, name=title if label != title else "")
 
     def _form(
-        self, words: tuple[str, ...], narrow: Callable[[Option], Option] = lambda option: option
+        self, words: Callable[[], tuple[str, ...]], narrow: Callable[[Option], Option] = lambda option: option
     ) -> h.Node:
         # Looked up at each draw, or Save would write back values that have changed since the dialog opened.
-        offered = next((option for option in self.desk.options() if option.words == words), None)
+        offered = next((option for option in self.desk.options() if option.words == words()), None)
         if offered is None:
             return parts.empty("The game has moved on, and this can no longer be done.")
         option = narrow(offered)

@@ -176,6 +176,15 @@ def test_held_rumours_go_out_with_their_round(ending):
     assert [event.data["round"] for event in play.events if event.kind == "rumour"] == [1]
 
 
+def test_held_rumours_go_out_when_the_last_player_to_be_rolled_for_leaves():
+    play = Play()
+    play.do("attacks Ada", [ONE, RAID, 2, 3, 3, 4])
+    play.do("add-player Cy combat=2 diplomacy=2 intrigue=2 homeworld=Nest")
+    assert play.do("remove-player Cy") == ["Cy leaves the court."]
+    assert play.do("remove-player Ben") == ["Ben leaves the court.", "Word is that Korrin was raided."]
+    assert play.court.held_rumours == []
+
+
 def crushed_at_korrin():
     play = Play(ROSTER.replace("Ada,3,3,2", "Ada,2,3,2").replace("Tin Mine,no,0", "Tin Mine,no,1"))
     play.do("attacks Ada", [ONE, SEIZURE, 1, 6, *DICE["minor"]])

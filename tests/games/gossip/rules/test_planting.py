@@ -43,3 +43,15 @@ def test_a_player_can_only_plant_and_only_so_much():
         play.do("plant Psst", seat="Ben")
     with pytest.raises(Refusal, match="already have 3"):
         play.do("plant Psst", seat="Ben")
+
+
+def test_a_player_is_told_what_became_of_their_words():
+    play = Play()
+    for _ in range(2):
+        play.do("plant Ada is bankrupt", seat="Ben")
+    play.do("approve 1 text=Ada is bankrupt")
+    assert play.told("Ben")[0] == "The GM approved: “Ada is bankrupt”"
+    play.do("approve 2 text=Lyonesse is poor")
+    assert (
+        play.told("Ben")[0] == "The GM reworded: “Ada is bankrupt” It went out as: “Ada's Homeworld is poor”"
+    )
