@@ -168,6 +168,7 @@ def convert(
 ) -> None:
     """Write tables as Markdown, CSV or Foundry JSON."""
     from companion.core.names import find
+    from companion.core.writing import write_whole
     from companion.dice.tables.writers import WRITERS, foundry_zip
 
     by_suffix = {writer.suffix: name for name, writer in WRITERS.items()}
@@ -185,8 +186,7 @@ def convert(
         data = text.encode(writer.encoding, errors="replace")
     if output:
         try:
-            with output.open("xb") as file:
-                file.write(data)
+            write_whole(output, data, overwrite=False)
         except OSError as error:
             raise TableError(f"cannot be written ({error.strerror})", file=str(output)) from None
         say(f"Wrote {output}.")

@@ -12,6 +12,7 @@ from companion.core.files import bundled, data_folder
 from companion.core.names import clean_name, find, fold
 from companion.core.sheets import decode, read_bytes
 from companion.core.tables import Name, Row, read_toml, require_unique
+from companion.core.writing import locked, write_whole
 from companion.dice.limits import EXPLODE_DEPTH, MAX_NUMBER, MAX_PRESETS
 from companion.dice.notation.binding import bind
 from companion.dice.notation.grammar import dialect_named, parameters
@@ -152,20 +153,32 @@ def keep_preset(
     entry = {"name": name, "expression": expression.strip(), "dialect": dialect_named(dialect)}
     inline = tomlkit.inline_table()
     inline.update(sliders)
-    _rewrite(name, entry | {"parameters": inline})
-    return own_presets()[name]
+    return _rewrite(name, entry | {"parameters": inline})[name]
 
 
 def remove_preset(name: str) -> None:
-    _rewrite(find(name, own_presets(), "preset of your own"), None)
+    _rewrite(name, None)
 
 
-def _rewrite(name: str, entry: dict[str, Any] | None) -> None:
-    """Replace, add or remove one preset. The others and any comments stay as they were."""
+def _rewrite(name: str, entry: dict[str, Any] | None) -> dict[str, Preset]:
+    path = own_file()
+    try:
+        with locked(path):
+            text = _edited(path, name, entry)
+            kept = _parsed(text, str(path))
+            write_whole(path, text)
+    except OSError as error:
+        raise TableError(f"cannot be written ({error.strerror or error})", file=str(path)) from None
+    return kept
+
+
+def _edited(path: Path, name: str, entry: dict[str, Any] | None) -> str:
+    """The file with one preset replaced, added or removed. The others and any comments stay as they were."""
     import tomlkit
 
-    own_presets()  # A file with a mistake in it is refused, and never written over.
-    path = own_file()
+    known = own_presets()  # A file with a mistake in it is refused, and never written over.
+    if entry is None:
+        name = find(name, known, "preset of your own")
     document = tomlkit.parse(_text(path) if path.exists() else "")
     listed = document.setdefault("preset", tomlkit.aot())
     old = next((item for item in listed if fold(item["name"]) == fold(name)), None)
@@ -175,11 +188,4 @@ def _rewrite(name: str, entry: dict[str, Any] | None) -> None:
         listed.append(entry)
     else:
         old.update(entry)
-    text, draft = tomlkit.dumps(document), path.with_suffix(".new")
-    _parsed(text, str(path))
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise TableError(f"cannot be written ({error.strerror})", file=str(path)) from None
+    return tomlkit.dumps(document)

@@ -77,6 +77,30 @@ class Shelved(BaseModel):
     tables: list[RollTable] = []
     #: By table name, the positions of the rows that were drawn without replacement.
     drawn: dict[str, _Positions] = {}
+    #: By position, the name and aliases of each table that has been renamed since the shelf was stored.
+    names: dict[int, tuple[str, tuple[str, ...]]] = {}
+
+    def load_tables(self, shelf_json: str) -> None:
+        self.tables = list(tables_from(shelf_json))
+        for index, (name, aliases) in self.names.items():
+            self.tables[index] = _called(self.tables[index], name, aliases)
+
+    def store_tables(self, shelf_json: str) -> str:
+        """The text to store, given the text that was loaded. Renaming leaves it as it was, however large."""
+        stored = tables_from(shelf_json)
+        pairs = enumerate(zip(stored, self.tables, strict=False))
+        changed = {index: new for index, (old, new) in pairs if new is not old and new != old}
+        self.names = {index: (new.name, new.aliases) for index, new in changed.items()}
+        if len(stored) == len(self.tables) and all(
+            _called(stored[index], *self.names[index]) == new for index, new in changed.items()
+        ):
+            return shelf_json
+        self.names = {}
+        return tables_json(self.tables)
+
+
+def _called(table: RollTable, name: str, aliases: tuple[str, ...]) -> RollTable:
+    return table.model_copy(update={"name": name, "aliases": aliases})
 
 
 def apply(tray: Shelved, command: Command, chance: Chance, seats: Sequence[str]) -> list[Event]:
@@ -166,9 +190,8 @@ def _remove(tray: Shelved, table: Table) -> list[Event]:
 def _reset(tray: Shelved, table: Table) -> list[Event]:
     if any(row.drawn for row in table.rows):
         rows = tuple(row.model_copy(update={"drawn": False}) for row in table.rows)
-        tray.tables = Shelf.checked(
-            replacing(tray.tables, table.name, table.stored.model_copy(update={"rows": rows}))
-        ).stored
+        whole = table.stored.model_copy(update={"rows": rows})
+        tray.tables = Shelf.checked(replacing(tray.tables, table.name, whole), changed=whole).stored
     elif table.name not in tray.drawn:
         raise Refusal(f"No row of “{table.name}” is out.")
     tray.drawn.pop(table.name, None)
@@ -207,7 +230,9 @@ def replacing(shelved: Sequence[RollTable], name: str, new: RollTable) -> list[R
 
 
 def _change(tray: Shelved, old: RollTable, new: RollTable) -> list[Event]:
-    shelf = _within_limit(Shelf.checked(replacing(tray.tables, old.name, new)))
+    shelf = Shelf.checked(replacing(tray.tables, old.name, new), changed=new)
+    if new.rows is not old.rows:
+        _within_limit(shelf)
     # A drawn row stays out for as long as its text is the same, wherever it has moved to.
     drawn = [index for index in tray.drawn.pop(old.name, ()) if index < len(old.rows)]
     if [row.text for row in old.rows] != [row.text for row in new.rows]:

@@ -11,6 +11,7 @@ import htpy as h
 from companion.core.chance import Chance, Reading
 from companion.core.errors import Refusal
 from companion.core.numbers import signed
+from companion.core.words import counted
 from companion.dice import display
 from companion.dice.limits import MAX_CALLS, MAX_DICE, MAX_NESTING
 from companion.dice.rolling import Rolled, roll_term
@@ -83,6 +84,7 @@ class Drawer:
         self._details: list[str] = []
         self._dice = 0
         self._out = {name: set(rows) for name, rows in taken.items()}
+        self._out_before = {name: len(rows) for name, rows in self._out.items()}
         self._odds: dict[str, dict[object, _Odds]] = {}
 
     def draw(self, table: LinkedTable, modifier: int = 0) -> Drawn:
@@ -188,7 +190,7 @@ class Drawer:
         is_fresh = table.name not in self._odds and any(stands(band, last=True) for band in layout.bands[:50])
         if not (is_fresh or ways_left(True)):
             if out or any(row.drawn for row in table.rows):
-                raise Refusal(f"Every row of “{table.name}” has been drawn; reset the table.")
+                raise Refusal(self._why_empty(table, out))
             if passed:
                 raise Refusal(TOO_FEW_ROWS.format(table.name))
             why = "says to roll again" if layout.standing else "is out of the reach of its die"
@@ -206,6 +208,14 @@ class Drawer:
         self._trail.append(f"{table.name}: picked among the rows that can stand")
         place = self._pick(f"{self.label} {table.name}, among the rows left", list(left.values()))
         return rows(layout.band_at(list(left)[place]))
+
+    def _why_empty(self, table: LinkedTable, out: set[int]) -> str:
+        """A refusal takes back the draws that led up to it, so it must not count them as made."""
+        if left := len(out) - self._out_before.get(table.name, 0):
+            return f"“{table.name}” has only {counted(left, 'row')} to give, too few. Nothing has been drawn."
+        if all(row.drawn or index in out for index, row in enumerate(table.rows)):
+            return f"Every row of “{table.name}” has been drawn; reset the table."
+        return f"Every row of “{table.name}” that this roll can give has been drawn; reset the table."
 
     def _pick(self, label: str, ways: list[int]) -> int:
         # Not `Chance.pick`, whose smaller die would change what a released save draws next.

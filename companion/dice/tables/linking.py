@@ -165,6 +165,10 @@ class LinkedShelf(Generic[T_co]):
         )
         return best.name if best else None
 
+    def namesakes(self, table: RollTable) -> list[RollTable]:
+        """The tables, itself among them, that answer to any name of this one."""
+        return [other for name in (table.name, *table.aliases) for other in self._named[name_key(name)]]
+
     def _in_note(self, note: str) -> list[RollTable]:
         """The tables of the files that a link's path can mean. Folders count as far as both name them."""
         wanted = _note_keys(note.removesuffix(".md"))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, count
 from typing import Literal
 
@@ -103,6 +104,7 @@ def _span_text(low: int | None, high: int | None, dash: str) -> str:
     return str(low) if low == high else f"{low}{dash if low >= 0 else ' to '}{high}"
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """A form in which `Wild-Magic`, `wild magic` and `the Wild Magic table` are one name."""
     words = re.sub(r"[\W_]+", " ", fold(name)).strip()

@@ -60,20 +60,28 @@ def cycle_text(names: Iterable[str]) -> str:
     return " → ".join(names)
 
 
-def endless(shelf: LinkedShelf[LinkedTable]) -> dict[str, str]:
-    """The tables on which a roll can never finish, with the reason."""
-    exits: dict[str, list[set[str]]] = {}
-    for table in shelf:
-        rolls = [[table.script(index) for index in band.giving(False)] for band in table.layout().standing]
-        exits[table.name] = (
-            [
-                {call.table for script in scripts for call in script.calls}
-                for scripts in rolls
-                if not any(script.rolls_again for script in scripts)
-            ]
-            if rolls
-            else [set()]
-        )  # A deck with no row left refuses the roll.
+def _exits(table: LinkedTable) -> list[set[str]]:
+    """For each roll that asks for no other on this table, the tables that it calls."""
+    exits = []
+    bands = table.layout().standing
+    for band in bands:
+        scripts = [table.script(index) for index in band.giving(False)]
+        if not any(script.rolls_again for script in scripts):
+            exits.append({call.table for script in scripts for call in script.calls})
+            if not exits[-1]:  # One way out is enough, so the other rows need not be taken apart.
+                return exits[-1:]
+    return exits if bands else [set()]  # A deck with no row left refuses the roll.
+
+
+def endless(shelf: LinkedShelf[LinkedTable], suspects: Iterable[str]) -> dict[str, str]:
+    """Of these tables and those that they depend on, the ones on which a roll can never finish, and why."""
+    found: dict[str, list[set[str]]] = {}
+    waiting = list(suspects)
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            found[name] = _exits(shelf[name])
+            waiting += set().union(*found[name])
+    exits = {table.name: found[table.name] for table in shelf if table.name in found}
     if stuck := [name for name, ways in exits.items() if not ways]:
         return {
             name: f"every row of “{name}” says to roll again, so a roll would never end" for name in stuck

@@ -120,9 +120,14 @@ class Shelf(LinkedShelf[Table]):
         super().__init__(tables, Table)
 
     @classmethod
-    def checked(cls, tables: Iterable[RollTable], file: str = "") -> "Shelf":
-        """A shelf with distinct names on which every table can be rolled, or a `TableError`."""
-        shelf, faults = cls._tried(list(tables), file)
+    def checked(
+        cls, tables: Iterable[RollTable], file: str = "", changed: RollTable | None = None
+    ) -> "Shelf":
+        """A shelf with distinct names on which every table can be rolled, or a `TableError`.
+
+        If the shelf was sound but for one `changed` table, only what that can affect is looked at.
+        """
+        shelf, faults = cls._tried(list(tables), file, changed)
         if faults:
             raise TableError(next(iter(faults.values())), file=file)
         return shelf
@@ -141,12 +146,16 @@ class Shelf(LinkedShelf[Table]):
         return shelf
 
     @classmethod
-    def _tried(cls, tables: list[RollTable], file: str) -> tuple["Shelf", dict[str, str]]:
+    def _tried(
+        cls, tables: list[RollTable], file: str, changed: RollTable | None = None
+    ) -> tuple["Shelf", dict[str, str]]:
         require_room(tables, file)
         shelf = cls(_named_apart(tables))
         check_dice(((table.die, table.dialect) for table in tables), file)
+        # A new cycle runs through the changed table, or through one that has taken over a name of it.
+        suspects = shelf.namesakes(changed) if changed else shelf.stored
         try:
-            return shelf, endless(shelf)
+            return shelf, endless(shelf, (table.name for table in suspects))
         except DiceError as error:
             raise TableError(f"the dice of these tables cannot be used. {error}", file=file) from None
         except TableError as error:
