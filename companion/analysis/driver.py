@@ -10,6 +10,7 @@ from zlib import crc32
 from companion.analysis.batches import Progress, run_batches
 from companion.core.chance import SeededChance
 from companion.core.errors import Refusal
+from companion.core.events import GM
 from companion.core.game import Bot, Words
 from companion.play.match import Match
 from companion.play.onefile.game import OneFileGame
@@ -62,6 +63,7 @@ def play_out(
     seated = dict(zip(match.seats, cycle(bots)))
     lucks: dict[str, Random] = {}
     order, seat = Random(key), ""
+    is_one_file = isinstance(match.game, OneFileGame)
     for _ in range(MAX_MOVES):
         if match.result is not None or (until and until(match)):
             return match
@@ -77,7 +79,8 @@ def play_out(
         else:
             words = ask(seated.get(seat, bots[0]), match, seat, lucks[seat])
         try:
-            match.do(seat, *words)
+            # A player is not told how a rule failed, as that may hold a secret. Here nobody is a player.
+            match.do(GM if is_one_file else seat, *words)
         except Refusal as refusal:
             if words in match.moves(seat):
                 raise

@@ -52,8 +52,12 @@ class Simulation:
     notes: tuple[str, ...] = ()
     #: The mean payoff of each seat. A table that wins or loses as one needs none: it is the rate.
     mean: tuple[float, ...] = ()
+    #: In words, the mean score of a game that has no winner. It is then the headline.
+    score: str = ""
 
     def __repr__(self) -> str:
+        if self.score:
+            return f"{self.policy}: a mean score of {self.score}, with seed {self.estimate.seed}"
         return (
             f"{self.policy}: {self.estimate.wins:,} of {self.estimate.n:,} {self.measure}, {self.estimate!r}"
         )

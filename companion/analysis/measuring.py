@@ -1,8 +1,9 @@
 """A game's measures under its tables, and how an edit to the tables moves them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from companion.analysis.bots import SHARED, bot_makers
 from companion.analysis.estimates import Estimate, Simulation
 from companion.analysis.figures import Figure, change, figure_of, mean_of, number_text
 from companion.analysis.notebook import Report
-from companion.analysis.trial import DEFAULT_GAMES, Bots, Trial
+from companion.analysis.trial import DEFAULT_GAMES, Bots, Finished, Trial, winners
 from companion.core.dials import changed_dials, written
 from companion.core.errors import Refusal
 from companion.core.files import Folder, table_files
@@ -33,11 +34,21 @@ def _value(trial: Trial) -> object:
         raise Unmeasurable(str(refusal)) from None
 
 
+def _first_seat_wins(trial: Trial) -> Figure:
+    if (won := winners(trial.games())) is None:
+        raise Unmeasurable("These games give a score and no winner. Ask for the measure “payoff”.")
+    return mean_of([0 in seats for seats in won])
+
+
 _VALUE = Measure(_value, "The first seat’s payoff under best play")
 _OF_ANY_GAME = {
     "first_seat_wins": Measure(
-        lambda trial: mean_of([one.winner == 0 for one in trial.games()]),
-        "The share of the bots’ games that the first seat wins outright",
+        _first_seat_wins, "The share of the bots’ games that the first seat wins, alone or with others"
+    ),
+    "payoff": Measure(
+        lambda trial: mean_of([one.payoffs[0] for one in trial.games()]),
+        "The first seat’s payoff in one of the bots’ games",
+        listed=False,
     ),
     "moves": Measure(
         lambda trial: mean_of([one.moves for one in trial.games()]), "The moves in one of the bots’ games"
@@ -255,32 +266,37 @@ def simulated(trial: Trial, stepwise: bool = False) -> Simulation:
     if not _plays_itself(trial):
         others = ", ".join(catalog.having("simulate"))
         raise Refusal(f"{trial.game.name} has no “simulate”. These games have: {others}.")
-    games = replace(trial, n=games_due(trial)).games(stepwise=stepwise)
+    return _summary(trial, replace(trial, n=games_due(trial)).games(stepwise=stepwise))
+
+
+def _summary(trial: Trial, games: Sequence[Finished]) -> Simulation:
     by_seat = list(zip(*(one.payoffs for one in games), strict=True))
     seats = trial.seats if len(trial.seats) == len(by_seat) else ["The table"]
+    means, won = [mean_of(payoffs) for payoffs in by_seat], winners(games)
 
-    def share(count: int) -> Estimate:
-        return Estimate(count, len(games), trial.seed)
+    def share(holds: Iterable[bool]) -> Estimate:
+        return Estimate(sum(holds), len(games), trial.seed)
 
-    winners = [one.winner for one in games]
-    outright = {seat: share(winners.count(at)) for at, seat in enumerate(seats)}
-    means = [mean_of(payoffs) for payoffs in by_seat]
-    notes = [
-        *(f"The mean payoff of {seat} is {mean!r}." for seat, mean in zip(seats, means, strict=True)),
-        f"The mean number of moves is {mean_of([one.moves for one in games])!r}.",
-    ]
-    if len(seats) > 1 and (unpaid := sum(one.leader != one.winner for one in games)):
+    summary = partial(Simulation, _names(trial.bots), mean=tuple(float(mean.value) for mean in means))
+    length = f"The mean number of moves is {mean_of([one.moves for one in games])!r}."
+    if won is None:
+        positive = share(one.payoffs[0] > 0 for one in games)
+        return summary(positive, "games with a score above 0", notes=(length,), score=repr(means[0]))
+    rows = {seat: share(at in each for each in won) for at, seat in enumerate(seats)}
+    first, is_shared = rows[seats[0]], any(len(each) > 1 for each in won)
+    rows["Nobody"] = share(not each for each in won)
+    notes = [f"The mean payoff of {seat} is {mean!r}." for seat, mean in zip(seats, means, strict=True)]
+    notes.append(length)
+    if unpaid := sum(bool(one.leaders) and not each for one, each in zip(games, won, strict=True)):
         notes.append(
             f"A win needs a payoff above 0, so the seat ahead in {counted(unpaid, 'game')} has none."
         )
-    return Simulation(
-        _names(trial.bots),
-        outright[seats[0]],
-        "games won by the first seat",
-        {"Outright winner": outright | {"Nobody": share(winners.count(None))}},
-        tuple(notes),
-        tuple(float(mean.value) for mean in means),
-    )
+    title, what = "Outright winner", "games won" if len(seats) == 1 else "games won by the first seat"
+    if is_shared and not any(one.leaders for one in games):
+        title, what = "Winners, together", "games won by the whole table"
+    elif is_shared:
+        title, what = "Winners, alone or with others", f"{what}, alone or with others"
+    return summary(first, what, {title: rows}, tuple(notes))
 
 
 def simulate(

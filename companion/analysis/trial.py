@@ -11,12 +11,14 @@ from companion.analysis.batches import Progress, check_count
 from companion.analysis.bots import make_bots
 from companion.analysis.driver import chance_for, fingerprint, play_games
 from companion.analysis.figures import Figure, mean_of
+from companion.core.defaults import without_defaults
 from companion.core.dials import with_dials
 from companion.core.errors import Refusal
-from companion.core.files import Folder, read_roster, table_files, table_names
+from companion.core.files import Folder, read_roster, table_files
 from companion.core.game import AnyGame, Bot
 from companion.core.sheets import Sheet, parse_delimited
 from companion.core.tables import TableFiles
+from companion.core.writing import aside
 from companion.play import catalog
 from companion.play.match import Match
 from companion.play.onefile.faults import blamed
@@ -35,15 +37,25 @@ class Finished(NamedTuple):
     reading: float = 0
 
     @property
-    def leader(self) -> int | None:
-        """The seat whose payoff is above every other's."""
-        most = max(self.payoffs)
-        return self.payoffs.index(most) if self.payoffs.count(most) == 1 else None
+    def leaders(self) -> list[int]:
+        """The seats with the highest payoff, unless all have the same."""
+        least, most = min(self.payoffs), max(self.payoffs)
+        return [seat for seat, payoff in enumerate(self.payoffs) if least < payoff == most]
 
-    @property
-    def winner(self) -> int | None:
-        """The leader, if its payoff is also above 0."""
-        return self.leader if max(self.payoffs) > 0 else None
+
+def winners(games: Sequence[Finished]) -> list[list[int]] | None:
+    """The seats that won each game, or None if the games give one score for the table, and no winner.
+
+    Leaders win if their payoff is above 0. Where a payoff only says won or lost, all seats can win together.
+    """
+    is_scored = any(payoff not in (-1, 0, 1) for one in games for payoff in one.payoffs)
+    if not is_scored:
+        return [[seat for seat, payoff in enumerate(one.payoffs) if payoff == 1] for one in games]
+    # Rivals who draw every game split a payoff of 1 between them.
+    is_always_drawn = len({one.payoffs for one in games}) == 1 and sum(games[0].payoffs) == 1
+    if not any(one.leaders for one in games) and not is_always_drawn:
+        return None
+    return [one.leaders if max(one.payoffs) > 0 else [] for one in games]
 
 
 @dataclass(frozen=True)
@@ -86,14 +98,19 @@ class Trial:
         return replace(self, files=with_dials(self.files, dials))
 
     def save(self, folder: Folder) -> Path:
-        """Write the table files to a folder that holds none yet, so that nobody's edits are lost."""
+        """Write the table files to a new or empty folder, all of them or none."""
         path = check_free(folder)
         standard = table_files(self.game)
         # Files left out go on following the standard ones, but `--tables` needs at least one.
-        edited = {name: text for name, text in self.files.items() if text != standard.get(name)} or self.files
-        path.mkdir(parents=True, exist_ok=True)
-        for name, text in edited.items():
-            (path / name).write_text(text, encoding="utf-8")
+        edited = [name for name, text in self.files.items() if text != standard.get(name)] or self.files
+        files = without_defaults(self.game, self.files) if isinstance(self.game, OneFileGame) else self.files
+        try:
+            with aside(path) as draft:
+                draft.mkdir()
+                for name in edited:
+                    (draft / name).write_bytes(files[name].encode())
+        except OSError as error:
+            raise Refusal(f"The variant was not saved in {path}: {error.strerror}.") from None
         return path
 
     @cached_property
@@ -167,9 +184,9 @@ class Trial:
 
 def check_free(folder: Folder) -> Path:
     path = Path(folder)
-    if path.exists() and (not path.is_dir() or table_names(path)):
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
         raise Refusal(
-            f"{path} is already there{', with tables in it' if path.is_dir() else ''}. Name a new folder."
+            f"{path} is already there{', with files in it' if path.is_dir() else ''}. Name a new folder."
         )
     return path
 

@@ -33,6 +33,7 @@ _FEW_DIALS = 3
 _REFUSED = 1e12
 #: Missing a target outweighs any gain in a measure that is only to be made large or small.
 _MISS = 1000
+_MET = {True: "yes", False: "no", None: "too few games to tell"}
 
 
 def _number(text: object, what: str) -> Fraction:
@@ -120,13 +121,15 @@ class Target:
         sizes = [abs(float(end)) for end in (self.low, self.high) if end not in (-inf, inf)]
         return _MISS * float(gap) / max(1, *sizes)
 
-    def met_by(self, figure: Figure) -> bool:
+    def met_by(self, figure: Figure) -> bool | None:
+        """An estimate settles it only if its whole interval lies on one side. Otherwise this is None."""
         if self.is_extreme:
             return True
-        if self.low != self.high:
-            return self.low <= figure.value <= self.high
-        low, high = figure.interval or (figure.value, figure.value)
-        return low - self.tolerance <= self.low <= high + self.tolerance
+        least, most = self.low - self.tolerance, self.high + self.tolerance
+        low, high = figure.interval or ((-inf, inf) if figure.n else (figure.value, figure.value))
+        if least <= low and high <= most:
+            return True
+        return False if high < least or most < low else None
 
 
 def _half_width(figure: Figure) -> float:
@@ -156,7 +159,7 @@ class Tuned(Report):
                 name,
                 self.targets[name].text,
                 repr(figure),
-                "yes" if self.targets[name].met_by(figure) else "no",
+                _MET[self.targets[name].met_by(figure)],
             ]
             for name, figure in self.measures.figures.items()
         ]
@@ -291,31 +294,40 @@ def tuned(
         # The best of many settings was partly lucky in the search's games, so those would flatter it.
         variant = replace(variant, seed=Random(f"after {trial.seed}").randrange(10**6, 10**9))
         found = measured(variant, list(targets))
-    missed = [name for name, aim in targets.items() if not aim.met_by(found.figures[name])]
-    notes = (*_verdict(search, missed), *found.notes)
-    return Tuned(best, found, not missed, {key: known[key].value for key in best}, targets, notes, variant)
+    met = {name: aim.met_by(found.figures[name]) for name, aim in targets.items()}
+    notes = (*_verdict(search, met), *found.notes)
+    return Tuned(
+        best, found, all(met.values()), {key: known[key].value for key in best}, targets, notes, variant
+    )
 
 
-def _verdict(search: _Search, missed: Sequence[str]) -> list[str]:
+def _verdict(search: _Search, met: Mapping[str, bool | None]) -> list[str]:
+    missed, unsure = ([name for name in met if met[name] is verdict] for verdict in (False, None))
     count, at_best = len(search.losses), search.found[search.best].figures
     scope = f"all {count:,} settings" if 1 < count == search.size else counted(count, "setting")
     if all(target.is_extreme for target in search.targets.values()):
         notes = [f"This is the best of {scope} tried."]
+    elif unsure and not missed:
+        notes = [
+            f"Too few games to tell, after trying {scope}: the interval of {', '.join(unsure)} lies partly "
+            "outside the target. Four times the games halve an interval. Or aim at a wider range."
+        ]
     elif not missed:
         notes = [f"Met, after trying {scope}."]
-    elif all(search.targets[name].met_by(at_best[name]) for name in missed):
+    elif all(search.targets[name].met_by(at_best[name]) is not False for name in missed):
         notes = [
             f"Not met: fresh games did not bear out the search for {', '.join(missed)}. Play more games."
         ]
     else:
-        cannot = "cannot be met in these ranges" if count == search.size else "was not met"
+        is_certain = count == search.size and not search.courses
+        cannot = "cannot be met in these ranges" if is_certain else "was not met"
         notes = [f"The target {cannot}: {', '.join(missed)} still misses after trying {scope}."]
         notes.append("The setting shown is the nearest found.")
     if len(search.found) > 1:
         if len(search.courses) == 1:
             notes.append("These dials changed no simulated game.")
         if len({tuple(found.values()) for found in search.found.values()}) == 1:
-            notes.append("No setting moved these measures at all.")
+            notes.append("No setting that was tried moved these measures at all.")
     if search.refusals:
         notes.append(f"The game refused {len(search.refusals)} of the settings. {search.refusals[0]}")
     if search.courses:

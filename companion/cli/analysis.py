@@ -110,7 +110,7 @@ def simulate(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Estimate a win rate by playing many games."""
+    """Estimate a win rate or a score by playing many games."""
     from companion.analysis.measuring import games_due, simulated
 
     if policy and bots:

@@ -62,13 +62,15 @@ def test_measures_are_exact_or_say_that_they_are_estimates():
     ]
 
 
-def test_a_win_needs_a_payoff_above_zero_and_above_every_other():
+def test_a_win_needs_a_payoff_above_zero_and_may_be_shared():
     alone = simulate(Vault, [bold], **FEW)
     assert 70 < alone.estimate.wins < 130
     assert alone.mean == (alone.estimate.rate,)
     three = simulate(Vault, "bold,random", players=3, **FEW)
     assert three.estimate == alone.estimate
-    assert three.breakdowns["Outright winner"]["Nobody"].wins == 200 - alone.estimate.wins
+    [rows] = three.breakdowns.values()
+    lost = 200 - alone.estimate.wins
+    assert [row.wins for row in rows.values()] == [alone.estimate.wins, lost, lost, 0]
     assert simulate(Vault, "bold", dials={"prize": 0}, **FEW).estimate.wins == 0
 
 

@@ -34,7 +34,7 @@ class TableSets:
         self._folders: dict[str, Folder | None] = {STANDARD: None}
         for name in variants(game):
             self.labels[name], self._folders[name] = name.capitalize(), standard_folder(game) / name
-        for folder in sorted(_saved_in(game).glob("*/")):
+        for folder in sorted(_saved_in(game).glob("[!.]*/")):
             self.labels[SAVED + folder.name], self._folders[SAVED + folder.name] = folder.name, folder
         lab = os.environ.get(LAB_VARIABLE) or recall("last-lab")
         edited = given or (Path(lab, "tables", game.name) if lab else None)
