@@ -93,5 +93,14 @@ class Inquiry:
         low, high = min(reach, value) if value < low else low, max(reach, value) if value > high else high
         self.sliders[name.casefold()] = value, low, high
 
+    def narrow(self, name: str, low: int | None = None, high: int | None = None) -> None:
+        """Move one end of a slider, which is also that of its sweep. The rest gives way if it must."""
+        value, least, most = self.slider(name)
+        if low is not None:
+            least, most = low, max(low, most)
+        if high is not None:
+            least, most = min(least, high), high
+        self.sliders[name.casefold()] = min(max(value, least), most), least, most
+
     def values(self, names: list[str]) -> dict[str, int]:
         return {name: self.slider(name)[0] for name in names}

@@ -11,6 +11,7 @@ import htpy as h
 from companion.core.errors import CompanionError
 from companion.core.numbers import decimal_text, percent
 from companion.dice.exact.distribution import Distribution, distribution
+from companion.dice.limits import MAX_NUMBER
 from companion.widgets.dice.inquiry import Inquiry
 from companion.widgets.kit import charts, controls, parts
 
@@ -42,6 +43,19 @@ class _Point(NamedTuple):
 def _settings(inquiry: Inquiry, key: str, most: int) -> list[int]:
     _, low, high = inquiry.slider(key)
     return list(range(low, high + 1, -(-(high - low) // (most - 1)) or 1))
+
+
+def _ends(inquiry: Inquiry, key: str, name: str) -> h.Node:
+    def field(end: str, label: str, value: int) -> h.Node:
+        def move(to: int) -> None:
+            inquiry.narrow(key, **{end: to})
+
+        return controls.number(f"{end}-{key}", label, value, low=-MAX_NUMBER, high=MAX_NUMBER, on_change=move)
+
+    _, low, high = inquiry.slider(key)
+    return h.div(".fields", data_key=f"ends-{key}")[
+        field("low", f"{name} from", low), field("high", f"{name} to", high)
+    ]
 
 
 class Sweeps:
@@ -90,6 +104,7 @@ class Sweeps:
         pickers = [picker("across", "Sweep", {"": "Nothing", **names}, across)]
         if across and others:
             pickers.append(picker("down", "Against", {"": "Nothing", **others}, down))
+        ends = [_ends(inquiry, key, names[key]) for key in (across, down) if key]
         swept = [asked for asked in found if {across, down} & {name.casefold() for name in asked.values}]
         body: h.Node = parts.muted("Choose one parameter for lines, or two for a heat map.")
         if down:
@@ -113,6 +128,7 @@ class Sweeps:
         return parts.card(
             "Sweep",
             h.div(".fields")[pickers],
+            ends,
             body,
             self.is_unfinished and parts.muted("Still working out the rest…"),
             bool(self._faults) and parts.muted(f"Some settings are left out. {self._faults[0]}"),

@@ -11,6 +11,7 @@ from companion.analysis.batches import MAX_GAMES
 from companion.analysis.notebook import Report
 from companion.core.dials import Dial, dials, with_dials, written
 from companion.core.errors import CompanionError, Refusal
+from companion.core.files import table_files
 from companion.core.game import AnyGame
 from companion.core.names import fold
 from companion.core.numbers import whole
@@ -33,6 +34,7 @@ class Dials(Panel):
 
     def __init__(self, game: AnyGame, saved: Callable[[str], object]) -> None:
         self._game, self._saved = game, saved
+        self._standard = table_files(game)
         self._base: TableFiles = {}
         self._known: dict[str, Dial] = {}
         self._edited: tuple[object, TableFiles] = (None, {})
@@ -117,11 +119,18 @@ class Dials(Panel):
         edits = self.edits
         self._start("Measures", lambda trial, _: measured(trial.under(edits)))
 
-    def _compare(self) -> None:
+    def _compare(self, with_standard: bool = False) -> None:
+        """The edits against the tables under them, or else those tables against the standard ones."""
         from companion.analysis.measuring import compared
 
-        edits = self.edits
-        self._start("Before and after", lambda trial, _: compared(trial, trial.under(edits)))
+        edits, with_standard = self.edits, with_standard or not self.edits
+        if not edits and self._base == self._standard:
+            raise Refusal("These are the standard tables. Change a dial first, and then compare.")
+        before = self._standard if with_standard else self._base
+        self._start(
+            "From the standard tables to these" if with_standard else "Before and after",
+            lambda trial, _: compared(replace(trial, files=before), trial.under(edits)),
+        )
 
     def _tune(self, values: controls.Values) -> None:
         from companion.analysis.tuning import tuned
@@ -171,7 +180,8 @@ class Dials(Panel):
     def _editor(self, shown: list[str], matching: int) -> h.Node:
         def field(key: str) -> h.Node:
             was = written(self._known[key].value)
-            note = f"was {was}" if key in self.edits else ""
+            # Always one line, or an edit would move the buttons from under the click that ends it.
+            note = f"was {was}" if key in self.edits else "\N{NO-BREAK SPACE}"
             now = self.edits.get(key, was)
             return controls.text(
                 f"dial:{key}", key, now, on_change=lambda text: self.set({key: text}), help=note
@@ -181,12 +191,13 @@ class Dials(Panel):
             "find-dial", "Find a dial", self._wanted, on_change=partial(setattr, self, "_wanted"), eager=True
         )
         more = f"{matching - _SHOWN:,} more. Type part of a name to find one." if matching > _SHOWN else ""
+        # None is ever disabled: a dial is read when it is left, which may be by a click on one of these.
         buttons = [
-            controls.button("Compare", self._compare if self.edits else None, tone="primary"),
+            controls.button("Compare", self._compare, tone="primary"),
             controls.button("Measure", self._measure),
-            controls.button(
-                "Reset dials", partial(self.set, dict.fromkeys(self.edits, "")) if self.edits else None
-            ),
+            controls.button("Reset dials", partial(self.set, dict.fromkeys(self.edits, ""))),
+            self._base != self._standard
+            and controls.button("Compare with the standard", partial(self._compare, with_standard=True)),
         ]
         saving = controls.form(
             f"variant:{self._game.name}",

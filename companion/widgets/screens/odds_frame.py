@@ -7,6 +7,7 @@ from typing import Any
 import htpy as h
 
 from companion.analysis.claims import Claim
+from companion.core.dials import written
 from companion.core.errors import CompanionError
 from companion.core.files import Folder, table_files
 from companion.core.names import find, fold
@@ -37,6 +38,7 @@ class _GameOdds(Panel):
         self._claims: Sequence[Claim] | None = None
         self._tables: Any = None
         self._dashboard: Carried | None = None
+        self._slid: Callable[[], Mapping[str, object]] = dict
         self._module = catalog.part(self._game, "dashboard")
         self._dials, self._editing = Dials(self._game, self._take_up), not self._module
         self.keep(f"tables:{self._game.name}", "_choice", "_editing")
@@ -64,6 +66,7 @@ class _GameOdds(Panel):
             if self._module:
                 dashboard = self._module.Dashboard(self._tables)
                 dashboard.keep_dials = self._keep_dials
+                self._slid = getattr(dashboard, "slid_dials", dict)
                 self._dashboard = Carried(self._game.name, dashboard)
             self._files, self._claims = files, None
 
@@ -83,7 +86,10 @@ class _GameOdds(Panel):
             return [heading, parts.notice(str(error), "bad")]
         if not (dashboard := self._dashboard):
             return [heading, self._dials.render()]
-        edits = ", ".join(f"{key} = {value}" for key, value in self._dials.edits.items())
+        # Drawing puts the sliders back where they were left, and the banner must know of them.
+        odds = dashboard.render()
+        slid = {key: f"{written(value)} by its slider" for key, value in self._slid().items()}
+        edits = ", ".join(f"{key} = {slid.get(key, value)}" for key, value in self._dials.edits.items())
         toggle = partial(setattr, self, "_editing", not self._editing)
         editable = catalog.part(self._game, "measures") is not None
         return [
@@ -91,7 +97,7 @@ class _GameOdds(Panel):
             editable and parts.row(controls.button("Edit dials", toggle, pressed=self._editing)),
             editable and self._editing and self._dials.render(),
             edits and parts.notice(f"The odds below are with edited dials: {edits}.", "warn"),
-            dashboard.render(),
+            odds,
             self._claims_card(bool(dashboard.inputs)),
         ]
 

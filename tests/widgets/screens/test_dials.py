@@ -2,9 +2,11 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.games import gossip
+from companion.games.reign.screens import dashboard
+from companion.testing import Screen
+from companion.widgets.dice.dashboard import Dashboard
+from companion.widgets.screens.odds_frame import OddsFrame
 from tests.support.browser import PHONE, audit, press, settle
-
-pytestmark = pytest.mark.browser
 
 
 def enter(page, label, text):
@@ -13,6 +15,52 @@ def enter(page, label, text):
     settle(page)
 
 
+def test_the_banner_and_the_odds_follow_the_later_of_a_slider_and_its_dial(monkeypatch):
+    monkeypatch.setattr(dashboard, "REIGNS", 20)
+    screen, trust = Screen(lambda: OddsFrame("reign")), "start.meters.trust"
+    screen.change(trust, "49").change("temperament.sting", "20").press("Edit dials")
+    screen.change("find-dial", trust).change(f"dial:{trust}", "70")
+    assert f"edited dials: {trust} = 70." in screen.text
+    assert screen.soup.find(attrs={"name": trust})["value"] == "70"
+    assert screen.soup.find(attrs={"name": "temperament.sting"})["value"] == "20"
+    assert f"edited dials: {trust} = 49 by its slider." in screen.change(trust, "49").text
+
+
+def test_a_sweep_is_narrowed_to_every_value():
+    screen = (
+        Screen(Dashboard).press("Compare", expressions="d20+A>=B").change("across", "a").change("down", "b")
+    )
+    screen.change("low-a", "0").change("high-a", "4").change("low-b", "10").change("high-b", "16")
+    while "Still working" in screen.text:
+        pass
+    headings = [int(cell.text) for cell in screen.soup.select(".dice-heat th")]
+    assert headings == [*range(5), *range(10, 17)]
+
+
+@pytest.mark.browser
+def test_the_first_click_compares_and_a_variant_is_set_against_the_standard(serve, visit):
+    page = visit(serve().gm_link, PHONE)
+    press(page, "Open the odds dashboard")
+    press(page, "Court Gossip")
+    press(page, "Edit dials")
+    enter(page, "Find a dial", "severity.severe")
+    page.get_by_label("severity.severe", exact=True).fill("5")
+    # A hand holds the button down for long enough that the edit is drawn meanwhile.
+    page.get_by_role("button", name="Compare", exact=True).hover(position={"x": 20, "y": 4})
+    page.mouse.down()
+    expect(page.get_by_text("was 4")).to_be_visible()
+    page.mouse.up()
+    moved = page.locator("tr", has_text="severe_at_di_5").first
+    expect(moved).to_contain_text("5/18 (0.2778)1/6")
+    page.get_by_label("Name of the variant").fill("Quiet")
+    press(page, "Save the variant")
+    expect(moved).to_have_count(0)
+    press(page, "Compare with the standard")
+    expect(moved).to_contain_text("5/18 (0.2778)1/6")
+    assert audit(page) == []
+
+
+@pytest.mark.browser
 @pytest.mark.slow
 def test_a_designer_edits_compares_tunes_and_saves_a_variant(data_folder, serve, visit):
     page = visit(serve().gm_link)

@@ -43,6 +43,10 @@ class Dashboard(OddsPanel):
         self._ranking: list[lab.Sensitivity] | None = None
         self._rested = self._stuck = False
 
+    def slid_dials(self) -> dict[str, Fraction]:
+        """The dials for which the odds use a slider's value, and not the tables'."""
+        return self._changes
+
     def _slide(self, constant: str, steps: int) -> None:
         changes = self._changes | {constant: steps * lab.DIALS[constant].step}
         self._retune({key: value for key, value in changes.items() if value != self.tables.constant(key)})
