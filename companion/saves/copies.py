@@ -16,7 +16,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from companion.core.errors import LostSave, SaveError
@@ -28,6 +28,8 @@ from companion.saves.records import Records, Save, checksum
 
 _LATEST = f"latest{SUFFIX}"
 _ORIGIN = "origin.json"
+#: Each write still reaches the disk whole, with fewer waits for it than the save's own.
+_COPY_PRAGMAS = "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = PERSIST"
 #: FAT keeps a file's time to two seconds.
 _COARSEST_GRAIN = 2_000_000_000
 _DAY = 24 * 60 * 60
@@ -47,6 +49,13 @@ class SpareCopy:
         self.folder = _folder_for(self.save)
         self.path, self._origin = self.folder / _LATEST, self.folder / _ORIGIN
         self._verdict: tuple[tuple[Stamp, Stamp], LostSave | None] | None = None
+
+    @cached_property
+    def _copy(self) -> Database:
+        return Database(self.path, _COPY_PRAGMAS)
+
+    def close(self) -> None:
+        self._copy.close()
 
     @property
     def since(self) -> float:
@@ -170,8 +179,8 @@ class SpareCopy:
         _sweep_temporary(copies_folder())
 
     def _append(self, database: Database) -> None:
-        with closing(Database(self.path)) as copy, database.transaction(), copy.transaction(write=True):
-            source, target = Records(database), Records(copy)
+        with database.transaction(), self._copy.transaction(write=True):
+            source, target = Records(database), Records(self._copy)
             for row in (*source.after(target.save.last), source.save):
                 target.put(row)
         # File times are coarse. Moved off their grain, this one cannot also be that of the next change.

@@ -38,6 +38,8 @@ class Keeper(Protocol):
     def doubt(self) -> None:
         """Told that a read has met damage."""
 
+    def close(self) -> None: ...
+
 
 def file_uri(path: PurePath) -> str:
     """As `Path.as_uri`, but a network share's server stays in the path, since SQLite takes no host."""
@@ -48,8 +50,8 @@ def file_uri(path: PurePath) -> str:
 class Database:
     """A connection on which every failure is a `SaveError` that says what to do."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, pragmas: str = "") -> None:
+        self.path, self._pragmas = path, pragmas
         #: None for a database in memory.
         self._file: Path | None = path.resolve()
         self._inode = 0
@@ -70,6 +72,7 @@ class Database:
             self._sql = sqlite3.connect(
                 uri, uri=True, timeout=20, isolation_level=None, check_same_thread=False
             )
+            self._sql.executescript(self._pragmas)
         return self._sql
 
     def _present_inode(self) -> int:
@@ -88,6 +91,8 @@ class Database:
     def close(self) -> None:
         self._closed = True
         self._disconnect()
+        if self.keeper:
+            self.keeper.close()
 
     @property
     def version(self) -> int:

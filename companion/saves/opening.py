@@ -25,7 +25,7 @@ def open_save(path: Path, *, check: bool = True, read_only: bool = False) -> Dat
             if not frozen:
                 try:
                     format_1.upgrade(database)
-                    return _followed(path, spare, check=False)
+                    return _followed(path, SpareCopy(path), check=False)
                 except Unwritable as error:
                     frozen = f"{error} It is in an older format, so open it afresh once that is mended."
             database = database.in_memory()
