@@ -98,8 +98,11 @@ def _add(
         return turns.enter(evening.order, name, whole(score), players, hidden=hidden)
     # A player's dice read that player's trackers and saved rolls, whoever throws them.
     roller = next((player for player in players if fold(player) == fold(name)), GM)
-    settings = ["for=turn order" if roller != GM else f"for={name}", f"to={GM if hidden else PUBLIC}"]
     roll = rolls.meant(evening, roller, score)
+    secret = hidden or roll.to == GM
+    # An entry shows its total, so that of a secret roll is open only on purpose.
+    hidden = hidden if switches else secret
+    settings = ["for=turn order" if roller != GM else f"for={name}", f"to={GM if secret else PUBLIC}"]
     if untracked := rolls.missing(evening, roll):
         whose = "the GM’s" if roller == GM else f"{roller}’s"
         raise Refusal(f"{score} cannot be rolled: no tracker of {whose} gives {listed(untracked)}.")

@@ -180,7 +180,8 @@ def ask(evening: Evening, words: Sequence[str], players: Sequence[str]) -> list[
         given, values = read_settings(words, [_TO, _FOR, _ORDER, _DIALECT], roll.expression, roll.dialect)
         roll.values |= values
         roll.name = " ".join((given["for"] or roll.name or ("turn order" if given["order"] else "")).split())
-        roll.to = audience_of(given["to"] or PUBLIC, seat, players)
+        to = audience_of(given["to"] or PUBLIC, seat, players)
+        roll.to = GM if roll.to == GM else to
         _check(roll)
         if given["order"]:
             _check_score(evening, roll)
@@ -200,7 +201,7 @@ def roll(
     given = _given(words)
     if request and request.answer is None and _answers(request, wanted, given.get("for", "")):
         # The tray and a saved roll's button answer too, and neither may publish what one side keeps secret.
-        if GM in (request.roll.to, wanted.to):
+        if GM in (answer_to(evening, request), wanted.to):
             words = [*(word for word in words if not fold(word).startswith("to=")), f"to={GM}"]
         wanted = request.roll
     else:
@@ -214,6 +215,12 @@ def roll(
         if request.own_dice:
             events[0] = replace(events[0], text=f"{events[0].text} {OWN_DICE}")
     return events, request
+
+
+def answer_to(evening: Evening, request: AskedRoll) -> str | None:
+    """Who will see the answer. It is secret if the player has saved that roll as a secret one."""
+    own = (each for each in evening.rolls if each.owner == request.roll.owner)
+    return GM if any(each.to == GM and _answers(request, each, "") for each in own) else request.roll.to
 
 
 def _answers(request: AskedRoll, roll: SavedRoll, why: str) -> bool:

@@ -79,13 +79,15 @@ def view(evening: Evening, seat: str) -> EveningView:
     def ready(roll: SavedRoll) -> ReadyRoll:
         return ReadyRoll(roll, rolls.values_of(evening, roll))
 
-    request = rolls.request_of(evening, seat)
+    asked = None
+    if (request := rolls.request_of(evening, seat)) and request.answer is None:
+        asked = ready(request.roll.model_copy(update={"to": rolls.answer_to(evening, request)}))
     return EveningView(
         trackers.known(evening, seat),
         turns.known(evening.order, seat),
         evening.order.round,
         [ready(roll) for roll in evening.rolls if roll.owner == seat],
-        ready(request.roll) if request and request.answer is None else None,
+        asked,
         evening.requests if seat == GM else [],
         evening.sessions,
     )
