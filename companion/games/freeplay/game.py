@@ -22,6 +22,7 @@ class FreePlay(Game[None, State]):
     name = "freeplay"
     title = "Dice & Tables"
     blurb = "An evening of any game: dice, trackers, turn order, handouts and your own roll tables."
+    plays_in_rounds = False
     seating_verbs = ("join", "rename", "remove")
     state_type = State
     roster_columns = (Field("player", "Player", high=MAX_NAME),)

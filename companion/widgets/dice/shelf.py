@@ -24,6 +24,7 @@ from companion.widgets.dice.table_parts import (
     table_picture,
 )
 from companion.widgets.kit import controls, parts
+from companion.widgets.kit.attachment import Attachment
 from companion.widgets.kit.page import Panel, current, notify
 from companion.widgets.seat.desk import Desk
 
@@ -41,8 +42,6 @@ class ShelfPanel(Panel):
         self._draws = 1
         #: By table, the settings that change the odds of the next draw.
         self._settings: dict[str, dict[str, int]] = {}
-        #: The last file, until it is shelved, so that it can be read again with a name or a die.
-        self._upload: tuple[bytes, str] | None = None
         self._error: CompanionError | None = None
         self._unsaved: Unsaved = {}
         self.keep("shelf", "_settings", "_unsaved")
@@ -150,7 +149,7 @@ class ShelfPanel(Panel):
             words.append("replace=no")
         if values.get("all") == "yes":
             words.append("matches=all")
-        self.desk.do(self.desk.shared(words), then=lambda events: setattr(self, "_draws", len(events)))
+        self._audience.send(words, lambda events: setattr(self, "_draws", len(events)))
 
     def _keeping(self, table: Table, drawn: Collection[str]) -> h.Node:
         question = f"“{table.name}” will leave the shelf. Undo brings it back."
@@ -172,6 +171,8 @@ class ShelfPanel(Panel):
         ]
 
     def _adding_card(self) -> h.Node:
+        # The last file waits until it is shelved, so that it can be read again with a name or a die.
+        file = Attachment("paste")
         form = controls.form(
             "paste",
             controls.text("text", "Paste a table", placeholder=_PASTE_EXAMPLE, lines=5),
@@ -179,7 +180,7 @@ class ShelfPanel(Panel):
                 controls.text("name", "Name (optional)"),
                 controls.text("die", "Die (optional)", help="For a table that names none."),
             ],
-            parts.row(controls.submit("Preview", self._read_paste)),
+            parts.row(controls.submit("Preview", partial(self._read_paste, file))),
         )
         return parts.card(
             "Add your own tables",
@@ -188,30 +189,37 @@ class ShelfPanel(Panel):
                 "Zip a folder to bring it in whole. Only you see the shelf."
             ),
             parts.row(
-                controls.upload("Upload a file", self._read_upload, ",".join(SUFFIXES)),
+                controls.upload("Upload a file", partial(self._read_upload, file), ",".join(SUFFIXES)),
                 controls.button("Try the examples", self._read_examples, tone="quiet"),
             ),
             problem(self._error),
-            self._upload is not None
-            and parts.muted(f"With nothing pasted, Preview reads {self._upload[1]} again."),
+            file.name and parts.muted(f"With nothing pasted, Preview reads {file.name} again."),
             form,
         )
 
-    def _read_paste(self, values: controls.Values) -> None:
+    def _read_paste(self, file: Attachment, values: controls.Values) -> None:
         name, die = (" ".join(str(values.get(key, "")).split())[:80] for key in ("name", "die"))
         text = str(values.get("text", ""))
-        self._preview([self._upload if self._upload and not text.strip() else (text, "")], die, name)
+        self._preview(
+            [(file.content, file.name) if file.name and not text.strip() else (text, "")], die, name
+        )
 
-    def _read_upload(self, name: str, data: bytes) -> None:
-        self._upload = data, name
-        self._preview([self._upload])
+    def _read_upload(self, file: Attachment, name: str, data: bytes) -> None:
+        file.put(name, data)
+        self._preview([(data, name)], sent=file.drop)
 
     def _read_examples(self) -> None:
         paths = sorted(path for path in (bundled("tables") / "dice").iterdir() if path.suffix in SUFFIXES)
         self._preview([(read_bytes(path), path.name) for path in paths])
 
-    def _preview(self, files: Sequence[tuple[str | bytes, str]], die: str = "", name: str = "") -> None:
-        clear, self._error = current().hold_form(), None
+    def _preview(
+        self,
+        files: Sequence[tuple[str | bytes, str]],
+        die: str = "",
+        name: str = "",
+        sent: Callable[[], object] | None = None,
+    ) -> None:
+        clear, self._error = sent or current().hold_form(), None
         try:
             tables = [table for content, file in files for table in read_file(content, file, die)]
             if name:
@@ -224,7 +232,6 @@ class ShelfPanel(Panel):
         def added(events: Sequence[Event]) -> None:
             controls.close_dialog()
             clear()
-            self._upload = None
             self._choose(events[0].data["tables"][0])
             notify("It is on the shelf." if count == 1 else f"{count} tables are on the shelf.")
 

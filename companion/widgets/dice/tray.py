@@ -16,7 +16,7 @@ from companion.dice.notation.syntax import DIALECTS
 from companion.widgets.dice.audience import Audience
 from companion.widgets.dice.parts import latest_results, odds_picture, problem
 from companion.widgets.kit import controls, parts
-from companion.widgets.kit.page import Panel, current
+from companion.widgets.kit.page import Panel
 from companion.widgets.seat.desk import Desk
 
 _QUICK = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d%")
@@ -74,7 +74,7 @@ class _TrayRoller(Panel):
         tracked = self.desk.evening.parameter_values(names)
         self._names = [name for name in names if name not in tracked]
         self._dialect = preset.dialect if preset else self._dialect
-        current().outbox.append({"type": "clear", "form": "tray"})
+        controls.discard("tray")
 
     def _read(self, values: controls.Values) -> tuple[str, dict[str, int]] | None:
         """The expression and its parameters' values. If they cannot be used, the form says why."""
@@ -103,9 +103,9 @@ class _TrayRoller(Panel):
 
     def _roll(self, words: Sequence[str], values: controls.Values) -> None:
         self._error = None
-        self.desk.do(
-            self.desk.shared(["roll", *words, f"to={self.audience.seat}", f"for={values.get('for', '')}"])
-        )
+        settings = [*self.audience.words, f"for={values.get('for', '')}"]
+        # The dice stay, to be rolled again. What they were for may have been a secret of this one roll.
+        self.audience.send(["roll", *words, *settings], lambda _: controls.discard("tray", "for"))
 
     def _show_odds(self, values: controls.Values) -> None:
         from companion.dice.exact.distribution import distribution

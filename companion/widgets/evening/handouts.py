@@ -12,6 +12,7 @@ from companion.play.evening.handouts import HANDOUT, PICTURE_SUFFIXES, checked_p
 from companion.widgets.evening.acting import picked_seats, seat_choices, typed
 from companion.widgets.evening.recaps import recaps_card
 from companion.widgets.kit import controls, parts
+from companion.widgets.kit.attachment import Attachment
 from companion.widgets.kit.page import Panel, notify
 from companion.widgets.seat.desk import Desk
 
@@ -38,43 +39,30 @@ def this_sessions(desk: Desk) -> list[Entry]:
     return entries[max((at for at, entry in enumerate(entries, 1) if entry.kind == SESSION), default=0) :]
 
 
-class Telling:
-    """The GM's dialog."""
+def telling_dialog(desk: Desk) -> h.Node:
+    picture = Attachment("tell")
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        #: The file's name, and the word that sends it.
-        self._picture: tuple[str, str] | None = None
-
-    def open(self) -> None:
-        self._picture = None
-        controls.open_dialog("Tell", self._dialog)
-
-    def _attach(self, name: str, content: bytes) -> None:
-        checked_picture(word := picture_word(content))
-        self._picture = name, word
-
-    def _send(self, values: controls.Values) -> None:
-        picture = self._picture[1:] if self._picture else ()
-        self._desk.do(self._desk.shared(["tell", picked_seats(values), typed(values, "text"), *picture]))
+    def send(values: controls.Values) -> None:
+        attached = [picture_word(picture.content)] if picture.name else []
+        desk.do(desk.shared(["tell", picked_seats(values), typed(values, "text"), *attached]))
         controls.close_dialog()
         notify("It is in their handouts.")
 
-    def _dialog(self) -> h.Node:
-        upload = controls.upload("Add a picture", self._attach, ",".join(PICTURE_SUFFIXES))
-        attached = [upload, h.small[f"PNG, JPEG, GIF or WebP, up to {MAX_FILE_BYTES // 10**6} MB"]]
-        if self._picture:
-            drop = controls.button("Leave it out", partial(setattr, self, "_picture", None), tone="quiet")
-            attached = [h.b[self._picture[0]], drop]
-        form = controls.form(
-            "tell",
-            controls.chips("seats", "To", seat_choices(self._desk), several=True),
-            controls.text("text", "What they learn", lines=4),
-            parts.row(attached),
-            parts.row(controls.submit("Send", self._send)),
-        )
-        told = [handout(self._desk, entry) for entry in reversed(self._desk.log(HANDOUT, last=_AT_FIRST))]
-        return [form, bool(told) and parts.fold("Told lately", told)]
+    def check(content: bytes) -> None:
+        checked_picture(picture_word(content))
+
+    form = controls.form(
+        "tell",
+        controls.chips("seats", "To", seat_choices(desk), several=True),
+        controls.text("text", "What they learn", lines=4),
+        parts.row(
+            picture.picker("Add a picture", ",".join(PICTURE_SUFFIXES), check),
+            not picture.name and h.small[f"PNG, JPEG, GIF or WebP, up to {MAX_FILE_BYTES // 10**6} MB"],
+        ),
+        parts.row(controls.submit("Send", send)),
+    )
+    told = [handout(desk, entry) for entry in reversed(desk.log(HANDOUT, last=_AT_FIRST))]
+    return [form, bool(told) and parts.fold("Told lately", told)]
 
 
 class HandoutsPanel(Panel):

@@ -33,7 +33,7 @@ def order_card(desk: Desk) -> h.Node:
     badge = bool(number) and parts.badge(f"Round {number}", "accent")
     if desk.seat != GM:
         own = next((turn for turn in order if turn.player and turn.name == desk.seat), None)
-        score = partial(controls.open_dialog, "Your place", partial(_entry_form, desk, desk.seat, own))
+        score = partial(controls.open_dialog, "Your place", lambda: _entry_form(desk, desk.seat, own))
         join = desk.seat != PUBLIC and not own and controls.button("Join", score, tone="quiet")
         return parts.card("Turn order", lines, aside=[badge, join])
     add = partial(controls.open_dialog, "Fill the turn order", partial(_filling, desk))
@@ -56,7 +56,8 @@ def _line(desk: Desk, turn: Turn) -> h.Node:
     item = h.li(aria_current="true" if turn.current else None, data_key="has-turn" if turn.current else None)
     if desk.seat != GM:
         return item[h.div(".face")[face]]
-    edit = partial(controls.open_dialog, turn.name, partial(_editing, desk, turn))
+    name = desk.following(turn.name)
+    edit = partial(controls.open_dialog, turn.name, lambda: _editing(desk, *name()))
     return item[h.button(".face", controls.pressable(edit), title=turn.name)[face]]
 
 
@@ -70,7 +71,9 @@ def _entry_form(desk: Desk, name: str, turn: Turn | None) -> h.Node:
     return controls.form("turn-score", h.div(".dice-entry")[score, controls.submit("Place", place)])
 
 
-def _editing(desk: Desk, turn: Turn) -> h.Node:
+def _editing(desk: Desk, name: str) -> h.Node:
+    if not (turn := next((each for each in desk.evening.order if each.name == name), None)):
+        return parts.empty(f"{name} has left the turn order.")
     label, action = ("Show to the players", "show") if turn.hidden else ("Hide from the players", "hide")
     return [
         _entry_form(desk, turn.name, turn),

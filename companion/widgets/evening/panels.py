@@ -11,7 +11,7 @@ from companion.play.evening.commands import SESSION
 from companion.saves.news import News
 from companion.widgets.dice import parts as dice_parts
 from companion.widgets.evening.asking import answers, asking_dialog
-from companion.widgets.evening.handouts import Telling, handout, this_sessions
+from companion.widgets.evening.handouts import handout, telling_dialog, this_sessions
 from companion.widgets.evening.order import has_turn, order_card
 from companion.widgets.evening.recaps import sessions_dialog
 from companion.widgets.evening.rolls import SavedRolls
@@ -37,10 +37,6 @@ class _EveningPanel(Panel):
 class TablePanel(_EveningPanel):
     """The GM's whole evening, on one screen of a laptop."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._telling = Telling(desk)
-
     def render(self) -> h.Node:
         from companion.widgets.evening.party import party_dialog
         from companion.widgets.evening.shelf import shelf_card
@@ -48,8 +44,9 @@ class TablePanel(_EveningPanel):
         desk, rolls = self.desk, self.rolls
         players = partial(party_dialog, desk)
         ask = partial(controls.open_dialog, "Ask for a roll", partial(asking_dialog, desk))
+        tell = partial(controls.open_dialog, "Tell", partial(telling_dialog, desk))
         tools = h.div(".eve-buttons")[
-            controls.button("Tell", self._telling.open, tone="primary"),
+            controls.button("Tell", tell, tone="primary"),
             controls.button("Players", partial(controls.open_dialog, "Players", players)),
             controls.button(
                 "Session", partial(controls.open_dialog, "Sessions", partial(sessions_dialog, desk))
@@ -64,7 +61,7 @@ class TablePanel(_EveningPanel):
             aside=controls.button("Ask for a roll", ask, tone="quiet"),
         )
         log = h.section(".card.eve-log", tabindex="0", aria_label="Log")[
-            parts.feed(desk.log(last=_LOG_LINES), audiences=True)
+            parts.feed(desk.log(last=_LOG_LINES, seat=desk.looking_as), audiences=True)
         ]
         return h.div(".eve-table")[
             h.div(".column")[tools, order_card(desk)],

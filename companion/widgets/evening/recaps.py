@@ -41,7 +41,7 @@ def sessions_dialog(desk: Desk) -> h.Node:
         memory.pop("recap", None)
 
     ending = controls.form(
-        "session",
+        f"session:{len(titles) + 1}",
         h.div(".dice-entry")[
             controls.text("title", f"A title for session {len(titles) + 1} (optional)"),
             controls.submit(f"End session {len(titles) + 1}", end, tone="plain" if titles else "primary"),

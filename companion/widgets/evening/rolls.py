@@ -6,7 +6,7 @@ from functools import partial
 import htpy as h
 
 from companion.core.errors import Refusal
-from companion.core.events import GM, PUBLIC
+from companion.core.events import GM
 from companion.core.names import fold
 from companion.core.words import listed
 from companion.play.evening.rolls import new_roll, preset_words
@@ -29,8 +29,7 @@ class SavedRolls:
         self.odds = RollOdds(in_process=desk.seat == GM)
 
     def _to(self, ready: ReadyRoll) -> list[str]:
-        """Leaving the audience unsaid lets a roll stay secret if it is saved so or reads a hidden tracker."""
-        return [] if ready.roll.to == GM or self._audience.seat == PUBLIC else [f"to={self._audience.seat}"]
+        return [] if ready.roll.to == GM else self._audience.words
 
     def buttons(self) -> h.Node:
         rolls = self._desk.evening.rolls
@@ -49,18 +48,20 @@ class SavedRolls:
         return h.button(".button.eve-roll", controls.pressable(press), title=hint)[h.b[label], h.small[note]]
 
     def _roll(self, words: Sequence[str]) -> None:
-        act(self._desk, "roll", *words)
+        self._audience.send(["roll", *words], lambda _: controls.close_dialog())
         bring_into_view("results")
 
     def _fill_in(self, ready: ReadyRoll, words: Sequence[str], roll: Callable[[Sequence[str]], None]) -> None:
         """Roll, after asking for any value that no tracker gives."""
+        held = self._desk.following(*words)
 
         def submit(values: controls.Values) -> None:
-            roll([*words, *(f"{name}={entered_number(name, typed(values, name))}" for name in ready.missing)])
+            entered = [f"{name}={entered_number(name, typed(values, name))}" for name in ready.missing]
+            roll([*held(), *entered])
 
         def form() -> h.Node:
             return controls.form(
-                "roll-values",
+                f"values:{ready.roll.expression}",
                 parts.muted(f"{ready.roll.expression}. With a tracker of the same name, you are not asked."),
                 h.div(".fields")[[controls.number(name, f"Value of {name}") for name in ready.missing]],
                 parts.row(controls.submit("Roll", submit)),
@@ -131,10 +132,15 @@ class SavedRolls:
         ]
 
     def _enter_dice(self, words: Sequence[str]) -> None:
-        asked = self._desk.evening.asked
+        def wanted() -> object:
+            """The request, whatever its player is called."""
+            asked = self._desk.evening.asked
+            return asked and asked.roll.model_dump(exclude={"owner"})
+
+        before = wanted()
 
         def check() -> None:
-            if not (asked and (now := self._desk.evening.asked) and now.roll == asked.roll):
+            if not before or wanted() != before:
                 controls.close_dialog()
                 raise Refusal("The GM is no longer waiting for this roll.")
 

@@ -8,7 +8,6 @@ from companion.core.events import PUBLIC
 from companion.dice.notation.grammar import parameters
 from companion.widgets.dice.audience import Audience
 from companion.widgets.dice.parts import latest_results
-from companion.widgets.evening.acting import act
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import current
 from companion.widgets.seat.desk import Desk
@@ -18,14 +17,15 @@ def shelf_card(desk: Desk) -> h.Node:
     def open_shelf(name: str | None = None) -> None:
         current().memory |= {"tab": "dice"} | ({"shelf": name} if name else {})
 
-    to, tables = Audience(desk).seat, desk.tray.tables
+    audience = Audience(desk)
+    to, tables = audience.seat, desk.tray.tables
     buttons = [
         controls.button(
             table.name,
             # The values of a die's parameters are asked for on the shelf's own tab.
             partial(open_shelf, table.name)
             if table.formula and parameters(table.formula)
-            else partial(act, desk, "draw", table.name, f"to={to}"),
+            else partial(audience.send, ["draw", table.name, f"to={to}"]),
             name=f"Draw from {table.name}",
         )
         for table in tables

@@ -1,6 +1,6 @@
 """Trackers as numbers, bars and clocks, and the dialog that edits one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import cos, sin, tau
 
@@ -23,7 +23,7 @@ def trackers_card(desk: Desk) -> h.Node:
         return None
     owners = [PUBLIC, GM, *desk.players] if desk.seat == GM else dict.fromkeys([desk.seat, PUBLIC])
     groups = [_group(desk, owner, own) for owner in owners if (own := [t for t in seen if t.owner == owner])]
-    add = controls.button("+ Add", partial(_open, desk, None), tone="quiet", name="Add a tracker")
+    add = controls.button("+ Add", partial(_open_new, desk), tone="quiet", name="Add a tracker")
     nothing = parts.muted("Hit points, doom, supplies: anything with a number.")
     return parts.card(
         "Trackers", h.div(".eve-groups")[groups] if groups else nothing, aside=desk.seat != PUBLIC and add
@@ -51,7 +51,7 @@ def _tile(desk: Desk, tracker: Tracker) -> h.Node:
     if desk.seat == PUBLIC or desk.seat not in (GM, tracker.owner):
         return h.div(f".eve-tracker.{tracker.look}.fixed", data_key=tracker.name)[h.div(".face")[face]]
     whose = tracker.name if tracker.owner in (desk.seat, PUBLIC) else tracker.title
-    edit = controls.pressable(partial(_open, desk, tracker))
+    edit = controls.pressable(partial(_open, desk, tracker.name, desk.following(tracker.owner)))
     button = h.button(".face", edit, aria_label=f"{whose}: {tracker.reading}", title=tracker.name)[face]
     if _is_brief(desk, tracker):
         return h.div(".eve-tracker.brief", data_key=tracker.name)[button]
@@ -86,14 +86,17 @@ def _clock(tracker: Tracker) -> h.Node:
     return h.svg(viewBox="-20 -20 40 40", aria_hidden="true")[[segment(at) for at in range(count)]]
 
 
-def _open(desk: Desk, tracker: Tracker | None) -> None:
-    controls.open_dialog(tracker.title if tracker else "New tracker", partial(_dialog, desk, tracker))
+def _open_new(desk: Desk) -> None:
+    controls.open_dialog("New tracker", lambda: _editor(desk, Tracker(name="", owner=desk.seat, value=0), []))
 
 
-def _dialog(desk: Desk, opened: Tracker | None) -> h.Node:
-    if opened is None:
-        return _editor(desk, Tracker(name="", owner=desk.seat, value=0), [])
-    if not (tracker := _namesake(desk, opened.name, opened.owner)):
+def _open(desk: Desk, name: str, owner: Callable[[], Sequence[str]]) -> None:
+    tracker = _namesake(desk, name, *owner())
+    controls.open_dialog(tracker.title if tracker else name, lambda: _dialog(desk, name, *owner()))
+
+
+def _dialog(desk: Desk, name: str, owner: str) -> h.Node:
+    if not (tracker := _namesake(desk, name, owner)):
         return parts.empty("This tracker is gone.")
     words = ["track", tracker.name, f"from={tracker.owner}"]
 

@@ -2,7 +2,10 @@
 
 An input inside a `form` keeps its draft in the browser, across redraws and reloads, until a `submit` takes
 it, `cancel` is pressed or its dialog closes. If the value that is drawn changes, the draft gives way and
-says so. An input with `on_change` reports at once. A handler fails by raising a `CompanionError`.
+says so. A draft belongs to its screen, its dialog's title and its form's key. A player who is named in
+those, or chosen in it, is followed through a rename.
+
+An input with `on_change` reports at once. A handler fails by raising a `CompanionError`.
 """
 
 import base64
@@ -17,6 +20,7 @@ from companion.core.numbers import whole
 from companion.core.sheets import MAX_FILE_BYTES, check_size
 from companion.widgets.kit.keeping import LiveInput
 from companion.widgets.kit.page import current
+from companion.widgets.kit.people import nameless, renames, with_names
 
 Tone = Literal["plain", "primary", "danger", "quiet"]
 #: What a form held: text by input name, "yes" or "no" for a checkbox, a list for `chips(several=True)`.
@@ -53,8 +57,16 @@ def button(
 
 
 def form(key: str, *children: h.Node) -> h.Renderable:
-    """`key` names the draft, so it must differ between forms and stay the same between redraws."""
-    return h.form(".form", data_form=key, data_key=key, novalidate=True)[children]
+    """`key` names the thing being edited, so it differs between things and stays between redraws."""
+    page = current()
+    return h.form(
+        ".form", data_form=page.draft_of(key), data_key=nameless(key, page.people), novalidate=True
+    )[children]
+
+
+def discard(key: str, field: str = "") -> None:
+    """From a handler: drop the draft of a form that is in no dialog, or one field of it."""
+    current().discard(current().draft_of(key), field)
 
 
 def submit(
@@ -99,6 +111,11 @@ def _labelled(label: str, name: str, control: h.Node, help: str, wide: bool = Fa
 
 def _pairs(choices: Choices) -> Iterable[tuple[str, str]]:
     return choices.items() if isinstance(choices, Mapping) else ((item, item) for item in choices)
+
+
+def _person(choice: str) -> str | None:
+    people = current().people
+    return f"#{people[choice]}" if choice in people else None
 
 
 def text(
@@ -181,7 +198,10 @@ def select(
     on_change: Callable[[str], object] | None = None,
     help: str = "",
 ) -> h.Renderable:
-    options = [h.option(value=key, selected=key == value)[caption] for key, caption in _pairs(choices)]
+    options = [
+        h.option(value=key, selected=key == value, data_person=_person(key))[caption]
+        for key, caption in _pairs(choices)
+    ]
     menu = h.select(_live(name, value, on_change, _among(choices)), name=name, aria_label=label)
     return _labelled(label, name, menu[options], help)
 
@@ -193,7 +213,14 @@ def chips(
     kind = "checkbox" if several else "radio"
     boxes = [
         h.label(".chip")[
-            h.input(type=kind, name=name, value=key, checked=key in picked, data_several=several),
+            h.input(
+                type=kind,
+                name=name,
+                value=key,
+                checked=key in picked,
+                data_several=several,
+                data_person=_person(key),
+            ),
             h.span[caption],
         ]
         for key, caption in _pairs(choices)
@@ -277,28 +304,36 @@ def copy(label: str, content: str, *, then: Callable[[], object] | None = None) 
 
 def open_dialog(title: str, body: Callable[[], h.Node]) -> None:
     """Show `body`, drawn afresh each time, over the page until `close_dialog`. Call it from a handler."""
+    page, people = current(), current().people
+
+    def content() -> h.Node:
+        try:
+            return body()
+        except Refusal as refusal:  # What it is about may have gone since it opened.
+            return h.p(".empty")[str(refusal)]
 
     def draw() -> h.Node:
+        heading = h.h2("#dialog-title")[with_names(title, renames(people, page.people))]
         close = h.button(".button.quiet", pressable(close_dialog), aria_label="Close", data_close=True)["✕"]
-        return [h.header[h.h2("#dialog-title")[title], close], h.div(".stack")[current().guarded(body)]]
+        return [h.header[heading, close], h.div(".stack")[page.guarded(content)]]
 
-    current().dialog = draw
+    page.open_dialog(title, draw)
 
 
 def close_dialog() -> None:
-    current().dialog = None
+    """Close it, and discard what was entered in it."""
+    current().close_dialog()
 
 
 def confirm(
     title: str, body: h.Node, label: str, action: Callable[[], object], *, tone: Tone = "primary"
 ) -> None:
     """Ask before doing something. `body` holds no controls. A form keeps its draft until it succeeds."""
-    clear = current().hold_form()
+    go_on = current().postpone(action)
 
     def agree() -> None:
         close_dialog()
-        action()
-        clear()
+        go_on()
 
     def draw() -> h.Node:
         buttons = [button(label, agree, tone=tone), button("Cancel", close_dialog)]

@@ -13,19 +13,22 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import htpy as h
 from markupsafe import Markup
 
 from companion.core.errors import CompanionError
 from companion.widgets.kit.keeping import KeptAttributes, LiveInput, read_object
+from companion.widgets.kit.people import People, nameless, renames
 
 Handler = Callable[[Any], object]
 _FRAMES_KEPT = 16
 _MEMORY_KEYS = 1000
-_LEFT = "left:"
+_LEFT, _CHOSEN = "left:", "people"
 _CURRENT: ContextVar["Page"] = ContextVar("page")
 _UNEXPECTED = "Something went wrong inside Companion. The save is safe. The GM has the details in errors.log."
 LOG = logging.getLogger("companion")
@@ -50,6 +53,11 @@ def memory_in(message: Mapping[str, Any]) -> dict[str, str]:
     memory = message.get("memory")
     pairs = list(memory.items())[-_MEMORY_KEYS:] if isinstance(memory, dict) else []
     return {str(key): str(value) for key, value in pairs}
+
+
+def _draft_key(*parts: str) -> str:
+    """A screen, a dialog on it and a form in that. Each key begins with the keys of all that hold it."""
+    return "draft:" + "".join(quote(part, safe=" :#", errors="replace") + "/" for part in parts)
 
 
 class Panel(ABC):
@@ -98,6 +106,8 @@ class Page:
         self.html = ""
         #: Rises only when the HTML changes. The save's revision would betray hidden steps.
         self.frame = 0
+        #: How often the page has been drawn, changed or not.
+        self.draws = 0
         #: Strings that the browser keeps across a reload, such as the open tab. Never trust them.
         self.memory: dict[str, str] = {}
         #: What follows the # of the address, for the one frame in which a visitor arrives by it.
@@ -110,6 +120,12 @@ class Page:
         self.dialog: Callable[[], h.Node] | None = None
         #: The revision on the screen when the control now being handled was pressed.
         self.seen: int | None = None
+        #: The draft that this press has sent, until something holds it.
+        self.form = ""
+        #: Who plays, in the latest frame.
+        self.people: People = {}
+        #: Who played when the press now being handled was made, if it had been postponed.
+        self.people_then: People = {}
         #: Whether the last press or change ended in an error.
         self.refused = False
         #: The inputs drawn so far in this frame that report at once, by name.
@@ -117,7 +133,9 @@ class Page:
         self._kept: dict[str, KeptAttributes] = {}
         self._frames: dict[int, _Frame] = {}
         self._drawing = _Frame()
-        self._form = ""
+        #: What the open dialog is about, after those that it has replaced.
+        self._subjects: list[str] = []
+        self._subject_drawn = ""
         self._messages = 0
         self._lock = threading.RLock()
         self._root: Panel | None = None
@@ -146,7 +164,8 @@ class Page:
                 self.memory.pop(key, None)
 
     def move(self, old: str, new: str) -> None:
-        """Put the memory of one screen aside, and take up that of another."""
+        """Put the memory of one screen aside, and take up that of another. Its drafts wait for it."""
+        self.dialog, self._subjects, self.people = None, [], {}
         self._write_kept()
         self._kept.clear()
         own = {key: self.memory.pop(key) for key in list(self.memory) if not key.startswith(_LEFT)}
@@ -154,8 +173,9 @@ class Page:
         self.memory |= memory_in({"memory": read_object(self.memory.pop(_LEFT + new, ""))})
 
     def forget(self, screen: str) -> None:
-        """Drop what `move` put aside for a screen."""
+        """Drop what `move` put aside for a screen, and that screen's drafts."""
         self.memory.pop(_LEFT + screen, None)
+        self.discard(_draft_key(screen))
 
     def when_looked_at(self, handler: Callable[[bool], object]) -> None:
         """Hear when this frame has been in front of somebody, and whether they had been away from the page.
@@ -167,13 +187,48 @@ class Page:
     def offer_picture(self, key: str, address: Callable[[], str]) -> None:
         self._drawing.pictures[key] = address
 
-    def showing(self, revision: int) -> None:
-        self._drawing.revision = revision
+    def showing(self, revision: int, people: People) -> None:
+        """Say what is being drawn. A player who was chosen, and so is in the memory, follows a rename."""
+        self._drawing.revision, self.people = revision, people
+        chosen = read_object(self.memory.pop(_CHOSEN, ""))
+        changed = renames({name: n for name, n in chosen.items() if isinstance(n, int)}, people)
+        self.memory |= {key: changed[value] for key, value in self.memory.items() if value in changed}
+        if chosen := {name: people[name] for name in self.memory.values() if name in people}:
+            self.memory[_CHOSEN] = json.dumps(chosen)
+
+    def draft_of(self, form: str) -> str:
+        """The key of a form's draft: on this screen, and in the dialog that is being drawn."""
+        return _draft_key(self.memory.get("place", ""), self._subject_drawn, nameless(form, self.people))
+
+    def discard(self, key: str, field: str = "") -> None:
+        """Drop the drafts under a key with their files, or else one field of them."""
+        self.outbox.append({"type": "clear", "form": key, "field": field})
+        for attached in [each for each in self.memory if each.startswith(key) and not field]:
+            del self.memory[attached]
 
     def hold_form(self) -> Callable[[], None]:
         """Keep the submitted form's draft for now, and return the way to clear it later."""
-        form, self._form = self._form, ""
-        return lambda: self.outbox.append({"type": "clear", "form": form}) if form else None
+        form, self.form = self.form, ""
+        return partial(self.discard, form) if form else lambda: None
+
+    def postpone(self, action: Callable[[], object]) -> Callable[[], None]:
+        """Leave the rest of this press to a later one, which takes over its draft and the people it names."""
+        form, people, self.form = self.form, self.people, ""
+
+        def resume() -> None:
+            self.form, self.people_then = form, people
+            action()
+
+        return resume
+
+    def open_dialog(self, title: str, draw: Callable[[], h.Node]) -> None:
+        self.dialog = draw
+        self._subjects.append(f"dialog {nameless(title, self.people)}")
+
+    def close_dialog(self) -> None:
+        for subject in self._subjects:
+            self.discard(_draft_key(self.memory.get("place", ""), subject))
+        self.dialog, self._subjects = None, []
 
     def guarded(self, draw: Callable[[], h.Node]) -> Markup:
         """Draw a part whose failure must not take the way out with it, such as Undo or Home."""
@@ -183,7 +238,7 @@ class Page:
 
     def draw(self) -> None:
         with self._active():
-            self._drawing, self.live = _Frame(), {}
+            self._drawing, self.live, self.draws = _Frame(), {}, self.draws + 1
             screen = self.guarded(self._root.render) if self._root else None
             html = str(
                 h.fragment[
@@ -202,7 +257,11 @@ class Page:
         box = h.div(
             ".dialog", role="dialog", aria_modal="true", aria_labelledby="dialog-title", tabindex="-1"
         )
-        return h.div(".backdrop", data_key="dialog")[box[self.dialog()]]
+        self._subject_drawn = self._subjects[-1]
+        try:
+            return h.div(".backdrop", data_key="dialog")[box[self.dialog()]]
+        finally:
+            self._subject_drawn = ""
 
     def _toast(self) -> h.Renderable:
         region = h.div(".toasts", data_key="toasts", aria_live="polite")
@@ -250,12 +309,12 @@ class Page:
         self.message, self._messages = None, self._messages + 1
         if frame is None or not isinstance(control, int) or not 0 <= control < len(frame.handlers):
             raise CompanionError("The page had fallen behind, so that was not done. Please try again.")
-        self.seen, self._form = frame.revision, str(message.get("form") or "")
+        self.seen, self.form = frame.revision, str(message.get("form") or "")
         try:
             frame.handlers[control](message.get("value"))
             self.hold_form()()
         finally:
-            self.seen, self._form = None, ""
+            self.seen, self.form, self.people_then = None, "", {}
 
     def tick(self) -> None:
         """Called a few times a second: let the panel follow the save and the clock."""

@@ -15,20 +15,38 @@ function stored(area, key) {
   return [data, save];
 }
 
-async function copyText(button) {
+async function copyText(button, byHand) {
+  const text = button.dataset.copy;
+  let copied = true;
   try {
-    await navigator.clipboard.writeText(button.dataset.copy);
+    await navigator.clipboard.writeText(text);
   } catch {
     // The clipboard interface needs HTTPS, which a page on a home network lacks.
-    const area = Object.assign(document.createElement("textarea"), { value: button.dataset.copy });
+    const area = Object.assign(document.createElement("textarea"), { value: text });
     button.after(area);
     area.select();
-    document.execCommand("copy");
+    copied = document.execCommand("copy");
     area.remove();
     button.focus();
   }
-  button.classList.add("copied");
+  button.classList.toggle("copied", copied);
   setTimeout(() => button.classList.remove("copied"), 1500);
+  if (!copied) byHand(text, button);
+}
+
+// Where the browser refuses to copy, `box` shows the text, selected.
+function offerByHand(box) {
+  const area = box.querySelector("textarea");
+  let opener = null;
+  box.querySelector("button").addEventListener("click", () => {
+    box.hidden = true;
+    opener.focus();
+  });
+  return (text, button) => {
+    [area.value, box.hidden, opener] = [text, false, button];
+    area.focus();
+    area.select();
+  };
 }
 
 function saveFile({ name, data }) {
@@ -95,9 +113,14 @@ function render({ model, el }) {
     <div class="backdrop asking" hidden><div class="question stack" role="alertdialog" aria-label="Discard?">
       <h2>Throw away what you have entered?</h2>
       <div class="row"><button type="button" class="button primary">Keep going</button>
-        <button type="button" class="button danger">Throw it away</button></div></div></div></div>`;
+        <button type="button" class="button danger">Throw it away</button></div></div></div>
+    <div class="backdrop asking" hidden><div class="question stack" role="alertdialog" aria-label="Not copied">
+      <h2>Your browser did not copy it</h2>
+      <div class="field"><label><span class="label">Copy it from here</span>
+        <textarea rows="5" readonly></textarea></label></div>
+      <div class="row"><button type="button" class="button primary">Done</button></div></div></div></div>`;
   const [style, root] = el.children;
-  const [banner, screen, cues, question] = root.children;
+  const [banner, screen, cues, question, uncopied] = root.children;
   const [kept, save] = stored("sessionStorage", `companion${SERVED ? location.search : `:${model.get("name")}`}`);
   kept.forms ??= {};
   kept.folds ??= {};
@@ -108,7 +131,8 @@ function render({ model, el }) {
     cleanups.push(() => target.removeEventListener(...how));
   }
   const toggleTheme = followTheme(root);
-  const drafts = keepDrafts(screen, kept.forms, save);
+  const drafts = keepDrafts(kept.forms, save);
+  const byHand = offerByHand(uncopied);
   const sight = keepInSight(root, screen, cues.firstChild, listen);
   const go = (control, place) => act("history", control, place);
   const arrive = () => send("memory", { type: "memory", memory: kept.memory, address: SERVED && location.hash.slice(1) });
@@ -165,7 +189,6 @@ function render({ model, el }) {
     morphChildren(screen, template.content);
     looked();
     const dialog = screen.querySelector(".dialog");
-    drafts.follow(dialog);
     showValues();
     for (const fold of screen.querySelectorAll("details[data-key]")) {
       fold.open = kept.folds[fold.dataset.key] ?? fold.open;
@@ -175,7 +198,7 @@ function render({ model, el }) {
     sight.drawn();
     if (!dialog) question.hidden = true;
     if (dialog && !hadDialog) opener = focused;
-    if (dialog && question.hidden && !dialog.contains(document.activeElement)) dialog.focus();
+    if (dialog && question.hidden && uncopied.hidden && !dialog.contains(document.activeElement)) dialog.focus();
     if (hadDialog && !dialog) opener?.focus({ preventScroll: true });
     showTitle(first || waiting);
     finish();
@@ -220,9 +243,8 @@ function render({ model, el }) {
 
   function press(button) {
     const { click, submit, copy, keep, discard } = button.dataset;
-    if (copy !== undefined) copyText(button);
-    if (discard !== undefined && button.form) drafts.discard(button.form.dataset.form);
-    if (click !== undefined) act("press", click);
+    if (copy !== undefined) copyText(button, byHand);
+    if (click !== undefined) act("press", click, undefined, discard === undefined ? "" : button.form?.dataset.form);
     if (submit === undefined) return;
     const values = Object.fromEntries(inputsOf(button.form).map((input) => [input.name, valueOf(input)]));
     if (keep !== undefined) drafts.sent(button.form);
@@ -285,8 +307,9 @@ function render({ model, el }) {
 
   function escape() {
     const dialog = screen.querySelector(".dialog");
+    if (!uncopied.hidden) return uncopied.querySelector("button").click();
     if (!question.hidden) return stopAsking();
-    if (!dialog || !(drafts.begunIn(dialog) || dialog.querySelector("[data-unsaved]"))) return closeDialog();
+    if (!dialog || !drafts.begunIn(dialog)) return closeDialog();
     question.hidden = false;
     keepGoing.focus();
   }
@@ -317,7 +340,7 @@ function render({ model, el }) {
       for (const key of message.gone) delete kept.memory[key];
       save();
     }
-    if (message.type === "clear") drafts.discard(message.form);
+    if (message.type === "clear") drafts.discard(message.form, message.field);
     if (message.type === "clear" && !waiting) showValues();
     if (message.type === "done" && message.ticket === ticket) [answered, refused] = [message.frame, message.refused];
     if (message.type === "done") pictures.fill(); // Asks again for one that was lost on the way.

@@ -7,11 +7,13 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qs
 
 import anywidget
 import traitlets
 
-from companion.core.files import data_folder
+from companion.saves.error_log import ErrorLog
+from companion.widgets.kit.overflow import Overflow
 from companion.widgets.kit.page import LOG, Page, Panel, memory_in
 
 POLL_SECONDS = 0.2
@@ -19,8 +21,6 @@ POLL_SECONDS = 0.2
 _ORPHAN_SECONDS = 30
 _HERE = Path(__file__).parent
 _SCRIPTS = ("morph.js", "watchdog.js", "drafts.js", "sight.js", "times.js", "pictures.js", "surface.js")
-#: A browser stores about five million characters for a site. Anything longer than this stays in the kernel.
-_LONGEST_STORED = 1_000_000
 
 
 def _is_served() -> bool:
@@ -32,10 +32,7 @@ def _log_to_file() -> None:
     """Whatever a kernel prints reaches the browser, so failures go to a file in the data folder."""
     if LOG.handlers:
         return
-    handler: logging.Handler = logging.NullHandler()
-    if data_folder().is_dir() and os.access(data_folder(), os.W_OK):
-        handler = logging.FileHandler(data_folder() / "errors.log", encoding="utf-8", delay=True)
-        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    handler = ErrorLog()
     LOG.addHandler(handler)
     LOG.propagate = False
     if _is_served():
@@ -62,6 +59,8 @@ class Surface(anywidget.AnyWidget):
         self._stylesheets = 0
         #: What the browser is known to hold of the page's memory. Until it has said, nothing is overwritten.
         self._memory: dict[str, str] | None = None
+        # Players upload nothing, and must not be able to fill the GM's disk.
+        self._overflow = None if "seat" in parse_qs(os.environ.get("QUERY_STRING", "")) else Overflow()
         self._used = False
         self._flush()
         self.on_msg(self._receive)
@@ -79,9 +78,11 @@ class Surface(anywidget.AnyWidget):
             return
         if message.get("type") == "memory":
             self._memory = memory_in(message)
+            if self._overflow:
+                self._memory = self._overflow.from_browser(self._memory)
             # A second view of a page that is in use must not take it back to an earlier day.
             if not self._used:
-                self._page.handle(message)
+                self._page.handle(message | {"memory": self._memory})
             elif message.get("address"):
                 self._page.handle({"type": "memory", "address": message["address"]})
             self._flush()
@@ -108,10 +109,16 @@ class Surface(anywidget.AnyWidget):
             self._stylesheets = len(page.stylesheets)
             self.styles = "\n".join(path.read_text(encoding="utf-8") for path in page.stylesheets)
         self.screen = {"frame": page.frame, "html": page.html}
-        memory = {key: value for key, value in page.memory.items() if len(value) <= _LONGEST_STORED}
-        if self._memory is not None and memory != self._memory:
-            changed = {key: value for key, value in memory.items() if self._memory.get(key) != value}
-            self.send({"type": "memory", "changed": changed, "gone": list(self._memory.keys() - memory)})
-            self._memory = memory
+        if self._memory is not None and page.memory != self._memory:
+            self._send_memory(self._memory, page.memory)
+            self._memory = dict(page.memory)
         while page.outbox:
             self.send(page.outbox.pop(0))
+
+    def _send_memory(self, old: dict[str, str], new: dict[str, str]) -> None:
+        changed, gone = {key: value for key, value in new.items() if old.get(key) != value}, old.keys() - new
+        if self._overflow:
+            changed = {key: self._overflow.for_browser(key, value) for key, value in changed.items()}
+            for key in gone:
+                self._overflow.drop(key)
+        self.send({"type": "memory", "changed": changed, "gone": list(gone)})

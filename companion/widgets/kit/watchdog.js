@@ -22,7 +22,7 @@ function watch(ping, banner) {
     const request = new AbortController();
     setTimeout(() => request.abort(), ANSWER_MS);
     try {
-      const url = `${config.baseUrl}api/kernels/${config.kernelId}${navigator.cookieEnabled ? "" : location.search}`;
+      const url = `${config.baseUrl}api/kernels/${config.kernelId}${config.proof}`;
       reply = await fetch(url, { cache: "no-store", signal: request.signal });
       const kernel = reply.ok ? await reply.json() : {};
       // A proxy answers for a server that is away, with a page that would never reload.

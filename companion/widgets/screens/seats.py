@@ -9,7 +9,7 @@ from companion.core.events import PUBLIC
 from companion.saves import Session
 from companion.saves.links import is_listed, is_served, reaches_phones, seat_link
 from companion.widgets.kit import controls, parts
-from companion.widgets.kit.page import Panel, notify
+from companion.widgets.kit.page import Panel, current, notify
 
 
 @lru_cache(maxsize=64)
@@ -22,31 +22,39 @@ def _title(seat: str) -> str:
 
 
 class SeatsPanel(Panel):
+    """A code is a key to its seat, and the screen may face the table. So one is shown at a time, if asked."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
-        #: The one seat whose code is shown, so that the screen can be turned to its player.
-        self._alone: str | None = None
-        #: The seat whose link is about to be replaced. This panel may be in a dialog, so it opens none.
+        #: The token whose code is shown. Unlike a name, it stays with its person.
+        self._shown: str | None = None
+        #: The token that is about to be replaced. This panel may be in a dialog, so it opens none.
         self._doomed: str | None = None
+        self._drawn = 0
 
-    def _show(self, seat: str | None) -> None:
-        self._alone, self._doomed = seat, None
+    def _show(self, token: str | None) -> None:
+        self._shown, self._doomed = token, None
 
-    def _ask(self, seat: str | None) -> None:
-        self._doomed = seat
+    def _ask(self, token: str | None) -> None:
+        self._doomed = token
 
     def render(self) -> h.Node:
-        tokens = self._session.tokens()
-        if self._alone not in tokens:
-            return [self._advice(), parts.grid([self._seat(*pair) for pair in tokens.items()], width=230)]
-        seats = list(tokens)
-        following = seats[(seats.index(self._alone) + 1) % len(seats)]
-        link = seat_link(tokens[self._alone])
+        if current().draws > self._drawn + 1:  # The GM has been elsewhere.
+            self._show(None)
+        self._drawn = current().draws
+        seats = {token: seat for seat, token in self._session.tokens().items()}
+        if self._shown is None or self._shown not in seats:
+            return [self._advice(), parts.grid([self._seat(*pair) for pair in seats.items()], width=340)]
+        tokens, link = list(seats), seat_link(self._shown, self._session.path)
+        following = tokens[(tokens.index(self._shown) + 1) % len(tokens)]
         return parts.card(
-            _title(self._alone),
-            h.img(".qr.large", src=_qr_code(link), alt=f"QR code of the link for {self._alone}"),
+            _title(seats[self._shown]),
+            h.img(".qr", src=_qr_code(link), alt=f"QR code of the link for {seats[self._shown]}"),
+            h.code(".link")[link],
             parts.row(
-                controls.button(f"Next: {_title(following)}", partial(self._show, following), tone="primary"),
+                controls.button(
+                    f"Next: {_title(seats[following])}", partial(self._show, following), tone="primary"
+                ),
                 controls.copy("Copy link", link),
                 controls.button("All seats", partial(self._show, None)),
             ),
@@ -57,7 +65,7 @@ class SeatsPanel(Panel):
             command = "companion serve" if is_listed(path) else f'companion serve "{path.resolve()}"'
             text = "No server is running for this game, so these links do not work yet. In a terminal, run "
             return parts.notice([text, h.code(".link")[command]], "warn")
-        if not reaches_phones():
+        if not reaches_phones(path):
             text = (
                 "These links work on this computer only. Start Companion with --lan for phones on your "
                 "Wi-Fi, or with --public-url for players elsewhere."
@@ -67,32 +75,28 @@ class SeatsPanel(Panel):
             "A link is a key: whoever has it is that player. Show each code to its owner alone."
         )
 
-    def _seat(self, seat: str, token: str) -> h.Node:
-        link = seat_link(token)
-        if seat == self._doomed:
+    def _seat(self, token: str, seat: str) -> h.Node:
+        link = seat_link(token, self._session.path)
+        if token == self._doomed:
             return parts.card(
                 _title(seat),
                 parts.notice("The present link stops working at once, also on pages that are open.", "warn"),
                 parts.row(
-                    controls.button("Issue it", partial(self._reissue, seat), tone="primary"),
+                    controls.button("Issue it", partial(self._reissue, token), tone="primary"),
                     controls.button("Keep the old link", partial(self._ask, None)),
                 ),
             )
         return parts.card(
             _title(seat),
-            h.img(".qr", src=_qr_code(link), alt=f"QR code of the link for {seat}"),
-            h.code(".link")[link],
             parts.row(
+                controls.button("Show code", partial(self._show, token), tone="primary"),
                 h.a(".button.plain", href=link, target="_blank", rel="noreferrer")["Open"],
                 controls.copy("Copy", link),
-                controls.button("Show alone", partial(self._show, seat)),
-                controls.button("New link", partial(self._ask, seat), tone="quiet"),
             ),
+            aside=controls.button("New link", partial(self._ask, token), tone="quiet"),
         )
 
-    def _reissue(self, seat: str) -> None:
-        if seat != self._doomed:  # A double click.
-            return
-        self._session.reissue(seat)
-        self._show(seat)
-        notify(f"{seat} has a new link.")
+    def _reissue(self, token: str) -> None:
+        if seat := self._session.seat_of(token):  # After a double click, nobody has it.
+            self._show(self._session.reissue(seat))
+            notify(f"{seat} has a new link.")

@@ -9,7 +9,7 @@ import htpy as h
 
 from companion.core.commands import Command, Option
 from companion.core.errors import Refusal, StaleRevision
-from companion.core.events import GM, Entry, Event
+from companion.core.events import GM, PUBLIC, Entry, Event
 from companion.core.game import AnyGame, View
 from companion.play.evening import views
 from companion.saves.pace import Pace
@@ -17,8 +17,9 @@ from companion.saves.recaps import Recap
 from companion.saves.session import Result, Session
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import current
+from companion.widgets.kit.people import People, renames
 from companion.widgets.seat import unfinished
-from companion.widgets.seat.roll_prompt import OwnDicePrompt, RollPrompt
+from companion.widgets.seat.roll_prompt import OwnDicePrompt, RollPrompt, drawing_unseen
 from companion.widgets.seat.unfinished import UnfinishedRoll
 
 if TYPE_CHECKING:
@@ -48,10 +49,11 @@ class Desk:
     def refresh(self) -> bool:
         """Catch up with the save, and say whether it had changed."""
         # Read in this order, a step that lands in between makes the revision too old, never too new.
-        if (revision := self._session.revision) == self._revision:
+        if (revision := self._session.revision) == self._revision and self._session.game is self._at.game:
             return False
         self._at = self._session.position()
         self.seat = self._held() or self.seat
+        self._people = {name: n for name, n in self._session.people().items() if name not in (GM, PUBLIC)}
         self._revision = revision
         self._views: dict[str, View] = {}
         #: The trackers, turn order and saved rolls that this seat knows.
@@ -75,12 +77,31 @@ class Desk:
     def begin_frame(self) -> None:
         self.refresh()
         self._drawn = self._revision
-        current().showing(self._revision)
+        current().showing(self._revision, self._people)
 
     def is_ahead_of_page(self) -> bool:
         """Whether the save has changed since the last frame, whoever has refreshed this desk meanwhile."""
         self.refresh()
         return self._revision != self._drawn
+
+    def following(self, *words: str) -> Callable[[], tuple[str, ...]]:
+        """Hold words for later, as an open dialog does.
+
+        A player in them, alone or after `=`, comes back under the name that they have by then. If they have
+        left, that is a `Refusal`.
+        """
+        return partial(self._as_now, words, self._people)
+
+    def _as_now(self, words: Sequence[str], then: People) -> tuple[str, ...]:
+        changed = renames(then, self._people)
+
+        def follow(word: str) -> str:
+            name = word if word in then else word.partition("=")[2]
+            if changed.get(name) == "":
+                raise Refusal(f"{name} has left the game.")
+            return word.removesuffix(name) + changed.get(name, name)
+
+        return tuple(map(follow, words))
 
     def _as(self, seat: str | None) -> str:
         if seat not in (None, self.seat) and self.seat != GM:
@@ -216,10 +237,10 @@ class Desk:
     ) -> None:
         """Carry out several commands, each with its own seat: all of them, or on a refusal none."""
         page = current()
-        seen, clear = page.seen, page.hold_form()
+        seen, form, clear = page.seen, page.form, page.hold_form()
         self.present_seat()
-        for command in commands:
-            self._as(command.seat)
+        followed = (self._as_now([each.seat, *each.words], page.people_then) for each in commands)
+        commands = [Command(tuple(words), self._as(seat)) for seat, *words in followed]
 
         def commit(dice: Sequence[int | None] | None, then_seeded: bool = False) -> Result:
             writer = None if seen is None else self.seat
@@ -233,15 +254,15 @@ class Desk:
             return result
 
         if self.seat == GM and seen is not None and (self.roll_by_roll if ask is None else ask):
-            self._prompt(commit, UnfinishedRoll(commands=list(commands), seen=seen))
+            self._prompt(commit, UnfinishedRoll(commands=list(commands), seen=seen, form=form))
         else:
             commit(None)
 
     def _prompt(self, commit: Callable[[Sequence[int | None], bool], Result], roll: UnfinishedRoll) -> None:
         def as_seen(dice: Sequence[int | None], then_seeded: bool) -> Result:
-            result = commit(dice, then_seeded)
             if self.looking_as == GM:
-                return result
+                return commit(dice, then_seeded)
+            result = drawing_unseen(commit, list(dice), then_seeded)
             events = tuple(event for event in result.events if event.visible_to(self.looking_as))
             return Result(events, tuple(made for made in result.rolls if made.physical))
 
@@ -266,7 +287,10 @@ class Desk:
 
     def _take_up(self, roll: UnfinishedRoll) -> None:
         def commit(dice: Sequence[int | None], then_seeded: bool) -> Result:
-            return self._session.do_all(roll.commands, dice=dice, then_seeded=then_seeded, seen=roll.seen)
+            result = self._session.do_all(roll.commands, dice=dice, then_seeded=then_seeded, seen=roll.seen)
+            if roll.form:
+                current().discard(roll.form)
+            return result
 
         self._as(GM)
         self._prompt(commit, roll)

@@ -14,6 +14,8 @@ from companion.widgets.seat.unfinished import UnfinishedRoll
 
 #: Beyond these, faces are typed rather than tapped.
 _TAPPED_DICE, _TAPPED_SIDES = 4, 20
+#: A face that is no plain number is hard to type, so more of those are tapped.
+_TAPPED_NAMED_DICE = 20
 #: The most cards in a menu.
 _LISTED = 500
 _COMMON_DICE = (4, 6, 8, 10, 12, 20)
@@ -94,43 +96,49 @@ class RollPrompt:
         ]
 
     def _drawn(self, request: Request) -> h.Node:
-        """Nobody knows which face of a d52 their card is. A d100 is real dice."""
-        if not (request.read and _is_pick(request)) or request.sides == 100 or request.sides > _LISTED:
+        """Nobody knows which face of a d52 their card is. A plain d100 is real dice."""
+        name = request.face or (_outcome_of(request) if request.sides != 100 else None)
+        if not name or request.count != 1 or request.sides > _LISTED:
             return None
-        faces = {request.read(face).outcome: str(face) for face in range(1, request.sides + 1)}
-        cards = {"": "Choose…"} | {face: outcome for outcome, face in faces.items()}
-        name = f"drawn:{len(self._roll.answers)}"
-        return controls.select(name, "Or what you drew", cards, on_change=self._choose)
+        faces = {name(face): str(face) for face in range(1, request.sides + 1)}
+        cards = {"": "Choose…"} | {face: card for card, face in faces.items()}
+        key = f"drawn:{len(self._roll.answers)}"
+        return controls.select(key, "What you drew", cards, on_change=self._choose)
 
     def _choose(self, face: str) -> None:
         if face:
             self._answer([int(face)])
 
+    def _typed(self, request: Request) -> h.Node:
+        label, help = f"Your {request.notation}: the face of each die", _AS_THROWN.get(request.sides, "")
+        if request.face:
+            label = f"Or throw a plain {request.notation}: the number on each die"
+            help = f"1 stands for {request.face(1)}, and {request.sides} for {request.face(request.sides)}."
+        key = f"faces:{len(self._roll.answers)}:{request.label}"
+        entry = controls.text("faces", label, help=help)
+        return [self._drawn(request), controls.form(key, entry, controls.submit("Use these", self._type))]
+
+    def _face(self, request: Request, die: int, place: int) -> h.Node:
+        press = controls.pressable(partial(self._tap, self._needed, die, place))
+        tapped = str(self._roll.tapped.get(die) == place).lower()
+        shown = request.face(place) if request.face else str(place)
+        label = shown if _is_card(request) else f"Die {die + 1} shows {shown}"
+        button = h.button(".die", press, aria_label=label, aria_pressed=tapped)[shown]
+        return h.div(".named-face")[button, h.small[f"or roll {place}"]] if request.face else button
+
     def _faces(self, request: Request) -> h.Node:
-        if request.count > _TAPPED_DICE or request.sides > _TAPPED_SIDES:
-            label = f"Your {request.notation}: the face of each die"
-            entry = controls.text("faces", label, help=_AS_THROWN.get(request.sides, ""))
-            key = f"faces:{len(self._roll.answers)}"
-            return [controls.form(key, entry, controls.submit("Use these", self._type)), self._drawn(request)]
-
-        def face(die: int, value: int) -> h.Node:
-            press = controls.pressable(partial(self._tap, self._needed, die, value))
-            tapped = str(self._roll.tapped.get(die) == value).lower()
-            return h.button(".die", press, aria_label=f"Die {die + 1} shows {value}", aria_pressed=tapped)[
-                value
-            ]
-
-        rows = [
-            parts.row([face(die, n) for n in range(1, request.sides + 1)]) for die in range(request.count)
-        ]
-        legend = None
-        if _is_pick(request):
-            legend = " · ".join(
-                f"{n} {request.read(n).outcome}" for n in range(1, request.sides + 1) if request.read
-            )
+        most = _TAPPED_NAMED_DICE if request.face else _TAPPED_DICE
+        if request.count > most or request.sides > _TAPPED_SIDES:
+            return self._typed(request)
+        places = range(1, request.sides + 1)
+        rows = [parts.row([self._face(request, die, n) for n in places]) for die in range(request.count)]
+        outcome = None if request.face else _outcome_of(request)
+        legend = outcome and " · ".join(f"{n} {outcome(n)}" for n in places)
         prompt = (
             "Tap what your die shows" if request.count == 1 else "Tap what your dice show, one in each row"
         )
+        if _is_card(request):
+            prompt = f"Tap what you drew, or roll a d{request.sides} for it"
         larger = next(sides for sides in _COMMON_DICE if sides >= request.sides)
         advice = f"No d{request.sides}? Throw a d{larger}, and throw again above {request.sides}."
         notes = [legend, advice if larger != request.sides else None, _AS_THROWN.get(larger)]
@@ -150,18 +158,46 @@ class OwnDicePrompt(RollPrompt):
         bring_into_view("results")
 
 
-def _is_pick(request: Request) -> bool:
-    return request.count == 1 and request.read is not None and not request.read(1).working
+def drawing_unseen(
+    commit: Callable[[Sequence[int | None], bool], Result], thrown: list[int | None], then_seeded: bool
+) -> Result:
+    """Ask only for plain dice. To ask for a draw would list the pile, so the seed makes those."""
+    faces: list[int | None] = []
+    while True:
+        try:
+            return commit(faces, then_seeded and not thrown)
+        except RollNeeded as needed:
+            request = needed.request
+            if request.read:
+                faces += [None] * request.count
+            elif thrown:
+                faces += thrown[: request.count]
+                del thrown[: request.count]
+            else:
+                raise RollNeeded(request, [made for made in needed.rolls if made.physical]) from None
+
+
+def _outcome_of(request: Request) -> Callable[[int], str] | None:
+    """What each face means, where one die settles the matter with no arithmetic."""
+    if request.count != 1 or not (read := request.read) or read(1).working:
+        return None
+    return lambda face: read(face).outcome
+
+
+def _is_card(request: Request) -> bool:
+    return bool(request.face and _outcome_of(request))
 
 
 def rolls_made(rolls: Sequence[Roll]) -> h.Node:
     def line(roll: Roll) -> h.Node:
-        reading = roll.request.read(roll.total) if roll.request.read else None
-        meaning = (
-            [reading.working and f"{reading.working} → ", h.b[reading.outcome]] if reading else roll.total
-        )
-        faces = [h.span(".die.small")[face] for face in roll.faces[:20]]
-        return h.li[h.span(".row")[faces], h.span[h.small[roll.request.label], h.br, meaning]]
+        request = roll.request
+        meaning: h.Node = None if request.face else roll.total
+        if request.read:
+            reading = request.read(roll.total)
+            meaning = [reading.working and f"{reading.working} → ", h.b[reading.outcome]]
+        shown = [] if _is_card(request) else map(request.face or str, roll.faces[:20])
+        faces = [h.span(".die.small")[face] for face in shown]
+        return h.li[h.span(".row")[faces], h.span[h.small[request.label], h.br, meaning]]
 
     return h.ul(".rolls")[[line(roll) for roll in rolls]]
 

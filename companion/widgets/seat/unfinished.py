@@ -19,6 +19,8 @@ class UnfinishedRoll(BaseModel, defer_build=True):
     commands: list[Command]
     #: The revision on which the step was begun.
     seen: int
+    #: The draft that it was sent from, which goes once the step is saved.
+    form: str = ""
     #: The faces of each roll so far. `None` is a die that was left to the screen.
     answers: list[list[int | None]] = []
     #: The faces tapped for the next roll, by die.

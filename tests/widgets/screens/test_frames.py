@@ -82,7 +82,7 @@ def test_the_tools_override_and_export(gm, bluff):
 
 
 def test_a_seats_code_can_be_shown_with_no_other_secret_on_screen(gm):
-    gm.press("Seats").press("Show alone", 1).press("Next: Ben")
+    gm.press("Seats").press("Show code", 1).press("Next: Ben")
     assert [image["alt"] for image in gm.soup.select("img")] == ["QR code of the link for Ben"]
     assert "secret die" not in gm.text
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, audit, press
+from tests.support.browser import PHONE, audit, press, settle
 
 
 @pytest.mark.browser
@@ -13,7 +13,9 @@ def test_the_gms_click_reaches_a_phone_and_no_secret_does(session, serve, visit)
     def throw(*rolls):
         for faces in rolls:
             for die, face in enumerate(faces, 1):
-                press(gm, f"Die {die} shows {face}")
+                row = gm.locator("[data-key=next] .row:has(.die)").nth(die - 1)
+                row.locator(".die").nth(face - 1).click()
+                settle(gm)
 
     # Two raids on Ada: one is beaten off at Ophir, and one succeeds at her homeworld and is much talked of.
     press(gm, "Roll for Ada")

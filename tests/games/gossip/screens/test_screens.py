@@ -18,7 +18,7 @@ def test_the_gm_steps_through_an_attack_with_real_dice(session):
     gm, ada = Screen.console(session), Screen.board(session, "Ada")
     assert "1 attack 1/3 (33.3%)" in gm.press("Roll for Ada").text
     assert "= 2 → 1 attack" in tap(gm, 3).text
-    tap(tap(gm, 1), 2)
+    gm.press("Raid").press("Korrin")
     assert "Attack succeeds 2/3 (66.7%)" in gm.text
     assert "Severe 5/18 (27.8%)" in tap(gm, 3).text
     assert "Korrin was raided" not in ada.text
