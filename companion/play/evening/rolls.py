@@ -41,7 +41,8 @@ _ORDER = Field("order", "Turn order", "flag")
 
 
 def saved(evening: Evening, seat: str, name: str) -> SavedRoll | None:
-    return next((each for each in evening.rolls if (each.owner, fold(each.name)) == (seat, fold(name))), None)
+    wanted = fold(name)
+    return next((each for each in evening.rolls if each.owner == seat and fold(each.name) == wanted), None)
 
 
 def request_of(evening: Evening, seat: str) -> AskedRoll | None:

@@ -9,6 +9,7 @@ A command is judged by what its seat can see and nothing else, so no refusal bet
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from companion.core.commands import Command, Field, keywords
@@ -35,6 +36,7 @@ _FIELDS = (
 _USAGE = "A tracker is made with: track NAME VALUE, and changed with: track NAME by=-3."
 
 
+@lru_cache(maxsize=1024)
 def key(name: str) -> str:
     """The form in which names are matched, so that the parameter `hit_points` reads “Hit points”."""
     return re.sub(r"[\s_-]+", "", fold(name))
