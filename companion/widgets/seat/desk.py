@@ -36,7 +36,8 @@ class Desk:
 
     def __init__(self, session: Session, seat: str, admitted: Callable[[], bool] = lambda: True) -> None:
         self._session, self._admitted = session, admitted
-        self.seat = session.position().seat(seat)
+        self._at = session.position()
+        self.seat = self._at.seat(seat)
         self._person = session.people()[self.seat]
         #: Whether the GM is asked for each roll.
         self.roll_by_roll = False

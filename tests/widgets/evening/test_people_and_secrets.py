@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from companion.games.freeplay import example
 from companion.saves import Session
 from companion.testing.screen import Screen
 from companion.widgets.kit.overflow import Overflow
@@ -57,6 +58,18 @@ def test_an_entry_in_the_turn_order_and_a_whisper_follow_their_person(night):
     assert night.witnesses() == ["Ada"]
 
 
+def test_a_games_own_dialog_and_its_draft_follow_a_rename(tmp_path):
+    with Session.create(tmp_path / "court.companion", "gossip") as session:
+        gm = Screen.console(session).press("Roster").press("Edit Isolde")
+        draft = gm.soup.select_one(".dialog form")["data-form"]
+        session.do("rename Isolde Yseult")
+        assert gm.soup.select_one(".dialog form")["data-form"] == draft
+        label = gm.soup.select_one(".dialog [type=submit]").get_text()
+        assert gm.press(label, combat="5").error is None
+        assert session.view()["players"]["Yseult"]["combat"] == 5
+        assert gm.press("Edit Kasimir").soup.select_one(".dialog form")["data-form"] != draft
+
+
 def test_a_drafts_key_is_the_same_after_a_rename_and_differs_between_people():
     people = {"Al": 2, "Al Bo": 3}
     assert nameless("Al Bo’s HP, Al, Alarm", people) == "#3’s HP, #2, Alarm"
@@ -66,8 +79,6 @@ def test_a_drafts_key_is_the_same_after_a_rename_and_differs_between_people():
     ("tab", "button"), [("Game", "Luck"), ("Game", "Draw from Omens"), ("Dice & tables", "d20")]
 )
 def test_a_whisper_is_for_one_roll_and_secrecy_stays(tab, button, tmp_path):
-    from companion.games.freeplay import example
-
     example.create(path := tmp_path / "example.companion")
     with Session(path) as session:
         session.do("keep Luck d6")
