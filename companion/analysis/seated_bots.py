@@ -8,11 +8,13 @@ from dataclasses import replace
 from random import Random
 
 from companion.analysis.bots import make_bots
+from companion.analysis.onefile.search import Search
 from companion.core.chance import RollNeeded, SeededChance
 from companion.core.commands import Command
 from companion.core.errors import Refusal
-from companion.core.events import Event
-from companion.play.onefile.faults import GameFileError
+from companion.core.events import Event, private, secret
+from companion.core.game import Words
+from companion.play.onefile.faults import GameFileError, OffBook
 from companion.play.onefile.game import OneFileGame
 from companion.play.onefile.machine import MAX_MOVES
 from companion.play.position import Position
@@ -31,9 +33,7 @@ def answer(position: Position, command: Command, chance: SeededChance, seed: str
         if not waiting or (seat := waiting[0]) not in state.played_by:
             return events
         try:
-            (bot,) = make_bots(game, tables, players, [state.played_by[seat]])
-            luck = Random(f"{seed}:bot:{state.moves_made}")
-            move = bot(game.view(tables, state, seat), game.moves(tables, state, seat), luck)
+            move = _choose(position, seat, Random(f"{seed}:bot:{state.moves_made}"), events)
         except GameFileError as error:
             raise game.discreet(error, command.seat) from None
         except Refusal as refusal:
@@ -47,3 +47,20 @@ def answer(position: Position, command: Command, chance: SeededChance, seed: str
             label = f"{needed.request.label}, for {seat}’s bot"
             raise RollNeeded(replace(needed.request, label=label), needed.rolls) from None
     raise game.machine(tables, players).endless()
+
+
+def _choose(position: Position, seat: str, luck: Random, events: list[Event]) -> Words | str:
+    """A bot's move. Where `best` knows none, `search` moves, and `events` gains a line that says so."""
+    game, tables, state = position.game, position.tables, position.state
+    assert isinstance(game, OneFileGame)
+    (bot,) = make_bots(game, tables, len(state.players), [state.played_by[seat]])
+    try:
+        if not isinstance(bot, Search):
+            return bot(game.view(tables, state, seat), game.moves(tables, state, seat), luck)
+    except OffBook as reason:
+        # An override is the GM's secret, and a person who plays alone against bots is the GM.
+        text = f"{reason} So the bot for {seat} only thinks ahead."
+        people = [name for name in state.players if name not in state.played_by]
+        events.append(private(people[0], text, "bot") if len(people) == 1 else secret(text, "bot"))
+    search = Search(game, tables, len(state.players))
+    return search(game.view(tables, state, seat), game.moves(tables, state, seat), luck)

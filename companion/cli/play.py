@@ -39,6 +39,13 @@ def _open(save: Path, *, read_only: bool = False) -> "Session":
     elif trouble:
         session.close()
         raise trouble
+    sources = getattr(session.game, "sources", None)
+    if sources and (file := session.versions.file()) and not sources.is_at(file):
+        say(
+            f"{file.name}, or a file that it uses, has changed. This game goes by the rules as they were.",
+            sys.stderr,
+        )
+        say(f'To go on under the rules as they now are: companion adopt "{save}" "{file}"', sys.stderr)
     return session
 
 
@@ -250,12 +257,18 @@ def export(
 def adopt(
     save: Save,
     tables: Annotated[str, typer.Argument(metavar="DIR|FILE.py", help="Edited tables, or the game's file.")],
+    agreed: Annotated[bool, typer.Option("--yes", help="Go ahead even if values are set aside.")] = False,
 ) -> None:
-    """Go on under edited tables, as a step that can be undone, or under a game's changed file."""
+    """Go on under edited tables or a game's changed file, as a step that can be undone."""
+    from companion.play import catalog
     from companion.saves import rules_file
 
     if rules_file.is_meant(tables):
-        say(rules_file.adopt(save, tables))
+        game = catalog.game(tables)
+        try:
+            say(rules_file.adopt(save, game, rules_file.plan(save, game) if agreed else None))
+        except rules_file.WouldDrop as refusal:
+            raise Refusal(f"{refusal}\nTo go ahead, add --yes. Undo brings the values back.") from None
         return
     with _open(save) as session:
         session.adopt(tables)

@@ -4,21 +4,19 @@ A game's file is code. It runs only if it is shipped, lies in the data folder's 
 point, or was named by this user. A save holds no more than a name and a digest, to be looked up among those.
 """
 
-import json
-import re
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, lru_cache, partial
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 from companion.core.errors import ChangedRules, CompanionError, SaveError
 from companion.core.files import bundled, data_folder
-from companion.core.sheets import read_bytes
+from companion.play import kept_copies
 from companion.play.onefile.faults import GameFileError, blamed
 from companion.play.onefile.game import OneFileGame
-from companion.play.onefile.loading import digest_of, load_class, load_file, load_source, rules_in
+from companion.play.onefile.loading import load_class, load_file, load_kept, load_new, rules_in
+from companion.play.onefile.sources import Sources, content, digest_of
 
 ENTRY_POINTS = "companion.games"
 
@@ -47,97 +45,122 @@ def by_name() -> dict[str, Callable[[], OneFileGame]]:
     return examples() | installed() | {path.stem: partial(load_file, path) for path in own_files()}
 
 
+@cache
 def _load_point(point: EntryPoint) -> OneFileGame:
+    """Python imports a module once, so the digest stays that of the files as they then were."""
     from importlib import import_module
 
     try:
         module = import_module(point.module)
         file = module.__file__ or ""
         rules = rules_in({"": point.load()} if point.attr else vars(module), file)
-        return load_class(rules, point.name, digest_of(read_bytes(Path(file))))
+        return load_class(rules, point.name, Sources.gather(Path(file)).digest)
     except Exception as error:
         raise GameFileError(f"The installed game {point.name} cannot be loaded. {blamed(error)}") from None
 
 
 def is_outdated(game: object) -> bool:
-    """Whether a game's file has been edited since it was run. One that has gone is still the latest."""
-    if not isinstance(game, OneFileGame) or not game.digest or _is_installed(game):
-        return False
-    try:
-        return digest_of(_file_of(game).read_bytes()) != game.digest
-    except OSError:
-        return False
-
-
-def _file_of(game: OneFileGame) -> Path:
-    return Path(game.blueprint.names.get("__file__", game.blueprint.file))
-
-
-def _is_installed(game: OneFileGame) -> bool:
-    return game.blueprint.rules.__module__ in sys.modules
-
-
-def _named_folder() -> Path:
-    return data_folder() / "named-games"
+    """Whether any file of a game has been edited since it was run. One that has gone is still the latest."""
+    sources = game.sources if isinstance(game, OneFileGame) and game.digest else None
+    return bool(sources and sources.file.exists() and not sources.is_at(sources.file))
 
 
 def remember(game: OneFileGame) -> None:
-    """Let saves find this file, and keep a copy of it as it now is, for when it has been edited."""
-    file, folder = _file_of(game), _named_folder()
-    if _is_installed(game):  # It is found by its entry point.
+    """Let saves find this version, also once its files have been edited."""
+    if not game.sources:  # It is found by its entry point.
         return
     try:
-        copy = folder / str(game.digest) / file.name
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        if digest_of(source := file.read_bytes()) == game.digest and not copy.exists():
-            copy.write_bytes(source)
-        # A note for each file, so that two programs never write the same one.
-        (folder / f"{digest_of(bytes(file))}.json").write_text(json.dumps(str(file)), encoding="utf-8")
+        kept_copies.keep(game.sources, game.sources.digest)
     except OSError as error:
         raise SaveError(
             f"The data folder {data_folder()} cannot be written ({error.strerror}), and a save could not "
-            f"find {file.name} again. Set COMPANION_HOME to a folder that can."
+            f"find {game.sources.file.name} again. Set COMPANION_HOME to a folder that can."
         ) from None
 
 
-def _named_files() -> Iterator[Path]:
-    for note in sorted(_named_folder().glob("*.json"), key=lambda path: -path.stat().st_mtime):
-        with suppress(OSError, ValueError, TypeError):
-            yield Path(json.loads(note.read_text(encoding="utf-8")))
+def _trusted() -> list[Path]:
+    return [*own_files(), *kept_copies.named_files()]
+
+
+def file_of(name: str, digest: str) -> Path | None:
+    """The file in which a save's game is being worked on, whatever it holds now."""
+    origin = kept.origin if (kept := kept_copies.find(digest)) else None
+    if origin and origin.is_file():
+        return origin
+    return next((file for file in _trusted() if file.stem == name and file.is_file()), None)
 
 
 def of_save(save: Path, name: str, digest: str) -> OneFileGame:
-    """The very game that a save was played with. No other version of it is run."""
+    """The very version that a save goes by: from its own files while they are unchanged, else the copy."""
     if not digest and name in examples():
         return examples()[name]()
-    files, kept = [*own_files(), *_named_files()], _kept_copy(digest)
-    for file in files:
+    if not (kept := kept_copies.find(digest)):
+        return _without_copy(save, name, digest)
+    file = file_of(name, digest)
+    if file and kept.sources.is_at(file):
         with suppress(CompanionError):
-            if digest_of(source := read_bytes(file)) == digest:
-                break
-    else:
-        if name in installed() and (game := installed()[name]()).digest == digest:
+            if (game := load_file(file)).digest == kept.sources.digest:
+                return game
+    # Without data of its own, it may as well find whatever it reads further afield.
+    home = file if file and all(name.endswith(".py") for name in kept.sources.files) else kept.sources.file
+    try:
+        return _load_copy(kept.sources.file, digest, home)
+    except GameFileError as error:
+        raise _changed(save, name, digest, f" The earlier version no longer runs: {error}") from None
+
+
+@lru_cache(maxsize=16)
+def _load_copy(file: Path, digest: str, home: Path) -> OneFileGame:
+    if not (kept := kept_copies.find(digest)):
+        raise GameFileError("this copy has gone.", str(file))
+    return load_kept(kept.sources, home)
+
+
+def _without_copy(save: Path, name: str, digest: str) -> OneFileGame:
+    """Look among the files that may be run, and keep a copy of what is found."""
+    for load in _candidates(name, digest):
+        with suppress(CompanionError):
+            game = load()
+            file = (
+                game.sources.files[game.sources.file.name]
+                if game.sources
+                else content(Path(game.blueprint.file))
+            )
+            # An earlier release's digest is of the game's own file alone.
+            if digest not in (game.digest, digest_of(file or b"")):
+                continue
+            if game.sources:
+                with suppress(OSError):
+                    kept_copies.keep(game.sources, digest)
             return game
-        raise _changed(save, name, [file for file in files if file.stem == name], kept)
-    return load_source(source, str(file.resolve()))
+    raise _changed(save, name, digest)
 
 
-def _kept_copy(digest: str) -> Path | None:
-    is_digest = re.fullmatch(r"[0-9a-f]{32}", digest)
-    return next((_named_folder() / digest).glob("*.py"), None) if is_digest else None
+def _candidates(name: str, digest: str) -> Iterator[Callable[[], OneFileGame]]:
+    def holds(file: Path) -> bool:
+        return digest_of(content(file) or b"") == digest
+
+    files = _trusted()
+    namesakes = [file for file in files if file.stem == name and file.is_file()]
+    yield from (partial(load_file, file) for file in filter(holds, files))
+    for copy in filter(holds, kept_copies.lone_files(digest)):
+        for file in (*namesakes, copy):
+            yield partial(_load_among, copy, file)
+    yield from (partial(load_file, file) for file in namesakes)
+    if name in installed():
+        yield installed()[name]
 
 
-def _changed(save: Path, name: str, namesakes: list[Path], kept: Path | None) -> ChangedRules:
-    present = next(
-        (str(file) for file in namesakes if file.is_file() and _named_folder() not in file.parents), ""
-    )
-    present = present or (name if name in installed() else "")
-    if present:
-        problem = f"{save.name} was played with another version of {present}, which has changed since."
+def _load_among(copy: Path, file: Path) -> OneFileGame:
+    """A copy of a game's own file, with the neighbours that `file` has now."""
+    return load_new(Sources.gather(file.resolve(), source=content(copy)))
+
+
+def _changed(save: Path, name: str, digest: str, why: str = "") -> ChangedRules:
+    if present := str(file_of(name, digest) or (name if name in installed() else "")):
+        problem = f"{save.name} was played with another version of {present}, which has changed since.{why}"
         advice = f'To go on under the rules as they now are: companion adopt "{save}" "{present}"'
     else:
-        gone = f"{namesakes[0]}, which has gone" if namesakes else f"{name[:80]}.py, which is not known here"
-        problem = f"{save.name} was played with the game file {gone}."
+        problem = f"{save.name} was played with the game file {name[:80]}.py, which is not known here.{why}"
         advice = f'If you have that file and trust it, name it: companion adopt "{save}" FILE.py'
-    earlier = f'\nTo go on under the rules as they were: companion adopt "{save}" "{kept}"' if kept else ""
-    return ChangedRules(problem, advice + earlier, present, str(kept or ""))
+    return ChangedRules(problem, advice, present, "")

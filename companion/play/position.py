@@ -24,6 +24,7 @@ TRAY_VERBS = ("roll", "shelf", "draw")
 EVENING_VERBS = ("tell", "track", "keep", "ask", "turn", "party", "session")
 #: Put before a shared command whose verb is also a move: `tray roll 2d6`.
 SHARED = "tray"
+_SHARED_VERBS = ("set", "note", *TRAY_VERBS, *EVENING_VERBS)
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
@@ -56,20 +57,16 @@ class Position:
         return find(name, [GM, PUBLIC, *self.players], "seat")
 
     def tray(self) -> "Tray":
-        from companion.dice.shelving import tables_from
         from companion.dice.tray import Tray
 
         tray = Tray.model_validate_json(self.tray_json)
-        tray.tables = list(tables_from(self.shelf_json))
+        tray.load_tables(self.shelf_json)
         return tray
 
     def keep(self, tray: "Tray") -> None:
         """Make a changed copy of the tray this position's own."""
-        from companion.dice.shelving import tables_from, tables_json
-
+        self.shelf_json = tray.store_tables(self.shelf_json)
         self.tray_json = tray.model_dump_json(exclude={"tables"})
-        if tuple(tray.tables) != tables_from(self.shelf_json):
-            self.shelf_json = tables_json(tray.tables)
 
     def evening(self) -> Evening:
         return Evening.model_validate_json(self.evening_json)
@@ -89,13 +86,7 @@ class Position:
 
     def _unprefixed(self, command: Command) -> Command:
         inner = Command(command.args, command.seat)
-        if (
-            command.verb == SHARED
-            and inner.words
-            and (hasattr(self.game, "own_verbs") or self._is_own(inner))
-        ):
-            return inner
-        return command
+        return inner if command.verb == SHARED and inner.words and inner.verb in _SHARED_VERBS else command
 
     def as_shared(self, command: Command) -> Command | None:
         """A command without its prefix, unless its verb is the game's own."""

@@ -1,32 +1,31 @@
-"""Which version of its file a one-file game's save goes by."""
+"""Which version of a one-file game a save goes by. To change that is a step, which undo takes back."""
 
+import json
 from contextlib import closing
 from pathlib import Path
 
+from companion.core.commands import Command
 from companion.core.errors import CompanionError, Refusal
+from companion.core.events import public, secret
 from companion.core.game import AnyGame
-from companion.play import catalog
-from companion.saves.database import Database
+from companion.core.tables import TableFiles
+from companion.play import catalog, game_files
+from companion.play.onefile.carrying import Changes, carry
+from companion.play.onefile.game import OneFileGame
+from companion.saves.opening import open_save
 from companion.saves.store import THE_GM, Store
-from companion.saves.timeline import RULES_FILE, Timeline, game_of
+from companion.saves.timeline import EARLIER_RULES, RULES_FILE, Timeline, version_of
 
 
-def game_in(store: Store) -> AnyGame:
-    name = store.records.save.game
-    if (digest := store.extra(RULES_FILE)) is None:
-        return game_of(store, name)
-    from companion.play import game_files
+class WouldDrop(Refusal):
+    """Going on under these rules would set values aside, and the GM has not agreed to that."""
 
-    return game_files.of_save(store.database.path, name, str(digest))
+    def __init__(self, changes: Changes) -> None:
+        super().__init__("\n".join(["Nothing was changed. Under these rules:", *_lines(changes)]))
 
 
-def note(store: Store, game: AnyGame) -> None:
-    """Tie a save to its game's file, if the game has one."""
-    if not hasattr(game, "digest"):
-        return
-    from companion.play import game_files
-    from companion.play.onefile.game import OneFileGame
-
+def noted(game: AnyGame, files: TableFiles) -> TableFiles:
+    """A save's tables with the version that they are for, of which a copy is kept."""
     assert isinstance(game, OneFileGame)
     if game.digest is None:
         raise Refusal(
@@ -35,7 +34,7 @@ def note(store: Store, game: AnyGame) -> None:
         )
     if game.digest:
         game_files.remember(game)
-    store.set_extra(RULES_FILE, game.digest)
+    return {**files, RULES_FILE: game.digest}
 
 
 def is_meant(name: str) -> bool:
@@ -43,25 +42,53 @@ def is_meant(name: str) -> bool:
     return name.casefold().endswith(".py") or (not Path(name).exists() and name in catalog.one_file_names())
 
 
-def adopt(save: Path, file: str) -> str:
-    """Go on under the rules in this file, if they can take up the position. No step is changed."""
-    game = catalog.game(file)
-    with closing(Database.open(save)) as database, database.transaction(write=True):
-        store = Store(database)
-        if database.version == 1 or (digest := store.extra(RULES_FILE)) is None:
-            raise Refusal(f"{save.name} is not a save of a one-file game, so it cannot adopt {file}.")
-        name = store.records.save.game
-        if game.name != name and digest != getattr(game, "digest", None):
-            raise Refusal(
-                f"{save.name} is a game of {name[:80]}.py. If {file} is that game, give it that name."
-            )
-        try:
-            position = Timeline(store, game).load(store.head())
-            game.adopt(position.tables, position.state)
-        except CompanionError as error:
-            raise Refusal(
-                f"Nothing was changed: {file} cannot take up the game in {save.name}. {error}"
-            ) from None
-        with store.writing(THE_GM):
-            note(store, game)
-    return f"{save.name} now goes by {file}, and keeps its own dials. {position.status}."
+def plan(save: Path, game: AnyGame) -> Changes:
+    """What `adopt` would do to the game's values. The save is not changed."""
+    with closing(open_save(save, check=False)) as database, database.transaction(write=True, trial=True):
+        return _adopt(Store(database), game)
+
+
+def adopt(save: Path, game: AnyGame, agreed: Changes | None = None) -> str:
+    """Go on under this version. Only values that `agreed` names may be set aside."""
+    with closing(open_save(save)) as database, database.transaction(write=True):
+        changes = _adopt(store := Store(database), game)
+        if not changes.dropped.keys() <= (agreed or Changes()).dropped.keys():
+            raise WouldDrop(changes)
+        return "\n".join([f"{save.name} goes by these rules. {store.head().status}.", *_lines(changes)])
+
+
+def _lines(changes: Changes) -> list[str]:
+    return [f"{heading}: {'; '.join(values)}." for heading, values in changes.listed()]
+
+
+def _adopt(store: Store, game: AnyGame) -> Changes:
+    """It works on the position as it is written, since the version that wrote it may be gone."""
+    head, save, name = store.head(), store.database.path, store.records.save.game
+    files, state = json.loads(store.get(head.tables)), json.loads(store.get(head.state))
+    if (digest := version_of(store, files)) is None or not isinstance(game, OneFileGame):
+        raise Refusal(f"{save.name} is not a save of a one-file game, so it cannot adopt {game.name}.py.")
+    if game.name != name and digest != game.digest and files.get(EARLIER_RULES) != game.digest:
+        raise Refusal(
+            f"{save.name} is a game of {name[:80]}.py. If {game.name}.py is that game, give it that name."
+        )
+    if digest == game.digest:
+        noted(game, files)
+        return Changes()
+    timeline = Timeline(store, game)
+    try:
+        changes, tables = carry(game, state, files), game.load_saved_tables(files)
+        position = timeline.position(head, game, tables, game.state_type.model_validate(state))
+        game.adopt(tables, position.state)
+        if files.get(EARLIER_RULES) != game.digest:  # The way back is open, whatever faults it has.
+            game.try_moves(tables, position.state)
+    except CompanionError as error:
+        raise Refusal(
+            f"Nothing was changed: {game.name}.py cannot take up the game in {save.name}. {error}"
+        ) from None
+    events = [public("The game goes on under other rules.", "rules")]
+    events += [secret(line, "rules") for line in _lines(changes)]
+    with store.writing(THE_GM):
+        blob = store.put(json.dumps({**noted(game, files), EARLIER_RULES: digest}))
+        timeline.record(head, Command(("adopt",)), position, blob, events)
+        store.records.change(undone=0)
+    return changes

@@ -16,7 +16,7 @@ from companion.core.dials import settings_and_dials, with_dials
 from companion.core.errors import LostSave, Refusal, SaveError, StaleRevision
 from companion.core.events import GM, Entry, Event, secret
 from companion.core.files import Folder, read_roster, table_files
-from companion.core.game import Setup
+from companion.core.game import AnyGame, Setup
 from companion.core.names import check_room
 from companion.core.numbers import jsonable
 from companion.core.sheets import Sheet, parse_delimited
@@ -24,7 +24,7 @@ from companion.play import catalog
 from companion.play.evening import party, views
 from companion.play.evening.handouts import HANDOUT
 from companion.play.position import Position
-from companion.saves import rolls, rules_file
+from companion.saves import rolls
 from companion.saves.copies import SpareCopy
 from companion.saves.database import Database
 from companion.saves.deadlines import Deadlines
@@ -34,8 +34,9 @@ from companion.saves.pace import Pace
 from companion.saves.recaps import Recaps
 from companion.saves.records import Step
 from companion.saves.store import NOBODY, THE_GM, Store, new_token
-from companion.saves.timeline import MOVED_ON, Timeline
+from companion.saves.timeline import EARLIER_RULES, MOVED_ON, RULES_FILE, Timeline, game_at
 from companion.saves.undoing import Move, Plan, Undoing, command_of
+from companion.saves.versions import Versions
 
 Words = str | Sequence[str]
 Dice = Sequence[int | None]
@@ -66,16 +67,17 @@ class Session:
         self._spare = SpareCopy(self.path)
         self._store = Store(self._database)
         self.pace, self.news = Pace(self._store), News(self._store)
+        self.versions = Versions(self._store)
         self._position: tuple[Step, Position] | None = None
         try:
             with self._database.transaction():
                 self._store.records.check_schema()
                 save = self._store.records.save
-                self.game, self._seed = rules_file.game_in(self._store), int(save.seed)
+                self._seed = int(save.seed)
                 self._origin = save.game, save.seed
                 #: What the GM called this game, or else the file's name.
                 self.title: str = self._store.extra("title") or self.path.stem
-                self._timeline = Timeline(self._store, self.game)
+                self._timeline = Timeline(self._store, game_at(self._store, self._store.head()))
                 self.deadlines = Deadlines(self._timeline, self._writing)
                 self.recaps = Recaps(self._store, self._timeline)
                 self.position()
@@ -124,12 +126,18 @@ class Session:
         if rules.takes_party:
             events += position.seat_party(players, chance)
 
+        if hasattr(rules, "digest"):
+            from companion.saves.rules_file import noted
+
+            files = noted(rules, files)
+
         def fill(database: Database) -> None:
             store = Store(database)
             command = Command(("new", rules.name))
             with store.beginning(rules.name, chance.seed):
                 store.set_extra("title", title)
-                rules_file.note(store, rules)
+                if RULES_FILE in files:
+                    store.set_extra(RULES_FILE, files[RULES_FILE])
                 blob = store.put(json.dumps(files))
                 Timeline(store, rules).record(None, command, position, blob, events, chance.rolls)
 
@@ -156,6 +164,20 @@ class Session:
         self.close()
 
     @property
+    def game(self) -> AnyGame:
+        """The rules. A one-file game's are those of the version that the save goes by at this moment.
+
+        >>> with Session.create("night.companion", "pig") as session:
+        ...     session.game.title
+        'Pig'
+        """
+        if self._timeline.has_versions:
+            with suppress(SaveError):  # A save that is closed or lost still has the game that it had.
+                self.position()
+        assert self._position
+        return self._position[1].game
+
+    @property
     def revision(self) -> int:
         """Rises with every write. Pass the one that you saw as `seen`, and a stale write is refused.
 
@@ -180,7 +202,11 @@ class Session:
             if (save.game, save.seed) != self._origin:
                 raise LostSave(self.path, f"{self.path} has been overwritten by another game.")
             head = self._store.step(save.head)
-            if not self._position or self._position[0] != head:
+            if (
+                not self._position
+                or self._position[0] != head
+                or self._position[1].game is not self._timeline.game
+            ):
                 self._position = head, self._timeline.load(head)
         return self._position[1]
 
@@ -214,7 +240,7 @@ class Session:
         1
         """
         at = self.position()
-        return dict(jsonable(self.game.view(at.tables, at.state, at.seat(seat))))
+        return dict(jsonable(at.game.view(at.tables, at.state, at.seat(seat))))
 
     def trackers(self, seat: str = GM) -> dict[str, int]:
         """The value of each tracker that a seat can see.
@@ -248,7 +274,7 @@ class Session:
         ['Add a player']
         """
         at = self.position()
-        return self.game.options(at.tables, at.state, at.seat(seat))
+        return at.game.options(at.tables, at.state, at.seat(seat))
 
     def log(self, seat: str = GM, *, last: int | None = None, kinds: Sequence[str] = ()) -> list[Entry]:
         """A seat's log, oldest first.
@@ -367,9 +393,9 @@ class Session:
             position = replace(self._timeline.load(head), tables=loaded)
             self.game.adopt(loaded, position.state)
             event = secret(f"Adopted edited tables: {', '.join(changed)}.", "tables")
-            self._timeline.record(
-                head, Command(("adopt",)), position, self._store.put(json.dumps(files)), [event]
-            )
+            version = {key: old[key] for key in (RULES_FILE, EARLIER_RULES) if key in old}
+            blob = self._store.put(json.dumps({**files, **version}))
+            self._timeline.record(head, Command(("adopt",)), position, blob, [event])
             self._store.records.change(undone=0)
 
     def plan(self, move: Move) -> Plan:

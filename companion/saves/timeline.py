@@ -2,7 +2,9 @@
 
 import datetime
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
+from functools import partial
 from itertools import chain, pairwise
 from typing import Any
 
@@ -10,7 +12,7 @@ from pydantic import ValidationError
 
 from companion.core.chance import Roll, SeededChance
 from companion.core.commands import Command
-from companion.core.errors import SaveError, StaleRevision
+from companion.core.errors import ChangedRules, SaveError, StaleRevision
 from companion.core.events import GM, PUBLIC, Event
 from companion.core.game import AnyGame
 from companion.core.names import check_room
@@ -18,18 +20,49 @@ from companion.play import catalog
 from companion.play.evening.handouts import without_pictures
 from companion.play.position import Position
 from companion.saves import rolls
+from companion.saves.database import Database
 from companion.saves.records import Step, Write
 from companion.saves.store import NOBODY, THE_GM, Seat, Store
 
 MOVED_ON = "The game has moved on, so that was not done. Look again, and repeat it if need be."
-#: The key in a one-file game's save for the digest of its file.
-RULES_FILE = "rules-file"
+#: Keys among a one-file game's tables, for the digest of its version and of the one that it went by before.
+#: The first is also an extra of the save, which holds for steps whose tables do not say.
+RULES_FILE, EARLIER_RULES = "rules-file", "earlier-rules"
 
 
 def game_of(store: Store, name: str) -> AnyGame:
     if name not in catalog.PACKAGES:
         raise SaveError(f"{store.database.path} holds a game that this Companion does not have: {name}.")
     return catalog.game(name)
+
+
+def version_of(store: Store, files: Mapping[str, str]) -> str | None:
+    return files[RULES_FILE] if RULES_FILE in files else store.extra(RULES_FILE)
+
+
+def game_at(store: Store, step: Step) -> AnyGame:
+    """The game in the version that holds after a step."""
+    name = store.records.save.game
+    if name in catalog.PACKAGES and store.extra(RULES_FILE) is None:
+        return catalog.game(name)
+    if (digest := version_of(store, json.loads(store.get(step.tables)))) is None:
+        return game_of(store, name)
+    from companion.play import game_files
+
+    return game_files.of_save(store.database.path, name, str(digest))
+
+
+def _written_trail(store: Store, last: Step, since: int) -> list[Any]:
+    """Each step holds only what it added. One of an earlier release holds all that came before it."""
+    parts = []
+    with store.database.transaction():
+        for step in store.back_from(last):
+            state = json.loads(store.get(step.state))
+            start = state.get("trail_start", 0)
+            parts.append(state["trail"][max(0, since - start) :])
+            if start <= since:
+                break
+    return [footprint for part in reversed(parts) for footprint in part]
 
 
 def _follow_people(position: Position, before: dict[str, Seat], after: dict[str, Seat]) -> None:
@@ -45,28 +78,65 @@ class Timeline:
     """Call every method inside a transaction."""
 
     def __init__(self, store: Store, game: AnyGame) -> None:
-        self.store, self.game = store, game
-        self._tables: tuple[int, Any] | None = None
+        self.store, self._game = store, game
+        #: Whether the game's rules may differ from step to step.
+        self.has_versions = hasattr(game, "digest")
+        self._rules: tuple[int, AnyGame, Any] | None = None
+
+    @property
+    def game(self) -> AnyGame:
+        """In the version that holds now."""
+        if self.has_versions and self.store.records.save.head:
+            return self._rules_at(self.store.head())[0]
+        return self._game
+
+    def _rules_at(self, step: Step) -> tuple[AnyGame, Any]:
+        """The game and its tables after a step."""
+        if not self._rules or self._rules[0] != step.tables:
+            self._take_up(step, game_at(self.store, step) if self.has_versions else self._game)
+        elif (sources := getattr(self._rules[1], "sources", None)) and not sources.is_intact():
+            # Its rules may read files that have been edited, so the kept copy takes over.
+            with suppress(ChangedRules):
+                if (game := game_at(self.store, step)) is not self._rules[1]:
+                    self._take_up(step, game)
+        assert self._rules
+        return self._rules[1:]
+
+    def _take_up(self, step: Step, game: AnyGame) -> None:
+        load = getattr(game, "load_saved_tables", game.load_tables)
+        self._rules = step.tables, game, load(json.loads(self.store.get(step.tables)))
 
     def load(self, step: Step) -> Position:
         """A copy of the position after a step."""
-        if not self._tables or self._tables[0] != step.tables:
-            load = getattr(self.game, "load_saved_tables", self.game.load_tables)
-            self._tables = step.tables, load(json.loads(self.store.get(step.tables)))
+        game, tables = self._rules_at(step)
+        return self.position(step, game, tables, self.state(step.state, game))
+
+    def position(self, step: Step, game: AnyGame, tables: Any, state: Any) -> Position:
+        """A state, with what the table holds after a step."""
+        if self.has_versions:
+            state.leave_trail(partial(self._trail, step, game))
         tray, shelf = self.store.get(step.tray), self.store.get(step.shelf)
         evening = self.store.get(step.evening) if step.evening else "{}"
-        return Position(self.game, self._tables[1], self.state(step.state), tray, shelf, evening)
+        return Position(game, tables, state, tray, shelf, evening)
 
-    def state(self, blob: int) -> Any:
+    def _trail(self, last: Step, game: Any, since: int) -> list[Any]:
+        """What has happened in a one-file game with secrets. A position may outlive its session."""
+        with suppress(SaveError):
+            return list(game.codec.read_trail(_written_trail(self.store, last, since)))
+        with closing(Database.open(self.store.database.path, check=False)) as database:
+            return list(game.codec.read_trail(_written_trail(Store(database), last, since)))
+
+    def state(self, blob: int, game: AnyGame | None = None) -> Any:
+        game = game or self.game
         try:
-            return self.game.state_type.model_validate_json(self.store.get(blob))
+            return game.state_type.model_validate_json(self.store.get(blob))
         except ValidationError:
-            raise self.store.database.damaged(f"it holds no position of {self.game.title}") from None
+            raise self.store.database.damaged(f"it holds no position of {game.title}") from None
 
     def apply(self, position: Position, command: Command, chance: SeededChance) -> list[Event]:
         """Carry out a command on a copy of a position, and let any bots at the table answer it."""
         events = position.apply(command, chance)
-        if hasattr(self.game, "digest") and position.state.played_by:
+        if self.has_versions and position.state.played_by:
             from companion.analysis.seated_bots import answer
 
             events += answer(position, command, chance, self.store.records.save.seed)
@@ -79,10 +149,6 @@ class Timeline:
         head, rolled = self.store.head(), len(chance.rolls)
         position = self.load(head)
         command, seated = Command(command.words, position.seat(command.seat)), len(position.players)
-        if (digest := getattr(self.game, "digest", None)) is not None and digest != self.store.extra(
-            RULES_FILE
-        ):
-            raise StaleRevision("This game now goes by another version of its file. Reload the page.")
         events = self.apply(position, command, chance)
         if len(position.players) > seated:
             check_room(len(position.players))
@@ -101,11 +167,11 @@ class Timeline:
         sent: bool = False,
         made: str | None = None,
     ) -> None:
-        if check := getattr(self.game, "check_saved", None):
+        if check := getattr(position.game, "check_saved", None):
             check(position.state)
         store, state_json = self.store, position.state.model_dump_json()
         # A state that would not load again must never become the head of a save.
-        self.game.state_type.model_validate_json(state_json)
+        position.game.state_type.model_validate_json(state_json)
         seats = self.seats_after(parent, position.state)
         if parent and position.evening_json != "{}":
             _follow_people(position, store.seats(parent), seats)
@@ -116,7 +182,7 @@ class Timeline:
             person=self.person(parent, command.seat),
             sent=int(sent and command.seat != GM),
             command=json.dumps(without_pictures(command.words)),
-            status=self.game.status(position.tables, position.state),
+            status=position.game.status(position.tables, position.state),
             made=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds") if made is None else made,
             tables=tables,
             state=store.put(state_json),
@@ -133,12 +199,13 @@ class Timeline:
 
     def seats_after(self, parent: Step | None, state: Any) -> dict[str, Seat]:
         """Who sits where. A name that stays is the same person, and so is one that the game calls renamed."""
-        names = [PUBLIC, *self.game.seats(state)]
+        game = self._game  # Seats are the same in every version.
+        names = [PUBLIC, *game.seats(state)]
         before = [name for name in self.store.seats(parent) if name != GM] if parent else []
-        renamed = self.game.renamed(self.state(parent.state), state) if parent and names != before else {}
+        renamed = game.renamed(self.state(parent.state), state) if parent and names != before else {}
         staying = {name: name for name in set(before) - set(renamed.values())} | dict(renamed)
         sources = {
-            name: staying.get(name) or (PUBLIC if name == PUBLIC else self.game.predecessor(state, name))
+            name: staying.get(name) or (PUBLIC if name == PUBLIC else game.predecessor(state, name))
             for name in names
         }
         return self.store.reseat(parent, sources, [name for name in names if name not in staying])
@@ -168,7 +235,7 @@ class Timeline:
             return None
         at = self.load(step)
         view, options = (
-            self.game.view(at.tables, at.state, seat),
-            self.game.options(at.tables, at.state, seat),
+            at.game.view(at.tables, at.state, seat),
+            at.game.options(at.tables, at.state, seat),
         )
         return seat, step.status, self.store.log(step, seat, 1), view, list(options)

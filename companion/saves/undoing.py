@@ -109,6 +109,7 @@ class Undoing:
     def move(self, move: Move) -> Step:
         """Make the move, and return the step that it took back or put back."""
         step = self._redo() if move == "redo" else self._undo(mine=move == "undo-mine")
+        _ = self._timeline.game  # Refuses to go to a version of the rules that can no longer be found.
         self._store.set_extra(PACE, None)
         return step
 

@@ -26,7 +26,7 @@ def seeded_twins(game: OneFileGame, new: New) -> Iterator[Secret]:
         machine = game.machine(at.tables, len(at.players))
         return [
             (machine.seen(position, None), None if words and rules[words[0]].secret else (words, text))
-            for words, text, position in at.state.trail
+            for words, text, position in at.state.history()(0)
         ]
 
     def step(session: Session, seed: int, number: int) -> None:

@@ -43,3 +43,11 @@ def test_our_games_leave_every_shared_verb_free(tmp_path, game):
             for verb in EVENING_VERBS:
                 for args in ((), (at.players[0], "3"), ("Doom", "by=1")):
                     assert at.as_shared(Command((verb, *args), seat)), (seat, verb, args)
+
+
+@pytest.mark.parametrize("game", [*catalog.PACKAGES, "kuhn_poker"])
+def test_the_prefix_of_a_shared_command_works_in_every_game(tmp_path, game):
+    with Session.create(tmp_path / "save", game) as session:
+        assert session.do("tray roll 2d6", dice=[4, 5]).rolls[0].total == 9
+        session.do("tray track Doom 3"), session.do("tray note Hm.")
+        assert (session.trackers(), session.log()[-1].text) == ({"Doom": 3}, "Note: Hm.")

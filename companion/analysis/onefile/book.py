@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,24 +15,31 @@ from zipfile import BadZipFile
 import numpy as np
 
 from companion.analysis.onefile.graph import Reporter, quiet
-from companion.analysis.onefile.search import Search, position_in
+from companion.analysis.onefile.search import position_in
 from companion.core.files import data_folder
 from companion.core.game import View, Words
+from companion.core.writing import aside
+from companion.play.onefile.faults import OffBook
 from companion.play.onefile.game import OneFileGame
+from companion.play.onefile.loading import has_strayed
 from companion.play.onefile.machine import Machine
 
 if TYPE_CHECKING:
     from companion.analysis.onefile.solving import Solution
 
-_FORMAT, _BOOKS_KEPT, _WORTH_KEEPING = 1, 8, 5000
-_WHOLE = re.compile(r"Fraction\((-?\d+), 1\)|(?<=\d)\.0\b")
+_FORMAT, _BOOKS_KEPT, _WORTH_KEEPING = 2, 8, 5000
+#: Text in quotes comes first, so that it is passed over whole.
+_WHOLE = re.compile(
+    r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|Fraction\((-?\d+), 1\)|(?<=\d)\.0\b|True|False"""
+)
+_TRUTHS = {"True": "1", "False": "0"}
 
 
 def _key(known: object) -> bytes:
     """Equal numbers must give equal keys, and a save may hand back 1 for True, 1.0 or a fraction."""
-    text = repr(known).replace("True", "1").replace("False", "0")
-    if "." in text or "F" in text:
-        text = _WHOLE.sub(lambda match: match[1] or "", text)
+    text = repr(known)
+    if "." in text or "F" in text or "T" in text:
+        text = _WHOLE.sub(lambda match: match[1] or match[2] or _TRUTHS.get(match[0], ""), text)
     return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
 
 
@@ -83,10 +89,8 @@ def _file(game: OneFileGame, machine: Machine) -> Path | None:
 def _keep(book: Book, file: Path) -> None:
     """It only saves time, so a folder that cannot be written is no fault."""
     with suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=file.parent, suffix=".npz", delete=False) as draft:
+        with aside(file) as draft:
             np.savez(draft, **book._asdict())
-        Path(draft.name).replace(file)
         for old in sorted(file.parent.glob("*.npz"), key=lambda path: path.stat().st_mtime)[:-_BOOKS_KEPT]:
             old.unlink()
 
@@ -107,7 +111,7 @@ def book_of(game: OneFileGame, machine: Machine, report: Reporter = quiet) -> Bo
         from companion.analysis.onefile.solving import solve_machine
 
         shelf.append(_written(solve_machine(machine, report)))
-        if file and len(shelf[0].keys) > _WORTH_KEEPING:
+        if file and len(shelf[0].keys) > _WORTH_KEEPING and not has_strayed(game):
             _keep(shelf[0], file)
     return shelf[0]
 
@@ -143,4 +147,4 @@ class Best:
             return moves[0]
         if found := advice(self.game.machine(self.tables, self.players), self.book, view, moves):
             return luck.choices(moves, found[0])[0]
-        return Search(self.game, self.tables, self.players)(view, moves, luck)
+        raise OffBook("Perfect play is not known here: an override or an edit has led where play never does.")

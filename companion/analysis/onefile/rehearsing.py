@@ -5,6 +5,7 @@ from random import Random
 from companion.core.chance import SeededChance
 from companion.core.files import load_tables
 from companion.play.onefile.game import OneFileGame
+from companion.play.onefile.giveaways import sealed_after
 from companion.play.onefile.machine import MAX_MOVES
 from companion.play.onefile.replaying import check_steady
 
@@ -20,11 +21,14 @@ def rehearse(game: OneFileGame) -> list[str]:
         check_steady(machine)
         for _ in range(_GAMES):
             position, _ = machine.start(chance)
+            sealed = False
             for _ in range(MAX_MOVES):
+                machine.check_size(position)
                 game.codec.write(position)
                 if machine.result(position) is not None:
                     break
                 move = luck.choice(machine.moves(position))
+                sealed = sealed_after(machine, position, move, sealed)
                 position, _ = machine.play(position, move, chance)
                 made.add(move.name)
                 moves_made += 1

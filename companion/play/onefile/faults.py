@@ -41,6 +41,10 @@ class GameFileError(CompanionError):
         return type(self), (self.problem, self.file, self.line)
 
 
+class OffBook(Refusal):
+    """With something hidden, best play is known only where the rules alone can lead."""
+
+
 class _Endless(Exception):
     pass
 

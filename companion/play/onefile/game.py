@@ -4,15 +4,17 @@ import inspect
 import re
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from random import Random
 from typing import Any
 
-from companion.core.chance import Chance
+from companion.core.chance import Chance, SeededChance
 from companion.core.commands import Command, Field, Option
+from companion.core.defaults import DIALS
 from companion.core.dials import dials, written
 from companion.core.errors import Refusal, TableError
 from companion.core.events import GM, Event, public
@@ -24,12 +26,13 @@ from companion.core.words import counted, listed
 from companion.play.onefile import overriding, seating, telling
 from companion.play.onefile.blueprint import Blueprint
 from companion.play.onefile.faults import GameFileError, blamed, fault_in
+from companion.play.onefile.giveaways import sealed_after
 from companion.play.onefile.machine import Machine, Move, Sighting, find_move, spoken
 from companion.play.onefile.packing import Packed
 from companion.play.onefile.replaying import check_steady
-from companion.play.onefile.state import Codec, Footprint, State
+from companion.play.onefile.sources import Sources
+from companion.play.onefile.state import Codec, Footprint, Recall, State
 
-DIALS = "rules.toml"
 #: The bots that every one-file game has.
 SHARED_BOTS = ("random", "search", "best")
 _NAMES = ("Ilse", "Marlow", "Odile", "Tancred", "Wren", "Zofia")
@@ -41,8 +44,15 @@ class SeatView(dict[str, Any]):
     #: From 0. `None` for the GM and the public.
     seat: int | None = None
     tables: Any = None
-    #: Where something is hidden: all that this seat has seen, oldest first.
-    sightings: tuple[Sighting, ...] = ()
+    recall: Callable[[], tuple[Sighting, ...]] = tuple
+
+    @cached_property
+    def sightings(self) -> tuple[Sighting, ...]:
+        """Where something is hidden: all that this seat has seen, oldest first."""
+        return self.recall()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"seat": self.seat, "tables": self.tables, "sightings": self.sightings}
 
     def __getattr__(self, name: str) -> Any:
         if name not in self:
@@ -72,14 +82,17 @@ class _FileBot:
 
 class OneFileGame(Game[Any, State]):
     roster_columns = (Field("player", "Player", high=MAX_NAME),)
+    plays_in_rounds = False
 
     def __init__(self, blueprint: Blueprint, name: str = "", digest: str | None = None) -> None:
         self.blueprint, rules = blueprint, blueprint.rules
         words = re.sub(r"(?<=[a-z])(?=[A-Z0-9])|_", " ", rules.__name__)
         self.title = re.sub(r" (The|Of|And|In|To)(?= )", lambda small: small[0].lower(), words)
         self.name = name or self.title.lower().replace(" ", "_")
-        #: Which version of its file this is: empty for a shipped example, and `None` with no file.
+        #: Which version of its files this is: empty for a shipped example, and `None` with no file.
         self.digest = digest
+        #: The files that it was run from, unless Python imported it.
+        self.sources: Sources | None = None
         about = vars(rules).get("__doc__") or (digest is not None and blueprint.names.get("__doc__"))
         #: The rules in words, as far as the file gives them.
         self.about = inspect.cleandoc(about or "")
@@ -178,13 +191,14 @@ class OneFileGame(Game[Any, State]):
     def _set_up(self, machine: Machine, state: State, chance: Chance, heading: str) -> list[Event]:
         rolled = telling.RollMark(chance)
         position, text = machine.start(chance)
-        state.trail = []
+        state.trail, state.trail_start, state.imagined, state.sealed = [], 0, {}, False
         ending = self._arrive(machine, state, Footprint((), text, position))
-        return [telling.opening(machine, heading, text, rolled.since()), *ending]
+        return [telling.opening(machine, heading, text, rolled.since(self.blueprint.rules.setup)), *ending]
 
     def _arrive(self, machine: Machine, state: State, step: Footprint) -> list[Event]:
+        machine.check_size(step.position)
         payoffs, _ = _outlook(machine, step.position)
-        machine.check_untouched()
+        machine.check_constants()
         state.position = step.position
         if self.blueprint.has_secrets:
             state.trail.append(step)
@@ -250,12 +264,14 @@ class OneFileGame(Game[Any, State]):
         machine, move = self._machine(tables, state), self._move(tables, state, command)
         mover, rolled = state.players[state.position[0]], telling.RollMark(chance)
         try:
+            sealed = sealed_after(machine, state.position, move, state.sealed)
             position, text = machine.play(state.position, move, chance)
+            rolls = rolled.since(self.blueprint.moves[move.name].function)
             ending = self._arrive(machine, state, Footprint(move, text, position))
         except GameFileError as error:
             raise self.discreet(error, command.seat) from None
-        state.moves_made += 1
-        return [*telling.moved(machine, state.players, mover, move, text, rolled.since()), *ending]
+        state.moves_made, state.sealed = state.moves_made + 1, sealed
+        return [*telling.moved(machine, state.players, mover, move, text, rolls), *ending]
 
     def discreet(self, error: GameFileError, seat: str) -> GameFileError:
         """An error's details may hold what is hidden, so a player learns only where it is."""
@@ -271,9 +287,8 @@ class OneFileGame(Game[Any, State]):
         payoffs, _ = _outlook(machine, state.position)
         view["result"] = None if payoffs is None else list(payoffs)
         view.seat, view.tables = index, tables
-        if state.trail and index is not None:
-            steps = pairwise([None, *state.trail])
-            view.sightings = tuple(_sighting(machine, index, before, step) for before, step in steps)
+        if self.blueprint.has_secrets and index is not None:
+            view.recall = partial(sightings, machine, index, state.history())
         return view
 
     def worded(self, tables: Any, view: View) -> View:
@@ -288,13 +303,21 @@ class OneFileGame(Game[Any, State]):
         position = machine.position(
             overriding.with_value(machine.fields(state.position), key, value, self.codec)
         )
+        state.sealed = True  # The GM may have put a secret choice in place.
         try:
             return self._arrive(machine, state, Footprint((), "", position))
         except GameFileError as error:
             raise Refusal(f"The rules cannot go on from there. {error}") from None
 
     def adopt(self, tables: Any, state: State) -> None:
-        _outlook(self._machine(tables, state), state.position)
+        check_steady(machine := self._machine(tables, state))
+        _outlook(machine, state.position)
+
+    def try_moves(self, tables: Any, state: State) -> None:
+        """Make each kind of move that is open, in thought, to meet a mistake before play does."""
+        machine = self._machine(tables, state)
+        for move in {move.name: move for move in self.moves(tables, state, GM)}.values():
+            _outlook(machine, machine.play(state.position, move, SeededChance(0))[0])
 
     def status(self, tables: Any, state: State) -> str:
         payoffs, _ = _outlook(self._machine(tables, state), state.position)
@@ -319,9 +342,18 @@ def _outlook(machine: Machine, position: Packed) -> tuple[tuple[Fraction, ...] |
     return payoffs, tuple(machine.moves(position)) if payoffs is None else ()
 
 
+def sightings(machine: Machine, seat: int, history: Recall, since: int = 0) -> tuple[Sighting, ...]:
+    """What a seat has seen, but for the first `since` steps."""
+    steps: list[Any] = history(since - 1) if since else [None, *history(0)]
+    return tuple(_sighting(machine, seat, before, step) for before, step in pairwise(steps))
+
+
 @lru_cache(maxsize=4096)
 def _sighting(machine: Machine, seat: int, before: Footprint | None, step: Footprint) -> Sighting:
-    offered = _outlook(machine, before.position)[1] if before and step.words else ()
+    offered: tuple[Move, ...] = ()
+    if before and step.words:
+        with suppress(GameFileError):  # Edited rules may fail on a position of the past.
+            _, offered = _outlook(machine, before.position)
     move = next((move for move in offered if move == step.words), None)
     # Under edited rules, a move of the past may no longer be one. What it said might then be a secret.
     text = step.text if move or not step.words else ""

@@ -1,63 +1,92 @@
 """Running a game's file. Only the catalog calls this, and only for a file that its user has chosen."""
 
-import hashlib
-import linecache
 import random
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from companion.core.errors import Refusal
-from companion.core.sheets import read_bytes
 from companion.play.onefile import stray_luck
+from companion.play.onefile.beside import GLOBAL, Beside
 from companion.play.onefile.blueprint import Blueprint
-from companion.play.onefile.faults import GAME_FILES, GameFileError, blamed, start_watchdog
+from companion.play.onefile.faults import GameFileError, blamed, is_authors, start_watchdog
 from companion.play.onefile.game import OneFileGame
 from companion.play.onefile.rules import Rules
+from companion.play.onefile.sources import Sources
 
-CALLS_RULES = True
-
-
-def digest_of(source: bytes) -> str:
-    """The same for a file whose line endings have been changed on its way."""
-    return hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()[:32]
+#: The latest version that was run from each file.
+_latest: dict[tuple[Path, bool], OneFileGame] = {}
 
 
 def load_file(path: Path, *, shipped: bool = False) -> OneFileGame:
+    """The game as its files now are. It is run again only if one of them has changed."""
     if not path.is_file():
         raise Refusal(f"There is no game file {path}.")
-    return load_source(read_bytes(path), str(path.resolve()), shipped=shipped)
+    file = path.resolve()
+    game = _latest.get((file, shipped))
+    if not (game and game.sources and game.sources.is_at(file)) or has_strayed(game):
+        game = _latest[file, shipped] = load_new(Sources.gather(file), shipped=shipped)
+    return game
 
 
-@lru_cache(maxsize=64)
-def load_source(source: bytes, file: str, *, shipped: bool = False) -> OneFileGame:
-    module = ModuleType(f"companion_game_{digest_of(source)}")
-    module.__file__ = file
-    GAME_FILES.add(file)
-    start_watchdog()
-    linecache.checkcache(file)
-    # Listed only while it loads: what has no module to be imported from is sent to workers whole.
-    sys.modules[module.__name__], luck = module, random.getstate()
+def has_strayed(game: OneFileGame) -> bool:
+    """Whether a game has used anything that its digest does not cover. Nothing of it may then be reused."""
+    return bool((beside := game.blueprint.names.get(GLOBAL)) and beside.has_strayed)
+
+
+def load_new(sources: Sources, *, shipped: bool = False) -> OneFileGame:
+    """Run a version for the first time. Whatever else it reads as it loads becomes part of it."""
+    file, before = sources.file, set(sys.modules)
+    beside = Beside(sources, file)
+    beside.read = read = set[str]()
     try:
-        code = compile(source, file, "exec", dont_inherit=True)
-        exec(code, vars(module))
-        if random.getstate() != luck:
-            stray_luck.refuse_in_code(code, vars(module), loading=True)
-        blueprint = Blueprint(rules_in(vars(module), file))
-        game = OneFileGame(blueprint, Path(file).stem, "" if shipped else digest_of(source))
-        # Types that are written as text can be looked up only now. Solving needs no codec.
-        with suppress(GameFileError):
-            _ = game.codec
+        game = _run(beside)
+    finally:
+        beside.read = None
+        read.update(_take_back(sys.modules.keys() - before, file.parent))
+    if not read <= sources.files.keys():
+        beside.sources = Sources.gather(file, read, sources.files[file.name])
+    game.sources, game.digest = beside.sources, "" if shipped else beside.sources.digest
+    return game
+
+
+def load_kept(sources: Sources, home: Path) -> OneFileGame:
+    """Run a kept copy, which takes its file to be `home`."""
+    game = _run(Beside(sources, home))
+    game.sources, game.digest = sources, sources.digest
+    return game
+
+
+def _run(beside: Beside) -> OneFileGame:
+    file, luck = beside.sources.file, random.getstate()
+    start_watchdog()
+    try:
+        with beside.listed():
+            module, code = beside.run(file.stem, file.name)
+            if random.getstate() != luck:
+                stray_luck.refuse_in_code(code, vars(module), loading=True)
+            game = OneFileGame(Blueprint(rules_in(vars(module), str(file))), file.stem, "")
+            # Types that are written as text can be looked up only now. Solving needs no codec.
+            with suppress(GameFileError):
+                _ = game.codec
     except (Exception, SystemExit) as error:
         fault = blamed(error)
-        raise fault if getattr(fault, "file", "") else GameFileError(str(fault), file) from None
-    finally:
-        del sys.modules[module.__name__]
+        raise fault if getattr(fault, "file", "") else GameFileError(str(fault), str(file)) from None
     return game
+
+
+def _take_back(modules: Iterable[str], folder: Path) -> list[str]:
+    """Neighbours that the game got from `importlib`, which would otherwise never read them again."""
+    names = []
+    for module in modules:
+        file = Path(getattr(sys.modules.get(module), "__dict__", {}).get("__file__") or "")
+        if file.suffix == ".py" and file.is_relative_to(folder) and is_authors(str(file)):
+            names.append(file.relative_to(folder).as_posix())
+            del sys.modules[module]
+    return names
 
 
 def rules_in(names: Mapping[str, Any], file: str) -> type[Rules]:

@@ -7,17 +7,21 @@ from numbers import Real
 from typing import Any, NamedTuple, Self, TypeVar
 
 from companion.core.chance import Chance
+from companion.core.commands import MAX_TEXT
 from companion.core.errors import Refusal
+from companion.core.footprint import Footprint
 from companion.core.names import fold
 from companion.core.words import counted
 from companion.play.onefile.blueprint import Blueprint
 from companion.play.onefile.faults import GameFileError, blamed, fault_in, start_watchdog
-from companion.play.onefile.packing import Packed, can_pack, freeze, thaw
+from companion.play.onefile.packing import Packed, can_pack, freeze, size_of, thaw
 
 CALLS_RULES = True
 #: A game that is still going after this many moves is taken never to end.
 MAX_MOVES = 10_000
-MAX_CHOICES = 10_000
+MAX_CHOICES, MAX_CHOICE_TEXT = 10_000, 200
+#: What the fields may hold together, in values and characters.
+MAX_SIZE = 500_000
 Payoffs = tuple[Fraction, ...]
 W = TypeVar("W", bound=tuple[str, ...])
 
@@ -101,6 +105,7 @@ class Machine:
         self._hidden = [at for at, name in enumerate(blueprint.fields) if name in blueprint.hidden]
         self._own = [at for at, name in enumerate(blueprint.fields) if name in blueprint.own]
         self._tables_were = copy.deepcopy(tables)
+        self._reach: Footprint | None = None
         start_watchdog()
 
     def state(self, position: Packed) -> Any:
@@ -131,7 +136,7 @@ class Machine:
             text = setup(state, self.tables, chance)
         except (Exception, SystemExit) as error:
             raise blamed(error, setup) from None
-        return self.pack(state, setup), "" if text is None else str(text)
+        return self.pack(state, setup), "" if text is None else _said(text, setup)
 
     def play(self, position: Packed, move: Move, chance: Chance) -> tuple[Packed, str]:
         """The position after a legal move, and what its rule said."""
@@ -147,7 +152,7 @@ class Machine:
                 text = rule(state, self.tables, chance, move.choice)
         except (Exception, SystemExit) as error:
             raise blamed(error, rule) from None
-        return self.pack(state, rule), "" if text is None else str(text)
+        return self.pack(state, rule), "" if text is None else _said(text, rule)
 
     def result(self, position: Packed) -> Payoffs | None:
         return self.result_of(self.state(position))
@@ -209,6 +214,8 @@ class Machine:
 
     def _new_move(self, name: str, choice: Any) -> Move:
         rule = self._rules[name].function
+        if size_of(choice, MAX_CHOICE_TEXT) > MAX_CHOICE_TEXT:
+            raise fault_in(rule, f"a choice has at most {MAX_CHOICE_TEXT} values and characters.")
         try:
             move = Move(name, (choice,) if choice is None else choice)
         except TypeError:
@@ -225,8 +232,35 @@ class Machine:
     def endless(self, evidence: str = f"it was still going after {MAX_MOVES:,} moves") -> GameFileError:
         return fault_in(self._result, f"this game seems never to end: {evidence}.")
 
+    def check_size(self, position: Packed) -> None:
+        """Refuse a position that would swell every later step of a save, and every page."""
+        if size_of(position, MAX_SIZE) > MAX_SIZE:
+            sizes = dict(zip(self.blueprint.fields, position, strict=True))
+            name = max(sizes, key=lambda name: size_of(sizes[name], MAX_SIZE))
+            problem = (
+                f"{name} has grown too large. All fields hold at most {MAX_SIZE:,} values and characters."
+            )
+            raise self.blueprint.fault(name, problem)
+
+    def watch_globals(self) -> None:
+        """Note all that the rules can reach outside the state, for `check_untouched`."""
+        rules = self.blueprint.rules
+        parts = (part for rule in self._rules.values() for part in (rule.function, rule.when, rule.choices))
+        self._reach = Footprint(rules, rules.setup, rules.result, *parts)
+
     def check_untouched(self) -> None:
-        """Refuse rules that have kept something outside the state."""
+        """Refuse rules that have kept anything at all outside the state. An exact answer needs that."""
+        self.check_constants()
+        if self._reach and (changed := self._reach.changed()):
+            name = max(name for _, name in changed)
+            problem = (
+                f"a rule changes {name or 'something'} outside the fields, which saves, undo and odds "
+                "know nothing of. Make it a field, or to remember a result use functools.cache."
+            )
+            raise self.blueprint.fault(name or self.blueprint.rules.__name__, problem)
+
+    def check_constants(self) -> None:
+        """Refuse rules that have changed a dial, or a constant of their class."""
         self.blueprint.check_constants()
         for name, was in self._tables_were:
             if getattr(self.tables, name) != was:
@@ -294,6 +328,15 @@ class Machine:
         for name, value in fields.items():
             setattr(state, name, value)
         return self.pack(state)
+
+
+def _said(answer: object, rule: Any) -> str:
+    # Measured before it is made into text, which for a long list takes far more room.
+    if type(answer) is str or size_of(answer, MAX_TEXT) <= MAX_TEXT:
+        text = str(answer)
+        if len(text) <= MAX_TEXT:
+            return text
+    raise fault_in(rule, f"what this returns goes in the log, so it has at most {MAX_TEXT:,} characters.")
 
 
 def _exact(payoff: Any) -> Fraction:

@@ -11,6 +11,8 @@ from pydantic import BaseModel
 
 #: A position: `turn`, then each field in the order of its declaration.
 Packed = tuple[Any, ...]
+#: In bits. JSON readers refuse a number that is much longer.
+_LONGEST_NUMBER = 10_000
 _ATOMS = (int, str, bool, float, Fraction, NoneType)
 
 
@@ -57,6 +59,21 @@ def thaw(value: Any) -> Any:
         return getattr(kind, "_make", kind)(map(thaw, items))
     pairs = {thaw(key): thaw(item) for key, item in items}
     return kind(pairs) if issubclass(kind, dict) else kind(**pairs)
+
+
+def size_of(value: Any, limit: int) -> int:
+    """The values and characters in a value. Counting stops past `limit`."""
+    size, pending = 0, [value]
+    while pending and size <= limit:
+        item = pending.pop()
+        if type(item) is int:
+            size += limit + 1 if item.bit_length() > _LONGEST_NUMBER else 0
+        elif isinstance(item, str | bytes):
+            size += len(item)
+        elif isinstance(item, tuple | list | set | frozenset | dict):
+            size += len(item)
+            pending += item if size <= limit else ()
+    return size
 
 
 def _is_atom(kind: Any) -> bool:

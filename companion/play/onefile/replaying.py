@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import lru_cache, partial
 from random import Random
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from companion.core.chance import SeededChance
 from companion.core.errors import CompanionError
 from companion.play.onefile.faults import fault_in
+from companion.play.onefile.giveaways import sealed_after
 from companion.play.onefile.machine import Machine, Move
 from companion.play.onefile.packing import Packed
 
@@ -35,23 +35,29 @@ def _step(machine: Machine, position: Packed | None, move: Move | None, seed: in
 def _random_play(machine: Machine) -> Iterator[_Call]:
     rules, moves = machine.blueprint.rules, machine.blueprint.moves
     luck, end = Random(0), time.process_time() + _SECONDS
-    position, move = None, None
-    # Any other mistake is told where play really meets it.
-    with suppress(CompanionError):
-        for seed in range(_STEPS):
+    position, move, sealed = None, None, False
+    for seed in range(_STEPS):
+        if position and move:
+            sealed = sealed_after(machine, position, move, sealed)
+        try:
             step = partial(_step, machine, position, move, seed)
             yield _Call(moves[move.name].function if move else rules.setup, step, position := step())
+            machine.check_size(position)
             yield _Call(rules.result, partial(machine.result, position), payoffs := machine.result(position))
             move = None if payoffs else luck.choice(machine.moves(position))
-            if time.process_time() > end:
-                return
+        except CompanionError:  # Any other mistake is told where play really meets it.
+            return
+        sealed = sealed and not payoffs
+        if time.process_time() > end:
+            return
 
 
 @lru_cache(maxsize=16)
 def check_steady(machine: Machine) -> None:
-    """Refuse rules that depend on more than the fields, the dials and the dice."""
+    """Refuse rules that depend on more than the fields, the dials and the dice, or give a secret away."""
+    machine.watch_globals()
     calls = list(_random_play(machine))
-    machine.check_untouched()
+    machine.check_constants()
     # Backwards, since a counter that runs in a circle might be where it was at first.
     for call in reversed(calls):
         if call.again() != call.gave:

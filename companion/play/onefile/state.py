@@ -7,7 +7,7 @@ from operator import or_
 from types import UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 
-from pydantic import PlainSerializer, PlainValidator, TypeAdapter, ValidationError, create_model
+from pydantic import Field, PlainSerializer, PlainValidator, TypeAdapter, ValidationError, create_model
 
 from companion.core.game import Record, Words
 from companion.play.onefile.blueprint import HOLDS, Blueprint
@@ -21,6 +21,14 @@ class Footprint(NamedTuple):
     position: Packed
 
 
+#: Gives the trail from one of its places on.
+Recall = Callable[[int], list[Footprint]]
+
+
+def _no_trail(since: int) -> list[Footprint]:
+    return []
+
+
 class State(Record):
     players: list[str]
     position: Packed
@@ -29,8 +37,33 @@ class State(Record):
     #: Whether real dice reach the bots' rolls too.
     bots_take_dice: bool = False
     moves_made: int
-    #: Only where something is hidden: every step so far, since a bot knows all that its seat has seen.
+    #: Whether the latest secret move has kept its secret, so that the next may open it.
+    sealed: bool = True
+    #: Values that an edited file had no place for, as JSON, in case a later version has.
+    set_aside: dict[str, Any] = Field({})
+    #: Only where something is hidden: the latest steps, since a bot knows all that its seat has seen.
     trail: list[Footprint]
+    #: How many came before those. They are in the save's earlier steps, from which `recall` reads them.
+    trail_start: int = 0
+    recall: Recall = Field(_no_trail, exclude=True)
+    #: For each `search` bot: how much of the trail it has seen, and the positions that it imagined from that.
+    imagined: dict[str, tuple[int, list[Any]]] = Field({})
+
+    @property
+    def trail_length(self) -> int:
+        return self.trail_start + len(self.trail)
+
+    def leave_trail(self, recall: Recall) -> None:
+        """A save holds the trail so far, so its next step needs only what is added."""
+        self.trail_start, self.trail, self.recall = self.trail_length, [], recall
+
+    def history(self) -> Recall:
+        """The way to get the trail as it is at this moment. Most bots and all pages never ask."""
+        recall, start, trail, length = self.recall, self.trail_start, self.trail, len(self.trail)
+        return lambda since: [
+            *(recall(since) if since < start else ()),
+            *trail[max(0, since - start) : length],
+        ]
 
 
 def _with_text_keys(kind: Any) -> Any:
@@ -80,8 +113,8 @@ class Codec:
     def read_field(self, name: str, written: Any) -> Any:
         return self._types[name].validate_python(written)
 
-    def read(self, written: Any) -> Packed:
-        """A field that the file has gained since takes its default."""
+    def read(self, written: Any, *, strict: bool = True) -> Packed:
+        """A field that is not given takes its default. So does one of another type, unless `strict`."""
         if not isinstance(written, dict):
             raise ValueError("this is no position")
         state = self._blueprint.fresh(0)
@@ -90,18 +123,20 @@ class Codec:
                 setattr(state, name, self.read_field(name, written[name]))
             except ValidationError:
                 problem = f"the save has {written[name]!r:.80} for {name}, which is not of this type."
-                raise self._blueprint.fault(name, problem) from None
+                if strict:
+                    raise self._blueprint.fault(name, problem) from None
         return self._blueprint.pack(state)
 
-    def state_type(self) -> type[State]:
-        def read_trail(steps: list[Any]) -> list[Footprint]:
-            return [Footprint(tuple(words), text, self.read(at)) for words, text, at in steps]
+    def read_trail(self, steps: list[Any]) -> list[Footprint]:
+        """They may have been made under another version of the rules."""
+        return [Footprint(tuple(words), text, self.read(at, strict=False)) for words, text, at in steps]
 
+    def state_type(self) -> type[State]:
         def write_trail(steps: list[Footprint]) -> list[Any]:
             return [[words, text, self.write(at)] for words, text, at in steps]
 
         def field(read: Callable[[Any], Any], write: Callable[[Any], Any]) -> Any:
             return Annotated[Any, PlainValidator(read), PlainSerializer(write)], ...
 
-        position, trail = field(self.read, self.write), field(read_trail, write_trail)
+        position, trail = field(self.read, self.write), field(self.read_trail, write_trail)
         return create_model("State", __base__=State, position=position, trail=trail)

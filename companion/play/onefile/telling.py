@@ -5,15 +5,19 @@ from fractions import Fraction
 from typing import Any
 
 from companion.core.chance import Chance, Roll
+from companion.core.commands import MAX_TEXT
 from companion.core.events import Event, private, public
 from companion.core.game import View
 from companion.core.numbers import decimal_text
 from companion.core.words import listed
 from companion.play.onefile.blueprint import Blueprint
+from companion.play.onefile.faults import fault_in
 from companion.play.onefile.machine import Machine, Move
 
 #: The keys of a view that are not fields of the game.
 NOT_FIELDS = ("turn", "players", "played_by", "result")
+#: For one move, since a save keeps each.
+MAX_ROLLS = 10_000
 
 
 class RollMark:
@@ -23,8 +27,13 @@ class RollMark:
         self._rolls: list[Roll] = getattr(chance, "rolls", [])
         self._before = len(self._rolls)
 
-    def since(self) -> list[Roll]:
-        return self._rolls[self._before :]
+    def since(self, rule: object) -> list[Roll]:
+        rolls = self._rolls[self._before :]
+        if len(rolls) > MAX_ROLLS:
+            raise fault_in(rule, f"a move makes at most {MAX_ROLLS:,} rolls and draws.")
+        if any(len(roll.request.label) > MAX_TEXT for roll in rolls):
+            raise fault_in(rule, f"a roll’s label has at most {MAX_TEXT:,} characters.")
+        return rolls
 
 
 def _shown(machine: Machine, rolls: Sequence[Roll]) -> list[Roll]:
@@ -43,7 +52,7 @@ def _with_dice(line: str, text: str, rolls: Sequence[Roll]) -> str:
     if not rolls or (len(rolls) == 1 and _reading(rolls[0]) in text.split()):
         return _sentence(line)
     dice = "; ".join(f"{label}: {', '.join(readings)}" for label, readings in by_label.items())
-    return f"{line.removesuffix('.')} ({dice})."
+    return f"{line.removesuffix('.')} ({dice[:MAX_TEXT]}{'…' * (len(dice) > MAX_TEXT)})."
 
 
 def _sentence(line: str) -> str:

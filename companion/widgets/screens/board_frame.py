@@ -31,14 +31,19 @@ class BoardFrame(Panel):
         self._desk = Desk(session, seat, admitted=self._admitted)
         if self._desk.seat == GM:
             raise Refusal("A board is for a player or the public. The GM has the console.")
-        self._board: SeatPanel = seat_panel(self._desk, "Board")
-        self._tabs = {"game": "Game", "log": "Log"} | ({} if self._board.shows_tray else {"dice": "Dice"})
-        self._tabs["handouts"] = "Handouts"
+        self._take_up_game()
         self._evening, self._handouts = SeatEvening(self._desk), HandoutsPanel(self._desk)
         self._log = LogPanel(self._desk)
         self._tray: PlayerTray | None = None
         # Only a player's own link says that it is they who look.
         self._missed = MissedPanel(session, self._desk) if token and self._desk.seat != PUBLIC else None
+
+    def _take_up_game(self) -> None:
+        """Make all that depends on the rules, whose version may change while the page is open."""
+        self._board: SeatPanel = seat_panel(self._desk, "Board")
+        self._game = self._desk.game
+        self._tabs = {"game": "Game", "log": "Log"} | ({} if self._board.shows_tray else {"dice": "Dice"})
+        self._tabs["handouts"] = "Handouts"
 
     @classmethod
     def for_token(cls, token: str) -> Self:
@@ -53,8 +58,11 @@ class BoardFrame(Panel):
         if self._closed_because:
             return self._why_closed() != self._closed_because
         try:
-            # The panels wait for the next frame, as the step may have taken their seat away.
-            return self._desk.is_ahead_of_page() or self._evening.tick() | self._board.tick()
+            changed = self._desk.is_ahead_of_page()
+            # The panels cannot go on if a step has taken away their seat, or their rules.
+            if self._desk.game is not self._game or (changed and not self._desk.admitted()):
+                return True
+            return self._evening.tick() | self._board.tick() | changed
         except LostSave:
             return True
 
@@ -82,6 +90,8 @@ class BoardFrame(Panel):
             subtitle = "No seat" if reason == NO_SEAT else "Closed"
             return [masthead(title, subtitle), h.main(".page")[parts.notice(reason, "warn")]]
         desk.begin_frame()
+        if desk.game is not self._game:
+            self._take_up_game()
         shared = desk.seat == PUBLIC
         tab, tabs = ("game", None) if shared else controls.tabs("tab", self._tabs)
         return [

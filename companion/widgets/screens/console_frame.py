@@ -7,12 +7,14 @@ import htpy as h
 
 from companion.core.errors import CompanionError, LostSave
 from companion.core.events import GM
+from companion.play.onefile.game import OneFileGame
 from companion.saves import Session, library
 from companion.saves.copies import Overwritten
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.masthead import masthead
 from companion.widgets.kit.page import Panel, current
 from companion.widgets.screens.by_post import ByPostPanel
+from companion.widgets.screens.onefile.editing import EditsPanel
 from companion.widgets.screens.recovery import problem_of, trouble_card
 from companion.widgets.screens.seats import SeatsPanel
 from companion.widgets.screens.supplied import seat_panel
@@ -40,16 +42,23 @@ class ConsoleFrame(Panel):
         library.give_own_links(session)
         self._trouble: LostSave | None = None
         self._desk = Desk(session, GM)
-        self._console: SeatPanel = seat_panel(self._desk, "Console")
-        own = {"dice": self._console.shows_tray, "table": self._console.shows_evening}
-        self._tabs = {tab: label for tab, label in _TABS.items() if not own.get(tab)}
         self._log = LogPanel(self._desk, 12)
         self._panels: dict[str, Panel] = {
-            "game": self._console,
             "seats": SeatsPanel(session),
             "post": ByPostPanel(session, self._desk),
             "tools": ToolsPanel(session, self._desk),
         }
+        self._take_up_game()
+
+    def _take_up_game(self) -> None:
+        """Make all that depends on the rules, whose version may change while the page is open."""
+        self._console: SeatPanel = seat_panel(self._desk, "Console")
+        self._game, self._panels["game"] = self._desk.game, self._console
+        own = {"dice": self._console.shows_tray, "table": self._console.shows_evening}
+        self._tabs = {tab: label for tab, label in _TABS.items() if not own.get(tab)}
+        self._edits: EditsPanel | None = None
+        if isinstance(self._game, OneFileGame):
+            self._edits = EditsPanel(self.session.path, self.session.versions, self._desk)
 
     def tick(self) -> bool:
         before, self._trouble = self._trouble, self._find_trouble()
@@ -58,7 +67,9 @@ class ConsoleFrame(Panel):
         if self._is_lost():
             return False
         changed = self._desk.is_ahead_of_page()
-        return self._console.tick() or changed
+        if self._desk.game is not self._game:
+            return True
+        return self._console.tick() | bool(self._edits and self._edits.tick()) | changed
 
     def explain(self, error: CompanionError) -> str:
         return problem_of(error) if isinstance(error, LostSave) else str(error)
@@ -83,6 +94,8 @@ class ConsoleFrame(Panel):
             bar = masthead(self.session.title, "This game cannot go on as it is", home=self._home)
             return [bar, h.main(".page.narrow")[way_back]]
         self._desk.begin_frame()
+        if self._desk.game is not self._game:
+            self._take_up_game()
         self._desk.looking_as = self._console.looking_as()
         tab, tabs = controls.tabs("tab", self._tabs)
         if tab not in self._panels:
@@ -100,14 +113,19 @@ class ConsoleFrame(Panel):
         # The evening's screen is as wide as the page, and has a log of its own.
         is_evening = tab == "table" or (tab == "game" and self._console.shows_evening)
         pinned_time = countdown(self.session) if is_evening else None
-        body = h.div(".stack", data_key=tab)[pinned, pinned_time, current().guarded(self._panels[tab].render)]
+        edited = current().guarded(self._edits.render) if self._edits else None
+        as_they_were = current().guarded(self._edits.way_back) if self._edits and tab == "game" else None
+        panel = current().guarded(self._panels[tab].render)
+        body = h.div(".stack", data_key=tab)[pinned, pinned_time, panel, as_they_were]
         # The screen is turned to the players when they scan their codes, and the log holds secrets.
         side = (
             None if tab == "seats" or is_evening else h.aside(".stack")[countdown(self.session), self._side()]
         )
-        return h.div(data_scope=self.session.path.name)[
+        return h.div[
             bar,
-            h.main(".page")[way_back, self._desk.unfinished_roll(), tabs, h.div(".with-side")[body, side]],
+            h.main(".page")[
+                way_back, edited, self._desk.unfinished_roll(), tabs, h.div(".with-side")[body, side]
+            ],
         ]
 
     def _actions(self) -> list[h.Node]:

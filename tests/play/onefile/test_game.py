@@ -14,11 +14,6 @@ GAMES = Path(__file__).with_name("games")
 PIG = (bundled("notebooks") / "own-game" / "games" / "pig.py").read_text(encoding="utf-8")
 
 
-@pytest.fixture(autouse=True)
-def _elsewhere(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def write(source, name="mine.py"):
     Path(name).write_text(source, encoding="utf-8")
     return name
@@ -136,6 +131,41 @@ def test_a_mistake_is_told_by_its_line(right, wrong, told, where):
         assert told in run.err
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "told"),
+    [
+        ('return f"rolls {face}"', 'return "x" * 20_000_000', "at most 4,000 characters"),
+        ('return f"rolls {face}"', "return [face] * 5_000_000", "at most 4,000 characters"),
+        ("self.pot += face", "self.scores += [0] * 5_000_000", "scores has grown too large"),
+        ("self.pot += face", "self.pot = 1 << 10**8; return", "pot has grown too large"),
+        ("self.pot += face", "self.pot = 10**5000; return", "pot has grown too large"),
+        ("self.pot += face", "[chance.roll('Die', 1, 6) for _ in range(10_001)]", "at most 10,000 rolls"),
+        ('"Die"', '"Die" * 2000', "label has at most"),
+        (
+            "    @move\n",
+            "    @move(choices=lambda s, t: range(10**12))\n    def bid(*_): pass\n    @move\n",
+            "10,000 choices",
+        ),
+        (
+            "    @move\n",
+            "    @move(choices=lambda s, t: ['x' * 10**7])\n    def bid(*_): pass\n    @move\n",
+            "at most 200",
+        ),
+    ],
+)
+def test_what_is_too_large_is_refused_by_its_line(right, wrong, told):
+    played = companion("new", write(PIG.replace(right, wrong, 1)), "save", "--seed", 2)
+    played = played if played.code else companion("do", "save", "roll")
+    assert (played.code, played.err.startswith("mine.py, line"), len(played.err) < 500) == (2, True, True)
+    assert told in played.err
+
+
+def test_a_rare_change_to_a_global_is_refused_where_an_exact_answer_is_wanted():
+    rare = "self.pot += face\n        if self.scores == [8, 8] and self.pot == 6: SEEN.append(1)"
+    write("SEEN = []\n" + PIG.replace("self.pot += face", rare))
+    assert "outside the fields" in companion("solve", "mine.py", "--set", "goal=9").err
+
+
 def test_a_game_or_a_rule_that_never_ends(monkeypatch):
     write(PIG.replace("if max(self.scores) >= tables.goal:", "if False:"))
     monkeypatch.setattr("companion.analysis.driver.MAX_MOVES", 100)
@@ -223,34 +253,6 @@ class Pig("""
     assert (view()["cards"], view()["suits"]) == ([{"suit": "red"}], ["red"])
     assert "was Red and is set to Black" in companion("do", "save", "set", "trumps", "black").out
     assert view()["trumps"] == 2
-
-
-def test_a_changed_or_missing_file_says_so_and_loses_nothing():
-    companion("new", write(PIG), "save")
-    companion("do", "save", "roll", "--dice", 5)
-    saved = Path("save").read_bytes()
-    write(PIG.replace("pot: int = 0", "pot: int = 0\n    rounds: int = 1") + "open('ran', 'w').close()\n")
-    refused = companion("do", "save", "hold")
-    assert (refused.code, Path("ran").exists(), Path("save").read_bytes()) == (2, False, saved)
-    assert "has changed" in refused.err
-    kept = refused.err.split('"')[-2]
-    assert companion("adopt", "save", "mine.py").code == 0
-    assert (view()["pot"], view()["rounds"]) == (5, 1)
-    assert (
-        "cannot take up"
-        in companion("adopt", "save", write(PIG.replace("pot: int = 0", "pot: list[int] = []"))).err
-    )
-    Path("mine.py").unlink()
-    assert "has gone" in companion("show", "save").err
-    with_old_rules = companion("adopt", "save", kept)
-    assert (with_old_rules.code, view()["pot"]) == (0, 5)
-
-
-def test_an_open_page_does_not_go_on_under_rules_that_were_replaced():
-    with Session.create("save", write(PIG)) as session:
-        companion("adopt", "save", write(PIG + "# edited\n"))
-        with pytest.raises(Refusal, match="another version"):
-            session.do("roll")
 
 
 def test_a_save_from_elsewhere_runs_nothing_until_its_file_is_chosen(tmp_path, monkeypatch):

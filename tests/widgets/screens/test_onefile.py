@@ -36,9 +36,19 @@ def test_a_new_game_takes_dials_and_resumes_under_a_changed_file(games):
     assert "Goal: 30" in Screen(App).press("New game: Hog").press("Start the game", goal="30").text
     (games / "hog.py").write_text(PIG.replace("class Pig", "class Hog").replace("Roll to", "Throw to"))
     home = Screen(App).press("Resume Hog")
-    assert "has changed" in home.text
-    assert "companion adopt" not in home.text
+    assert all(text in home.text for text in ("has been edited", "Roll to build"))
     assert "Throw to build" in home.press("Go on with the changed file").text
+
+
+def test_a_save_whose_own_version_is_gone_is_offered_the_file(games, data_folder):
+    (games / "hog.py").write_text(PIG.replace("class Pig", "class Hog"))
+    Screen(App).press("Try the example: Hog")
+    (games / "hog.py").write_text(PIG.replace("class Pig", "class Hog").replace("scores", "points"))
+    shutil.rmtree(data_folder / "named-games")
+    home = Screen(App).press("Resume Hog")
+    assert ("has changed" in home.text, "companion adopt" in home.text) == (True, False)
+    assert "Scores: [0, 0]" in home.press("Go on with the changed file").text
+    assert "Points 0" in home.press("Go on").text
 
 
 def test_open_pages_notice_an_edit_to_the_file(tmp_path):
@@ -83,8 +93,7 @@ def test_playing_alone_against_a_bot_hides_its_cards(tmp_path):
 def test_the_console_asks_for_the_dice_of_the_setup_and_of_a_bot(tmp_path):
     with Session.create(tmp_path / "kuhn", "kuhn_poker") as session:
         console = Screen.console(session).press("Set up with real dice")
-        assert "1 Jack · 2 Queen · 3 King" in console.text
-        console.press("Die 1 shows 3").press("Die 1 shows 2").press("Done")
+        console.press("King").press("Queen").press("Done")
         assert session.view()["cards"] == ["King", "Queen"]
         assert not console.press("Check").buttons("Set up with real dice")
     with Session.create(tmp_path / "pig", "pig") as session:

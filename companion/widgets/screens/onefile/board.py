@@ -10,9 +10,9 @@ import htpy as h
 from companion.core.events import GM, PUBLIC
 from companion.core.game import View
 from companion.play.onefile import telling
-from companion.play.onefile.faults import blamed
+from companion.play.onefile.faults import blamed, fault_in
 from companion.play.onefile.game import OneFileGame
-from companion.play.onefile.machine import Move
+from companion.play.onefile.machine import MAX_SIZE, Move
 from companion.widgets.kit import controls, parts
 from companion.widgets.screens.onefile import parts as layout
 from companion.widgets.screens.onefile.odds import odds_of
@@ -35,7 +35,7 @@ class Board(SeatPanel):
     def render(self) -> h.Node:
         desk, reader = self.desk, self.looking_as()
         self.machine, view = self.game.machine(desk.tables, len(desk.players)), desk.view_of(reader)
-        latest = desk.log("move", "setup", "bot", last=_LATEST, seat=reader)
+        latest = desk.log("move", "setup", "bot", "rules", last=_LATEST, seat=reader)
         moves = desk.moves(reader)
         table = [
             self._headline(view, reader),
@@ -67,6 +67,8 @@ class Board(SeatPanel):
                 drawn = picture(view)
             except Exception as error:
                 raise blamed(error, picture) from None
+            if len(str(drawn)) > MAX_SIZE:
+                raise fault_in(picture, f"a picture has at most {MAX_SIZE:,} characters.")
         return [
             h.pre(".picture")[drawn] if type(drawn) is str else drawn,
             layout.seats(self.game, view, reader, sees_all=reader == GM),
@@ -98,7 +100,7 @@ class Board(SeatPanel):
         return controls.button([label, mark], act, tone="primary", hint=rule.help, name=move.label)
 
     def _choices(self, moves: Sequence[Move]) -> h.Node:
-        title = moves[0].title
+        title, mover = moves[0].title, self.desk.players[self.desk.view["turn"]]
         if len(moves) <= _MOST_BUTTONS:
             buttons = [self._button(move, ", ".join(move[1:]) or "nothing") for move in moves]
             return parts.row(h.b[title], buttons)
@@ -108,7 +110,7 @@ class Board(SeatPanel):
             self.desk.do(by_text.get(str(values.get("choice"))) or [moves[0].name])
 
         menu = controls.select("choice", title, {text: ", ".join(move[1:]) for text, move in by_text.items()})
-        return controls.form(f"move:{title}", menu, parts.row(controls.submit(title, send)))
+        return controls.form(f"move:{mover}:{title}", menu, parts.row(controls.submit(title, send)))
 
     def _odds(self, view: View, reader: str, moves: Sequence[Move]) -> h.Node:
         if reader == PUBLIC or (reader != GM and self.game.blueprint.has_secrets):

@@ -12,7 +12,6 @@ from companion.core.chance import RollNeeded, ScriptedChance
 from companion.core.errors import CompanionError
 from companion.core.events import GM
 from companion.core.numbers import percent
-from companion.play.game_files import is_outdated
 from companion.play.onefile.machine import Move, spoken
 from companion.play.onefile.seating import NO_BOT, REAL_DICE, SCREEN_DICE
 from companion.widgets.kit import controls, parts
@@ -79,17 +78,9 @@ class Console(Board):
 
     def tick(self) -> bool:
         self._seat_waiting()
-        outdated = is_outdated(self.game)
         state = [(work.progress, work.done) for work in (self._advice, self._seating) if work]
-        changed, self._drawn = (state, outdated) != self._drawn, (state, outdated)
+        changed, self._drawn = state != self._drawn, state
         return changed
-
-    def render(self) -> h.Node:
-        edited = (
-            "The game’s file has been edited, and this page still goes by the rules as they were. "
-            "Reload it to choose which to go on with."
-        )
-        return [is_outdated(self.game) and parts.notice(edited, "warn"), super().render()]
 
     def _book(self, report: Callable[[str], None]) -> Any:
         from companion.analysis.onefile.book import book_of
@@ -115,7 +106,8 @@ class Console(Board):
                 self.desk.do(["bot", player, "best"])
 
     def setting_up(self) -> h.Node:
-        if self.desk.state.moves_made:
+        # Whoever enters a real deal sees all of it.
+        if self.desk.state.moves_made or self.looking_as() != GM:
             return None
         try:
             self.machine.start(ScriptedChance([]))

@@ -1,7 +1,6 @@
 """One-file games on the home screen: finding them, and a save whose file has changed."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import htpy as h
@@ -9,10 +8,10 @@ import htpy as h
 from companion.core.errors import ChangedRules, CompanionError
 from companion.core.files import data_folder
 from companion.core.game import AnyGame
-from companion.play import game_files
+from companion.play import catalog, game_files
 from companion.play.catalog import PACKAGES
-from companion.saves import rules_file
 from companion.widgets.kit import controls, parts
+from companion.widgets.screens.onefile.editing import CHANGED, offer_switch
 
 
 class OneFileGames:
@@ -44,7 +43,7 @@ class OneFileGames:
 
 def _stamp() -> list[tuple[Path, int]]:
     try:
-        return [(path, path.stat().st_mtime_ns) for path in game_files.own_files()]
+        return [(path, path.stat().st_mtime_ns) for path in sorted((data_folder() / "games").glob("*"))]
     except OSError:  # An editor may be swapping a file just now.
         return []
 
@@ -59,23 +58,20 @@ def _load(name: str, loader: Callable[[], AnyGame]) -> AnyGame | str:
 
 
 def offer_rules(save: Path, changed: ChangedRules, resume: Callable[[], object]) -> None:
-    """Ask which version of its file a save should go on with."""
+    """For a save whose own version is not to be had: offer the file as it is now."""
 
-    def adopt(file: str) -> None:
-        rules_file.adopt(save, file)
-        resume()
+    def switch() -> None:
+        offer_switch(save, catalog.game(changed.present), resume)
 
-    ways = (
-        ("Go on with the changed file", changed.present),
-        ("Go on with the rules as they were", changed.kept),
-    )
     advice = f"If you have the file and trust it, put it in {data_folder() / 'games'}."
 
     def draw() -> h.Node:
-        buttons = [controls.button(label, partial(adopt, file)) for label, file in ways if file]
         return [
-            h.p[f"{changed.problem} Nothing is lost. ", not changed.present and advice],
-            parts.row(buttons, controls.button("Cancel", controls.close_dialog, tone="quiet")),
+            h.p[f"{changed.problem} ", not changed.present and advice],
+            parts.row(
+                bool(changed.present) and controls.button(CHANGED, switch),
+                controls.button("Cancel", controls.close_dialog, tone="quiet"),
+            ),
         ]
 
     controls.open_dialog("The game’s file is not as it was", draw)

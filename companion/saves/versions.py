@@ -1,0 +1,40 @@
+"""What a save knows of the other versions of its one-file game.
+
+`game_files` is imported late, so that the pages of other games do not pay for it.
+"""
+
+import json
+from pathlib import Path
+
+from companion.core.game import AnyGame
+from companion.saves.store import Store
+from companion.saves.timeline import EARLIER_RULES, version_of
+
+
+class Versions:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def _noted(self) -> tuple[str, str | None, str | None]:
+        """The game's name, and the digests of its version and of the one before."""
+        store = self._store
+        with store.database.transaction():
+            files = json.loads(store.get(store.head().tables))
+            return store.records.save.game, version_of(store, files), files.get(EARLIER_RULES)
+
+    def file(self) -> Path | None:
+        """Where the game is being worked on. A shipped example has no such place."""
+        from companion.play import game_files
+
+        name, digest, _ = self._noted()
+        return game_files.file_of(name, digest) if digest else None
+
+    def earlier_digest(self) -> str | None:
+        return self._noted()[2]
+
+    def earlier(self) -> AnyGame:
+        """The version that the save went by before this one."""
+        from companion.play import game_files
+
+        name, _, digest = self._noted()
+        return game_files.of_save(self._store.database.path, name, digest or "")
