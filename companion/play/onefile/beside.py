@@ -1,19 +1,21 @@
 """Running a game's code with the modules and data of its own version.
 
 Python keeps one module of each name, and never reads it again. Here several versions of a game may be in use
-at once, so each runs its neighbours for itself: an import of one is rewritten as a call of its `Beside`.
+at once, so each runs its neighbours for itself: an import of one is rewritten as a call of its `Beside`,
+and so is the name of a file that it opens.
 """
 
 import ast
 import linecache
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path, PurePosixPath
 from types import CodeType, FrameType, ModuleType
-from typing import IO, Any
+from typing import Any
 
 from companion.core.errors import Refusal
 from companion.play.onefile.faults import GAME_FILES, is_authors
@@ -21,6 +23,8 @@ from companion.play.onefile.sources import Sources, content, digest_of, is_libra
 
 CALLS_RULES = True
 GLOBAL = "__beside__"
+#: The calls whose first argument names a file.
+_READERS = re.compile(r"open|Path|read_(csv|table|json|excel)|loadtxt|genfromtxt")
 
 
 class Beside:
@@ -51,15 +55,13 @@ class Beside:
         module = self._modules[stem] = ModuleType(
             f"companion_game_{self.sources.digest}_{len(self._modules)}"
         )
-        vars(module).update(
-            {"__file__": str(self.home.parent / (name or stem)), GLOBAL: self, "open": self.open}
-        )
+        vars(module).update({"__file__": str(self.home.parent / (name or stem)), GLOBAL: self})
         GAME_FILES.add(file := str(self.sources.file.parent / (name or stem)))
         linecache.checkcache(file)
         with self.listed():
             sys.modules[module.__name__] = module
             tree = ast.parse(self.sources.files[name] if name else b"", file)
-            tree = _Imports(self, PurePosixPath(name or stem)).visit(tree)
+            tree = _Rewriter(self, PurePosixPath(name or stem)).visit(tree)
             exec(code := compile(tree, file, "exec", dont_inherit=True), vars(module))
         return module, code
 
@@ -96,11 +98,10 @@ class Beside:
         public = names.get("__all__", [name for name in names if not name.startswith("_")])
         return {name: self.member(stem, name) for name in public}
 
-    def open(self, file: Any, mode: str = "r", *rest: Any, **options: Any) -> IO[Any]:
+    def place(self, file: object) -> object:
         """A plain name means the file beside the game, whichever folder the program was started in."""
-        if isinstance(file, str | Path) and Path(file).as_posix() in self.sources.files and "r" in mode:
-            file = self.home.parent / file
-        return open(file, mode, *rest, **options)  # noqa: PTH123
+        is_own = isinstance(file, str) and file.removeprefix("./") in self.sources.files
+        return str(self.home.parent / str(file)) if is_own else file
 
     def notice(self, path: Path) -> None:
         """The game is about to read this file."""
@@ -127,7 +128,7 @@ class Beside:
             )
 
 
-class _Imports(ast.NodeTransformer):
+class _Rewriter(ast.NodeTransformer):
     def __init__(self, beside: Beside, file: PurePosixPath) -> None:
         self._beside, self._file = beside, file
 
@@ -139,6 +140,15 @@ class _Imports(ast.NodeTransformer):
                 return str(folder / module.replace(".", "/"))
         self._beside.has_strayed |= not is_library(top)
         return None
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        called = getattr(node.func, "id", getattr(node.func, "attr", ""))
+        if _READERS.fullmatch(called) and node.args and not isinstance(node.args[0], ast.Starred):
+            (line,) = _in_place_of(node, [f"{GLOBAL}.place(0)"])
+            placed = next(part for part in ast.walk(line) if isinstance(part, ast.Call))
+            placed.args, node.args[0] = [node.args[0]], placed
+        return node
 
     def visit_Import(self, node: ast.Import) -> list[ast.stmt]:
         lines = []
@@ -168,7 +178,7 @@ class _Imports(ast.NodeTransformer):
         return _in_place_of(node, lines)
 
 
-def _in_place_of(old: ast.stmt, lines: list[str]) -> list[ast.stmt]:
+def _in_place_of(old: ast.AST, lines: list[str]) -> list[ast.stmt]:
     tree = ast.parse("\n".join(lines))
     for node in ast.walk(tree):
         ast.copy_location(node, old)
@@ -179,7 +189,7 @@ def _reader(frame: FrameType | None) -> Beside | None:
     """The game whose code is opening a file, unless Companion or an import does so on its behalf."""
     while frame and GLOBAL not in frame.f_globals:
         module = str(frame.f_globals.get("__name__"))
-        if module.startswith(("companion.", "importlib._")) and frame.f_code is not Beside.open.__code__:
+        if module.startswith(("companion.", "importlib._")):
             return None
         frame = frame.f_back
     return frame.f_globals[GLOBAL] if frame else None

@@ -14,7 +14,9 @@ from companion.core.errors import CompanionError, SaveError
 from companion.play import catalog
 from companion.play.onefile.sources import digest_of
 from companion.saves import Session, rules_file
+from companion.widgets.screens.app import App
 from tests.support.cli import companion
+from tests.support.screen import Screen
 
 RELEASED = Path(__file__).with_name("released")
 GAME = """
@@ -55,6 +57,7 @@ WAYS = {
     ),
     "read in a rule": ("prizes.csv", "", "", "(HERE / 'prizes.csv').read_text()"),
     "plain name": ("prizes.csv", "", "with open('prizes.csv') as file: size = file.read()", "size"),
+    "plain path": ("prizes.csv", "NAME = 'prizes.csv'; SIZE = Path(NAME).read_text()", "", "SIZE"),
     "name put together": ("kit/box1.csv", "", "", "(HERE / 'kit' / f'box{box}.csv').read_text()"),
 }
 
@@ -127,6 +130,17 @@ def test_a_library_comes_before_its_namesake_beside_the_game():
     Path("csv.py").write_text("raise SystemExit")
     Path("prize.py").write_text(GAME.format(top="import csv", inside="", value="csv.QUOTE_NONE + 4"))
     assert solve("prize.py").value == [7]
+
+
+def test_a_neighbour_may_hold_records_and_is_no_broken_game(data_folder):
+    (games := data_folder / "games").mkdir()
+    records = "from __future__ import annotations\nfrom dataclasses import dataclass\nSize = int\n"
+    (games / "boxes.py").write_text(f"{records}@dataclass\nclass Box:\n    size: Size = 7\n")
+    source = GAME.format(top="from boxes import Box", inside="", value="self.box.size")
+    (games / "prize.py").write_text(source.replace("won: int = 0", "won: int = 0\n    box: Box = Box()"))
+    home = Screen(App)
+    assert "no game in it" not in home.text
+    assert "Won 7" in home.press("Try the example: Prize").press("Take 1").text
 
 
 def test_a_mistake_in_a_neighbour_is_told_by_its_line():
