@@ -5,6 +5,7 @@ time includes starting Python and its memory is its own.
 """
 
 import io
+import os
 import subprocess
 import sys
 import tempfile
@@ -12,7 +13,9 @@ import time
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 import openpyxl
 from openpyxl.xml.constants import SHEET_MAIN_NS
@@ -100,6 +103,14 @@ def timed(action: Callable[[], object]) -> float:
     return time.process_time() - began
 
 
+def a_rename(folder: Path, tables: int) -> float:
+    """In milliseconds, on a shelf of so many tables of 40 rows."""
+    with Session.create(folder / f"shelf-{tables}.companion", "freeplay", seed=1) as session:
+        session.do(["shelf", "add", "\n\n".join(f"d40 T{at}\n{numbered(40)}" for at in range(tables))])
+        renames = (partial(session.do, f"shelf rename T{at} New{at}") for at in range(15))
+        return 1000 * median(map(timed, renames))
+
+
 def whole_deck(rows: int) -> float:
     (table,) = dice.read_tables(numbered(rows))
     return timed(lambda: table.draw(rows, seed=1))
@@ -120,9 +131,12 @@ def nested_odds(count: int) -> float:
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["COMPANION_HOME"] = folder
         met = refusals(Path(folder))
         small, large = (bytes_a_draw(Path(folder), rows) for rows in (100, 10_000))
+        few, many = (a_rename(Path(folder), tables) for tables in (30, 300))
     pairs = {
+        "milliseconds to rename one of 30 and of 300 tables": (few, many, 2),
         "bytes a draw, from 100 and 10,000 rows": (small, large, 2),
         "seconds to draw 1,000 and 10,000 rows": (whole_deck(1000), whole_deck(10_000), 20),
         "seconds for the odds of 14 and 30 nested tables": (nested_odds(14), nested_odds(30), 3),

@@ -14,7 +14,9 @@ _QUOTES = str.maketrans("’‘“”", "''\"\"")
 
 def fold(text: str) -> str:
     """A form in which letter case, spacing, curly quotes and Unicode composition do not matter."""
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_QUOTES).casefold().split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_QUOTES)
+    return " ".join(text.casefold().split())
 
 
 def find(text: str, names: Iterable[str], what: str) -> str:

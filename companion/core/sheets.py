@@ -9,13 +9,16 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from companion.core.errors import TableError
 from companion.core.names import fold
-from companion.core.workbooks import MAX_ROWS, read_workbook
+from companion.core.workbooks import MAX_CELLS, MAX_ROWS, read_workbook
 
 MAX_FILE_BYTES = 2_000_000
+_MAX_COLUMNS = 1_000
+_LONGEST_HEADING = 200
 _DELIMITERS = ",;\t|"
 # It would print a warning of its own about every empty file.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
@@ -34,11 +37,16 @@ class Sheet:
 
     @classmethod
     def numbered(cls, name: str, rows: Iterable[tuple[int, Iterable[object]]]) -> "Sheet":
-        kept = []
+        kept, filled = [], 0
         for number, row in rows:
             if number > MAX_ROWS:
                 raise TableError(f"there are more than {MAX_ROWS:,} rows", file=name)
-            cells = tuple(map(_cell_text, row))
+            rest = iter(row)
+            cells = tuple(map(_cell_text, islice(rest, _MAX_COLUMNS)))
+            if any(rest):
+                raise TableError(f"there are more than {_MAX_COLUMNS:,} columns", file=name, row=number)
+            if (filled := filled + len(cells) - cells.count("")) > MAX_CELLS:
+                raise TableError(f"there are more than the limit of {MAX_CELLS:,} cells", file=name)
             if any(cells):
                 kept.append((number, cells))
         return cls(name, tuple(kept))
@@ -74,7 +82,7 @@ class Sheet:
 
 
 def column_key(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", fold(heading))
+    return re.sub(r"[\W_]+", "", fold(heading[:_LONGEST_HEADING]))
 
 
 def _cell_text(value: object) -> str:

@@ -1,5 +1,6 @@
 """Validating a game's table files, with errors that name the file, row and field."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -26,6 +27,10 @@ SeatName = Annotated[str, AfterValidator(seat_name)]
 AnyCase = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
 #: `rules` if the rule text gives the row's values, `house` if they were written for this project.
 Origin = Annotated[Literal["rules", "house"], AnyCase]
+
+_MAX_TOML_CHARACTERS = 500_000
+#: `a.b.c` and so on for fifty parts. The parser's memory grows with the square of their number.
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -55,8 +60,11 @@ def read_toml(files: TableFiles, name: str, schema: type[Model]) -> Model:
     >>> read_toml({"rules.toml": "target = 100"}, "rules.toml", Rules)
     Rules(target=100)
     """
+    if len(text := _text(files, name)) > _MAX_TOML_CHARACTERS or _LONG_KEY.search(text):
+        limit = f"{_MAX_TOML_CHARACTERS:,} characters, and a key at most 50 parts"
+        raise TableError(f"a TOML file has at most {limit}", file=name)
     try:
-        data = tomllib.loads(_text(files, name), parse_float=Decimal)
+        data = tomllib.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError) as error:
         raise TableError(f"this is not valid TOML: {error}", file=name) from None
     return validate(schema, data, file=name)

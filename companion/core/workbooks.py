@@ -16,7 +16,7 @@ MAX_ROWS = 20_000
 MAX_CELLS = 200_000
 #: Twice as wide as a table may be, so only a stray cell is ever passed over.
 _COLUMNS_READ = 200
-_MAX_UNPACKED_BYTES = 30_000_000
+MAX_UNPACKED_BYTES = 30_000_000
 _MAX_SHEETS = 500
 #: Rows and cells that are empty, but formatted or above a filled one, cost time too.
 _MAX_ROWS_SPANNED = 500_000
@@ -78,7 +78,7 @@ def _measured_parts(archive: zipfile.ZipFile, name: str) -> dict[str, bytes]:
         if count > limit:
             raise TableError(f"there are more than the limit of {limit:,} {what}", file=name)
 
-    if sum(item.file_size for item in archive.infolist()) > _MAX_UNPACKED_BYTES:
+    if sum(item.file_size for item in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise TableError("the workbook is too large once unpacked", file=name)
     parts = {path: archive.read(path) for path in archive.namelist() if _PART.fullmatch(path)}
     elements = spanned = area = formatted = filled = used = 0

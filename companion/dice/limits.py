@@ -45,7 +45,9 @@ MAX_COLUMNS = 100
 MAX_FILES = 2_000
 MAX_FOLDER_BYTES = 10_000_000
 #: The values in a YAML file, with each alias counted as what it stands for.
-MAX_YAML_VALUES = 500_000
+MAX_YAML_VALUES = 150_000
+#: In the units of `companion.dice.tables.effort`, of which a core does roughly a million a second.
+MAX_READING_WORK = 1_000_000
 #: Rows in one file or on one shelf.
 MAX_SHELF_ROWS = 20_000
 #: The largest die that weights may come to.

@@ -147,9 +147,9 @@ def _shelve(tray: Shelved, words: Sequence[str]) -> list[Event]:
         return _add(tray, _read(rest[0], given["name"] or "", given["die"] or ""), given["older"] or "")
     if action in ("edit", "rename") and len(rest) == 2:
         table = Shelf(tray.tables)[rest[0]].stored
-        return _change(
-            tray, table, _rewritten(table, rest[1]) if action == "edit" else _renamed(table, rest[1])
-        )
+        if action == "rename":
+            return _rename(tray, table, rest[1])
+        return _change(tray, table, _rewritten(table, rest[1]))
     if action in ("remove", "reset") and rest:
         return (_remove if action == "remove" else _reset)(tray, Shelf(tray.tables)[" ".join(rest)])
     raise Refusal(
@@ -229,10 +229,16 @@ def replacing(shelved: Sequence[RollTable], name: str, new: RollTable) -> list[R
     return [new if table.name == name else table for table in shelved]
 
 
+def _rename(tray: Shelved, old: RollTable, name: str) -> list[Event]:
+    new = _renamed(old, name)
+    tray.tables = Shelf.checked(replacing(tray.tables, old.name, new), changed=new).stored
+    if old.name in tray.drawn:
+        tray.drawn[new.name] = tray.drawn.pop(old.name)
+    return [secret(f"“{old.name}” is now “{new.name}”.", "shelf", tables=[new.name])]
+
+
 def _change(tray: Shelved, old: RollTable, new: RollTable) -> list[Event]:
-    shelf = Shelf.checked(replacing(tray.tables, old.name, new), changed=new)
-    if new.rows is not old.rows:
-        _within_limit(shelf)
+    shelf = _within_limit(Shelf.checked(replacing(tray.tables, old.name, new), changed=new))
     # A drawn row stays out for as long as its text is the same, wherever it has moved to.
     drawn = [index for index in tray.drawn.pop(old.name, ()) if index < len(old.rows)]
     if [row.text for row in old.rows] != [row.text for row in new.rows]:

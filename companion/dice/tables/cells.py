@@ -1,14 +1,16 @@
 """What the text of a row asks for: dice, other tables, or another roll on its own."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from urllib.parse import unquote
 
 from companion.dice.notation.binding import bind
 from companion.dice.notation.syntax import DiceError
 from companion.dice.notation.terms import gives_names, has_dice
+from companion.dice.tables import effort
 from companion.dice.tables.model import Dialect
 
 
@@ -93,6 +95,10 @@ _ROLL_ON = re.compile(
     re.IGNORECASE,
 )
 _TRAILING_TABLE = re.compile(r"( table)?[.!]?", re.IGNORECASE)
+_DIE_LETTER = re.compile(r"d[\d%F{(\[]")
+#: Every kind of markup has one of these, which are much quicker to look for.
+_ANY_MARKUP = re.compile(r"`dice|\[|d[\d%]")
+_MARK_WORK, _PARSING_WORK, _PHRASE_WORK = 12, 10, 150
 
 
 def _count(words: str) -> int:
@@ -109,8 +115,20 @@ def _is_dice(expression: str, dialect: Dialect = "") -> bool:
         return False
 
 
+def pay_for(text: str) -> None:
+    """Spend what `read_cell` will take over these cells. Dice that have been seen need no parsing."""
+    effort.spend(_PHRASE_WORK * len(_ROLL_ON.findall(text)) + text.count("["))
+    seen = set()
+    for mark in _marks(text):
+        is_new_dice = mark[0] not in seen and _DIE_LETTER.search(mark[0])
+        effort.spend(_MARK_WORK + (_PARSING_WORK * len(mark[0]) if is_new_dice else 0))
+        seen.add(mark[0])
+
+
 def read_cell(text: str, find: Finder, dialect: Dialect = "") -> list[Piece]:
     """`dialect` is that of dice in double brackets. Neighbouring pieces of plain text are not merged."""
+    if "roll" not in text.lower():
+        return _marked_up(text, find, dialect)
     if again := _AGAIN.search(text):
         times = _count(re.split(r"[,;(]| and ", again[0])[0])
         roll = Again(times, times > 1 and bool(_DISTINCT.search(again[0])))
@@ -119,7 +137,7 @@ def read_cell(text: str, find: Finder, dialect: Dialect = "") -> list[Piece]:
         return [*_marked_up(text[: again.start()], find, dialect), again[0], ARROW, roll]
     if again := _AGAIN_THEN_MORE.match(text):
         return [*_marked_up(text, find, dialect), ARROW, Again(_count(again[0]))]
-    for phrase in list(_ROLL_ON.finditer(text))[:5]:
+    for phrase in islice(_ROLL_ON.finditer(text), 5):
         if named := _table_after(text, phrase.end(), find):
             table, end, label = named
             call = RollOn(table, phrase["dice"] or str(_count(phrase["times"] or "")))
@@ -144,10 +162,14 @@ def _table_after(text: str, start: int, find: Finder) -> tuple[str, int, str] | 
     return None
 
 
+def _marks(text: str) -> Iterable[re.Match[str]]:
+    return _MARKUP.finditer(text) if _ANY_MARKUP.search(text) else ()
+
+
 def _marked_up(text: str, find: Finder, dialect: Dialect) -> list[Piece]:
     parts: list[Piece] = []
     done = 0
-    for match in _MARKUP.finditer(text):
+    for match in _marks(text):
         parts += [text[done : match.start()], _part(match, find, dialect)]
         done = match.end()
     return [part for part in (*parts, text[done:]) if part != ""]

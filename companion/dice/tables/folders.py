@@ -64,6 +64,13 @@ def is_zip(data: bytes) -> bool:
         return False
 
 
+def unpacked_size(data: bytes) -> int:
+    try:
+        return sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    except Exception:  # Whoever goes on to read it will say what is wrong.
+        return 0
+
+
 def in_zip(data: bytes, name: str) -> list[File]:
     archive = zipfile.ZipFile(io.BytesIO(data))
 

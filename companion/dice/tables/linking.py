@@ -43,6 +43,7 @@ class LinkedTable:
         self.name, self.die, self.rows = stored.name, stored.die, stored.rows
         self._scripts: dict[tuple[int, str], Script] = {}
         self._layouts: dict[object, Layout] = {}
+        self._found: dict[str, str | None] = {}
 
     def layout(self, modifier: int = 0, values: dict[str, int] | None = None) -> Layout:
         key = modifier, frozenset((values or {}).items())
@@ -54,7 +55,9 @@ class LinkedTable:
 
     def find(self, target: str) -> str | None:
         """The name of the table that a link in this one means."""
-        return self.shelf.resolve(target, self.stored.source)
+        if target not in self._found:
+            self._found[target] = self.shelf.resolve(target, self.stored.source)
+        return self._found[target]
 
     def read(self, text: str) -> list[Piece]:
         return read_cell(text, self.find, self.stored.dialect)

@@ -62,14 +62,16 @@ def cycle_text(names: Iterable[str]) -> str:
 
 def _exits(table: LinkedTable) -> list[set[str]]:
     """For each roll that asks for no other on this table, the tables that it calls."""
-    exits = []
+    exits: list[set[str]] = []
     bands = table.layout().standing
     for band in bands:
         scripts = [table.script(index) for index in band.giving(False)]
         if not any(script.rolls_again for script in scripts):
-            exits.append({call.table for script in scripts for call in script.calls})
-            if not exits[-1]:  # One way out is enough, so the other rows need not be taken apart.
-                return exits[-1:]
+            calls = {call.table for script in scripts for call in script.calls}
+            if not calls:  # One way out is enough, so the other rows need not be taken apart.
+                return [calls]
+            if calls not in exits[-1:]:
+                exits.append(calls)
     return exits if bands else [set()]  # A deck with no row left refuses the roll.
 
 

@@ -11,8 +11,10 @@ from companion.core.errors import TableError
 from companion.core.markup import from_spreadsheet
 from companion.core.sheets import Sheet, check_size, decode, parse_delimited, parse_sheets, read_bytes
 from companion.core.tables import validate
+from companion.core.workbooks import MAX_UNPACKED_BYTES
 from companion.dice.limits import MAX_LINE, MAX_SHELF_ROWS, MAX_TABLES
-from companion.dice.tables import folders
+from companion.dice.tables import effort, folders
+from companion.dice.tables.cells import pay_for
 from companion.dice.tables.formats import documents, foundry, lists, ranges, roll20
 from companion.dice.tables.formats.columns import read_grid
 from companion.dice.tables.formats.datasworn import read_datasworn
@@ -23,7 +25,6 @@ from companion.dice.tables.formats.grids import (
     is_header,
     is_key,
     is_weight,
-    require_few,
     require_narrow,
 )
 from companion.dice.tables.formats.markdown import Note
@@ -39,6 +40,7 @@ _OWN_KEY = "companion_tables"
 _ABOUT_TAB = re.compile(
     r"\[(notes?|read ?me|about|info|instructions|credits|cover|contents)\]$", re.IGNORECASE
 )
+_XML_BYTES_A_UNIT = 40
 _MAX_LINES = 3 * MAX_SHELF_ROWS
 _NUMBERED_LINE = re.compile(r"^[| ]{0,8}\d", re.MULTILINE)
 
@@ -58,7 +60,8 @@ def load_tables(*paths: str | os.PathLike[str], die: str = "") -> Shelf:
     tables: list[RollTable] = []
     for path in map(Path, paths):
         if path.is_dir():
-            found = _read_all(folders.in_folder(path), str(path), die)
+            with effort.limited(str(path)):
+                found = _read_all(folders.in_folder(path), str(path), die)
         else:
             found = read_file(read_bytes(path), str(path), die)
         tables += beside(tables, found)
@@ -85,9 +88,12 @@ def read_file(content: str | bytes, file: str, die: str = "") -> list[RollTable]
     check_size(file, len(content))
     data = content.encode(errors="replace") if isinstance(content, str) else content
     if folders.is_zip(data):
-        return _read_all(folders.in_zip(data, file), file, die)
+        with effort.limited(file):
+            return _read_all(folders.in_zip(data, file), file, die)
     path = PurePath(file)
-    tables, faults = _read_one(data, file, die, path.stem if path.suffix.lower() in SUFFIXES else path.name)
+    source = path.stem if path.suffix.lower() in SUFFIXES else path.name
+    with effort.limited(file):
+        tables, faults = _read_one(data, file, die, source)
     if not tables:
         raise faults[0][1]
     return [tables[0].noting(_left_out(*fault) for fault in faults), *tables[1:]]
@@ -98,7 +104,8 @@ def _read_all(files: Iterable[folders.File], name: str, die: str) -> list[RollTa
     tables, notes, bare = list[RollTable](), list[str](), list[str]()
     for path, read in files:
         try:
-            found, faults = _read_one(read(), path, die, path.rpartition(".")[0], alone=False)
+            with effort.share(path, data := read()):
+                found, faults = _read_one(data, path, die, path.rpartition(".")[0], alone=False)
         except NoTable:
             bare.append(path)
         except TableError as fault:
@@ -126,16 +133,19 @@ def _read_one(
     """A file's tables, and the name and fault of each one that cannot be read."""
     suffix = PurePath(file).suffix.lower()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        effort.spend(min(folders.unpacked_size(data), MAX_UNPACKED_BYTES) // _XML_BYTES_A_UNIT)
         drafts = _from_workbook(parse_sheets(data, file), file)
     elif data.startswith(b"%PDF"):
         raise TableError("a PDF cannot be read; copy the table from it and paste the text", file=file)
     elif documents.is_json(text := _unwrapped(decode(data, file), suffix)) or suffix == ".json":
         found = documents.load_json(text, file)
         if len(found) == 1 and isinstance(found[0], dict) and _OWN_KEY in found[0]:
-            return _unpack(found[0][_OWN_KEY], file), []
+            return _paid_for(_unpack(found[0][_OWN_KEY], file)), []
         drafts = _from_documents(found, file)
     elif suffix in (".yaml", ".yml") or (suffix not in _MARKDOWN and documents.is_yaml(text)):
-        drafts = _from_documents(documents.load_yaml(text, file), file)
+        from companion.dice.tables.formats.yaml import load_yaml
+
+        drafts = _from_documents(load_yaml(text, file), file)
     else:
         drafts = _from_text(text, file, suffix, alone)
     if not drafts:
@@ -153,12 +163,20 @@ def _read_one(
             tables.append(build(draft, file, source))
         except TableError as fault:
             faults.append((f"“{draft.name[:80]}”" if draft.name else "The table", fault))
-    return tables, faults
+    return _paid_for(tables), faults
+
+
+def _paid_for(tables: list[RollTable]) -> list[RollTable]:
+    """Rows are taken apart only when they are used, by which time it is too late to refuse them."""
+    rows = (row for table in tables for row in table.rows)
+    pay_for("\n".join(text for row in rows for _, text in (("", row.text), *row.details)))
+    return tables
 
 
 def _from_documents(found: list[object], file: str) -> list[Draft]:
     drafts, others = [], []
     for document in (item for whole in found for item in (whole if isinstance(whole, list) else [whole])):
+        effort.spend(documents.ITEM_WORK)
         if isinstance(document, dict) and foundry.is_foundry(document):
             drafts.append(foundry.read_foundry(document, file))
         elif oracles := read_datasworn(document):
@@ -228,6 +246,8 @@ def _from_text(text: str, file: str, suffix: str, alone: bool) -> list[Draft]:
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > MAX_LINE:
             raise TableError(f"a line has at most {MAX_LINE:,} characters", file=file, row=number)
+    # Rows have a limit of their own, so only the lines beyond it are counted.
+    effort.spend(effort.LINE_WORK * max(0, len(re.findall(r".+", text)) - MAX_SHELF_ROWS))
     if roll20.is_roll20(text):
         return roll20.read_roll20(text, file)
     is_page = re.match(r"\s*<(!doctype|html|table)\b", text, re.IGNORECASE)
@@ -288,8 +308,8 @@ def _is_cut_list(sheet: Sheet, text: str) -> bool:
 
 
 def _from_sheet(sheet: Sheet, file: str) -> list[Draft]:
-    require_few(sum(len(cells) - cells.count("") for _, cells in sheet.rows), sheet.name)
     require_narrow(sheet.rows, sheet.name)
+    effort.spend(sum(cells.count("") for _, cells in sheet.rows) // 2)
     rows = [(number, tuple(map(from_spreadsheet, cells))) for number, cells in sheet.rows]
     if not rows:
         return []

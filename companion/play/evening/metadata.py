@@ -10,6 +10,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
 
 _ORIENTATION = 0x0112
 _EXIF = b"Exif\0\0"
@@ -63,10 +64,12 @@ def _jpeg(content: bytes) -> Iterator[bytes]:
 
 def _png(content: bytes) -> Iterator[bytes]:
     yield content[:8]
-    at, kind = 8, b""
+    at, kind, profiles = 8, b"", count()
     while at < len(content) and kind != b"IEND":
         chunk = content[at : at + 12 + int.from_bytes(content[at : at + 4])]
         at, kind = at + len(chunk), chunk[4:8]
+        if kind == b"iCCP" and next(profiles):  # There may be only one, and each would be unpacked.
+            continue
         if _PNG_DRAWING.match(kind):
             yield chunk
         elif kind == b"eXIf" and (turn := _turn(chunk[8:])):

@@ -7,18 +7,20 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TypeVar
 
 from companion.core.errors import CompanionError, Refusal, TableError
 from companion.core.events import GM, PUBLIC, Event, private, secret
-from companion.core.names import find, fold, seat_name
+from companion.core.names import MAX_NAME, check_room, find, fold, seat_name
 from companion.core.numbers import whole
 from companion.core.sheets import Sheet, column_key, parse_delimited
 from companion.core.tables import require_unique
 from companion.core.words import listed
 from companion.play.evening import rolls, trackers
-from companion.play.evening.model import Evening, Tracker, named
+from companion.play.evening.model import Evening, SavedRoll, Tracker, named
 
 PARTY = "party"
 #: Any of these heads the column of names. Where a sheet has several, the earliest here counts.
@@ -31,6 +33,10 @@ _HAS_DICE = re.compile(r"(?<![^\W\d])d[\d%{\[(]|\ddf|[a-z]\(", re.IGNORECASE)
 _SUMS = ("total", "totals", "average")
 _MOST_WARNINGS = 12
 _PROSE = "is neither a number nor dice"
+_MAX_CELLS = 12_000
+#: In all the cells of a sheet that hold dice, each of which has to be parsed.
+_MAX_DICE_CHARACTERS = 50_000
+Kept = TypeVar("Kept", Tracker, SavedRoll)
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,7 @@ def _survey(sheet: Sheet) -> tuple[list[Member], list[str]]:
         except ValueError as error:
             raise TableError(str(error), file=sheet.name, row=row, field="player") from None
     require_unique(((member.row, member.name) for member in result), file=sheet.name, field="player")
+    check_room(sum(member.name not in (GM, PUBLIC) for member in result))
     return result, passed_over
 
 
@@ -100,19 +107,24 @@ def equip(evening: Evening, sheet: Sheet, players: Sequence[str]) -> list[Event]
     events = []
     left_out: dict[str, list[str]] = {}
     used, (party, warnings) = set(), _survey(sheet)
+    cells = [cell for member in party for cell in member.cells.values()]
+    if len(cells) > _MAX_CELLS or sum(map(len, filter(_HAS_DICE.search, cells))) > _MAX_DICE_CHARACTERS:
+        limit = f"{_MAX_CELLS:,} filled cells and {_MAX_DICE_CHARACTERS:,} characters of dice"
+        raise TableError(f"a party has at most {limit}", file=sheet.name)
     for member in party:
         try:
             owner = find(member.name, [GM, PUBLIC, *players], "seat")
         except Refusal as refusal:
             raise TableError(str(refusal), file=sheet.name, row=member.row) from None
-        given = []
+        given, own = [], _share_of(evening, owner)
         for heading, cell in _with_maxima(member.cells).items():
             try:
-                given.append(_give(evening, owner, named(heading, "a column"), cell))
+                given.append(_give(own, owner, named(heading, "a column"), cell))
                 used.add(heading)
             except (CompanionError, ValueError) as error:
                 why = str(error).partition("\n")[0].rstrip(".:")
                 left_out.setdefault(heading, []).append(f"row {member.row}, {heading}: {why}")
+        _put_back(evening, owner, own)
         if given:
             whose = {GM: "The GM has", PUBLIC: "The table has"}.get(owner, f"{owner} has")
             events.append(private({owner} - {GM}, f"{whose} {listed(given)}.", "track"))
@@ -128,12 +140,43 @@ def equip(evening: Evening, sheet: Sheet, players: Sequence[str]) -> list[Event]
     return events
 
 
+def _owners_with(owner: str) -> tuple[str, ...]:
+    """Those whose trackers must all have different names."""
+    return (GM, PUBLIC) if owner in (GM, PUBLIC) else (owner,)
+
+
+def _share_of(evening: Evening, owner: str) -> Evening:
+    """All that one row can affect. To check each cell against everyone's costs the size squared."""
+    owners = _owners_with(owner)
+    return Evening(
+        trackers=[each for each in evening.trackers if each.owner in owners],
+        rolls=[each for each in evening.rolls if each.owner in owners],
+    )
+
+
+def _put_back(evening: Evening, owner: str, share: Evening) -> None:
+    evening.trackers = _merged(evening.trackers, _owners_with(owner), share.trackers, trackers.key)
+    evening.rolls = _merged(evening.rolls, _owners_with(owner), share.rolls, fold)
+
+
+def _merged(old: list[Kept], owners: Sequence[str], new: list[Kept], key: Callable[[str], str]) -> list[Kept]:
+    """What was there keeps its place, as a change of order could betray a hidden row."""
+    waiting = {(each.owner, key(each.name)): each for each in new}
+    placed = [
+        waiting.pop((each.owner, key(each.name)), None) if each.owner in owners else each for each in old
+    ]
+    return [*filter(None, placed), *waiting.values()]
+
+
 def _is_prose(warning: str) -> bool:
     return warning.endswith(_PROSE)
 
 
+@lru_cache(maxsize=2048)
 def _without(word: str, heading: str) -> str | None:
     """What is left of a heading that begins or ends with a word: “HP”, of “Max HP” or “HP (max)”."""
+    if len(heading) > 2 * MAX_NAME:
+        return None
     match = re.fullmatch(rf"(?:{word})[\W_]+(.+)|(.+?)[\W_]+(?:{word})\W*", heading, re.IGNORECASE)
     return (match[1] or match[2]) if match else None
 
@@ -162,7 +205,7 @@ def _give(evening: Evening, owner: str, name: str, cell: str) -> str:
         return f"the roll {name} ({roll.expression})"
     if _DATE.fullmatch(cell):
         raise ValueError(f"“{cell[:40]}” looks like a date; write 3 of 12, since spreadsheets change 3/12")
-    if not re.match(r"[-+−–]?\d", cell):
+    if len(cell) > MAX_NAME or not re.match(r"[-+−–]?\d", cell):
         raise ValueError(f"“{cell[:40]}” {_PROSE}")
     old = trackers.kept(evening, owner, name)
     if match := _OUT_OF.fullmatch(cell):

@@ -7,7 +7,7 @@ import pytest
 
 from companion import dice
 from companion.core.errors import Refusal, TableError
-from companion.dice.tables.formats.documents import load_yaml
+from companion.dice.tables.formats.yaml import load_yaml
 from tests.dice.helpers import lines, odds, one, results, rows
 
 INPUTS = Path(__file__).with_name("inputs")
@@ -268,7 +268,7 @@ def test_datasworn_in_yaml_and_json():
         ("rows: &a [*a]", "holds itself"),
         ("rows: !!python/object/apply:os.getcwd []", "not valid YAML"),
         ("name: a\nrows: [", "row 2: this is not valid YAML"),
-        ("date: 2020-13-45", "cannot be read"),
+        ("rows: 1\nrows: 2", "one key twice"),
     ],
     ids=range(6),
 )

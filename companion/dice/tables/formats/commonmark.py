@@ -1,7 +1,7 @@
 """markdown-it, set up for the notes that people keep, and its tokens as a flat run of blocks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
@@ -9,19 +9,23 @@ from urllib.parse import unquote, urlsplit
 
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
-from markdown_it.rules_block.table import escapedSplit
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from companion.core.errors import TableError
+from companion.dice.tables import effort
 from companion.dice.tables.formats.html import without_tags
 
 #: A bar in a wikilink, in Dice Roller's code or among a generator's choices does not end a cell.
 _HOLDS_BARS = re.compile(r"\[\[[^\[\]]{1,300}\]\]|`[^`]{1,400}`|\{[^{}\s|][^{}]{0,200}\}")
-_MARKS = frozenset("\\`*_[<&\n")
+#: With no references, a bracket is a mark only in a link.
+_MARKS = re.compile(r"[\\`*_<&\n]|\]\(")
+_BLOCK_WORK, _INLINE_WORK, _CELL_WORK = 12, 10, 2
+#: Marks are paid for as they are parsed, which prose seldom is. Past so many, a note is refused at sight.
+_MARKS_UNCOUNTED = 200_000
 _MARGIN = "> \t"
-#: markdown-it fills in the cells that a row lacks, and past 65,536 of them it drops the rest of the table.
+#: The cells that a row lacks are filled in later, so a wide header over many short rows would cost dearly.
 _MAX_MISSING_CELLS = 60_000
 
 
@@ -53,6 +57,23 @@ def _comment_or_table(state: StateBlock, start: int, end: int, silent: bool) -> 
     )
 
 
+def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """markdown-it says where a table starts. Its own rule would go on to make three tokens of each cell."""
+    if not (found := rules_block.table(state, start, end, True)) or silent:
+        return found
+    enders, outer = state.md.block.ruler.getRules("blockquote"), state.parentType
+    state.parentType, state.line = "table", start + 2
+    while (
+        state.line < end
+        and state.sCount[state.line] >= state.blkIndent
+        and not any(ends(state, state.line, end, True) for ends in enders)
+    ):
+        state.line += 1
+    state.parentType = outer
+    state.push("table", "", 0).map = [start, state.line]
+    return True
+
+
 def _line(state: StateBlock, number: int) -> str:
     return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
 
@@ -72,18 +93,31 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _meter(work: int) -> Callable[..., bool]:
+    """A rule that comes first and never matches, so that it counts each place where the others are tried."""
+
+    def rule(*_: object) -> bool:
+        effort.spend(work)
+        return False
+
+    return rule
+
+
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable("table").use(front_matter_plugin)
     # Pasted tables are often indented. Only the lines that are used have their inline marks parsed.
     parser.disable(["code", "reference"]).core.ruler.disable("inline")
     blocks, in_prose = parser.block.ruler, ["paragraph", "reference"]
+    blocks.at("table", _table, {"alt": in_prose})
     blocks.at("html_block", _comment_or_table, {"alt": [*in_prose, "blockquote"]})
     # A row may start as a list or a heading does: `- | Frozen`, `1. | Owl`.
     blocks.at("list", rules_block.list_block, {"alt": in_prose})
     blocks.at("heading", rules_block.heading, {"alt": in_prose})
     blocks.after("table", "no_row", _no_row, {"alt": ["blockquote"]})
     parser.inline.ruler.before("link", "wikilink", _wikilink)
+    blocks.before("front_matter", "meter", _meter(_BLOCK_WORK), {"alt": in_prose})
+    parser.inline.ruler.before("text", "meter", _meter(_INLINE_WORK))
     # An address in angle brackets stays as it was written.
     parser.normalizeLinkText = str  # type: ignore[method-assign, assignment]
     return parser
@@ -91,7 +125,7 @@ def _parser() -> MarkdownIt:
 
 def plain(text: str) -> str:
     """Inline Markdown as text. Dice Roller's code and links between notes stay, as they mean something."""
-    if _MARKS.isdisjoint(text):
+    if not _MARKS.search(text):
         return text.strip()
     tokens: list[Token] = []
     _parser().inline.parse(text, _parser(), {}, tokens)
@@ -122,10 +156,14 @@ def _as_wikilink(address: str, label: str) -> str:
     return label if not label or set(target + label) & set("[]|") else f"[[{target}|{label}]]"
 
 
+def _split(line: str) -> list[str]:
+    return [cell.replace("\\|", "|") for cell in re.split(r"\|(?<!\\\|)", line.lstrip(_MARGIN).rstrip())]
+
+
 def _cells(line: str) -> list[str]:
     if line.count("|") > 1 or "[[" in line:
         line = _HOLDS_BARS.sub(lambda span: span[0].replace("\\|", "|").replace("|", "\\|"), line)
-    cells = escapedSplit(line.lstrip(_MARGIN).rstrip())
+    cells = _split(line)
     return cells[not cells[0] : -1 if not cells[-1] else None]
 
 
@@ -142,7 +180,7 @@ def _mended(lines: list[str], file: str) -> str:
         elif "|" not in line:
             width = 0
         elif is_rule(line) and "|" in above and not width:
-            cells = escapedSplit(above.lstrip(_MARGIN).rstrip())
+            cells = _split(above)
             width = len(cells) - (not cells[0]) - (not cells[-1])
             line = line[: len(line) - len(line.lstrip(_MARGIN))] + "|" + "-|" * width
         elif width and (missing := missing + max(0, width - line.count("|") + 1)) > _MAX_MISSING_CELLS + len(
@@ -154,19 +192,18 @@ def _mended(lines: list[str], file: str) -> str:
 
 
 def blocks(text: str, file: str) -> Iterator[Block]:
+    effort.spend(_INLINE_WORK * max(0, sum(map(text.count, "\\`*_<&[")) - _MARKS_UNCOUNTED))
     lines = text.split("\n")
     block, marker, depth = Block("prose"), "", 0
     for before, token in _pairs(_parser().parse(_mended(lines, file))):
         first = token.map[0] if token.map else 0
         match token.type:
-            case "table_open":
+            case "table" if token.map:
                 if block.lines:
                     yield block
-                block = Block("table")
-            case "tr_open":
-                block.lines.append(SourceLine(first + 1, _cells(lines[first])))
-            case "table_close":
-                yield block
+                rows = [first, *range(first + 2, token.map[1])]
+                effort.spend(_CELL_WORK * sum(lines[at].count("|") for at in rows))
+                yield Block("table", [SourceLine(at + 1, _cells(lines[at])) for at in rows])
                 block = Block("prose")
             case "bullet_list_open" | "ordered_list_open":
                 depth += 1
@@ -177,7 +214,7 @@ def blocks(text: str, file: str) -> Iterator[Block]:
                     block = Block("prose")
             case "list_item_open":
                 marker = token.info + token.markup
-            case "inline" if block.kind != "table":
+            case "inline":
                 found = [
                     SourceLine(at, [line.strip()])
                     for at, line in enumerate(token.content.split("\n"), first + 1)

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from companion.dice.tables import effort
 from companion.dice.tables.cells import NO_DUPLICATES, Again, read_cell
 from companion.dice.tables.formats.commonmark import plain
-from companion.dice.tables.formats.documents import scalar
+from companion.dice.tables.formats.documents import ITEM_WORK, VALUE_WORK, scalar
 from companion.dice.tables.formats.drafts import Draft, DraftRow
 
 #: Keys that only hold things together, and are no part of an id.
@@ -50,6 +51,7 @@ def _text(row: Node) -> str:
 
 
 def _oracles(node: object, path: tuple[str, ...], names: tuple[str, ...], depth: int) -> Iterator[_Found]:
+    effort.spend(VALUE_WORK)
     if isinstance(node, list) and depth < _MAX_DEPTH:
         for at, item in enumerate(node):
             yield from _oracles(item, (*path, str(at)), names, depth + 1)
@@ -58,6 +60,7 @@ def _oracles(node: object, path: tuple[str, ...], names: tuple[str, ...], depth:
         for key, value in node.items():
             below = path if key in _CONTAINERS else (*path, scalar(key))
             if isinstance(value, list) and any(map(_is_row, value)):
+                effort.spend(ITEM_WORK * len(value))
                 own = () if key in _CONTAINERS else (" ".join((*names[-1:], scalar(key))),)
                 rows = [row if isinstance(row, dict) else {"text": row} for row in value]
                 yield _Found(node, rows, below, (*names, *own))

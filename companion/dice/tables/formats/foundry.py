@@ -5,7 +5,8 @@ from typing import Any
 
 from companion.core.errors import TableError
 from companion.core.markup import unescaped
-from companion.dice.tables.formats.documents import scalar
+from companion.dice.tables import effort
+from companion.dice.tables.formats.documents import ITEM_WORK, VALUE_WORK, scalar
 from companion.dice.tables.formats.drafts import Draft, DraftRow
 from companion.dice.tables.formats.html import without_tags
 
@@ -33,7 +34,9 @@ def _results(document: dict[str, Any]) -> Any:
 
 def _text(value: object) -> str:
     """Foundry keeps text as HTML, with commands that it draws as buttons."""
-    words = _ENRICHER.sub(_said, _COMMAND.sub(_said, unescaped(without_tags(scalar(value)))))
+    text = scalar(value)
+    effort.spend(VALUE_WORK * sum(map(text.count, "[<&")))
+    words = _ENRICHER.sub(_said, _COMMAND.sub(_said, unescaped(without_tags(text))))
     return scalar(words)
 
 
@@ -74,6 +77,7 @@ def _formula(text: str) -> str:
 def read_foundry(document: dict[str, Any], file: str) -> Draft:
     """There, every row that matches is drawn, and a roll that matches none is made again."""
     results = _results(document)
+    effort.spend(ITEM_WORK * (1 + len(results)))
     draft = Draft(
         _text(document.get("name")),
         _formula(scalar(document.get("formula"))),

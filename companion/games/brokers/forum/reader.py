@@ -18,6 +18,7 @@ from companion.games.brokers.model.taken import TakenPost
 
 MAX_PASTE = 200_000
 MAX_ORDERS = 200
+_MAX_LINES = 20_000
 _MAX_LOOKALIKES = 2000
 #: What older phpBB styles and mail programs put above a signature.
 _SIGNATURE_RULE = re.compile(r"_{5,}|--")
@@ -308,6 +309,8 @@ def read_post(
     if len(text) > MAX_PASTE:
         raise Refusal(f"That is more than {MAX_PASTE:,} characters. Paste one page of the thread at a time.")
     text = "\n".join(re.sub(r"(?<!\r)\r+\n", "\n", unescaped(text)).splitlines())
+    if text.count("\n") >= _MAX_LINES:
+        raise Refusal(f"That is more than {_MAX_LINES:,} lines. Paste one page of the thread at a time.")
     if count_marks(plain(text)) > _MAX_LOOKALIKES:
         raise Refusal(_TOO_MANY)
     reading = _Reading(view, private=private)
