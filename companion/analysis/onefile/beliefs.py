@@ -14,13 +14,16 @@ from companion.play.onefile.packing import Packed, freeze
 _WORLDS, _TRIES = 60, 240
 
 
-def imagine(machine: Machine, seat: int, sightings: Sequence[Sighting], luck: Random) -> list[Packed]:
+def imagine(
+    machine: Machine, seat: int, sightings: Sequence[Sighting], luck: Random, earlier: Sequence[Packed] = ()
+) -> list[Packed]:
     """Replay the game with other luck, and keep the replays in which this seat would have seen the same.
 
     With a large deck few agree by themselves, so others are mended, which is rough but still no peeking.
+    `earlier` are the worlds that were imagined before these sightings.
     """
     chance = Imagined(luck)
-    worlds: list[Packed] = []
+    worlds = list(earlier)
     for sighting in sightings:
         agreeing: list[Packed] = []
         others: list[Packed] = []

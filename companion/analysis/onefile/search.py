@@ -69,14 +69,17 @@ class Search:
     tables: Any
     players: int
 
-    def __call__(self, view: Any, moves: Sequence[Any], luck: Random) -> Words:
+    def __call__(
+        self, view: Any, moves: Sequence[Any], luck: Random, worlds: Sequence[Packed] | None = None
+    ) -> Words:
         """Each round tries every move in the same world with the same dice, and the worse half drop out."""
         machine, seat = self.game.machine(self.tables, self.players), view["turn"]
         left: list[Move] = luck.sample(list(moves), len(moves))
         if len(left) == 1:
             return left[0]
         hidden = machine.blueprint.has_secrets
-        worlds = imagine(machine, seat, view.sightings, luck) if hidden else [position_in(machine, view)]
+        if worlds is None:
+            worlds = imagine(machine, seat, view.sightings, luck) if hidden else [position_in(machine, view)]
         tree, sums, games = _Tree(machine, luck), dict.fromkeys(left, 0.0), 0
         stages = (len(left) - 1).bit_length()
         for stage in range(1, stages + 1):
