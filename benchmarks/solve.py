@@ -1,6 +1,7 @@
-"""Solving Pig: to 40 against OpenSpiel's value iteration, and to 100 within 2 GB.
+"""Solving Pig: to 40 against OpenSpiel's value iteration, and to 100 within 2 GB. Refusing larger games.
 
-It needs the `bench` extra. Each solver runs in a process of its own, and its imports are not timed.
+It needs the `bench` extra, unless the argument `refusals` asks for those alone. Each solver runs in a
+process of its own. Imports are timed only for a refusal, which is set against solving Pig to 100.
 """
 
 import resource
@@ -12,6 +13,16 @@ from multiprocessing import get_context
 TARGET_RATIO, TARGET_BYTES = 10, 2 * 10**9
 #: Neller and Presser (2004).
 PUBLISHED_100 = 0.530593
+#: A refusal takes at most this share of the time for Pig to 100, which is 5 s where that takes 17.
+REFUSAL_SHARE, REFUSAL_BYTES = 0.3, 10**9
+TOO_LARGE = {
+    "A list of throws": ("Diary", {}),
+    "A list that grows with no choice": ("Diary", {"sides": 1}),
+    "Gomoku on 361 cells": ("InARow", {}),
+    "Connect Four": ("InARow", {"width": 7, "height": 6, "row": 4, "drops": True}),
+    "Liar's Dice with two dice each": ("LiarsDice", {}),
+    **{f"Pig to {goal}": ("pig", {"goal": goal}) for goal in (130, 200, 300)},
+}
 
 
 def peak_bytes() -> int:
@@ -40,6 +51,28 @@ def open_spiel(goal: int) -> tuple[float, float, int]:
     return (values[str(game.new_initial_state())] + 1) / 2, time.process_time() - began, peak_bytes()
 
 
+def refusal(game: str, dials: dict) -> tuple[bool, float, int]:
+    import too_large
+
+    from companion import CompanionError, solve
+
+    try:
+        solve(getattr(too_large, game, game), dials=dials)
+    except CompanionError as error:
+        return "too large" in str(error), time.process_time(), peak_bytes()
+    return False, time.process_time(), peak_bytes()
+
+
+def refused(name: str, yardstick: float) -> bool:
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        is_refused, seconds, peak = pool.submit(refusal, *TOO_LARGE[name]).result()
+    print(
+        f"{name}: {'refused' if is_refused else 'NOT refused'} in {seconds:.1f} s, {seconds / yardstick:.2f} "
+        f"of Pig to 100 (target: {REFUSAL_SHARE}), {peak / 1e6:,.0f} MB"
+    )
+    return is_refused and seconds <= REFUSAL_SHARE * yardstick and peak <= REFUSAL_BYTES
+
+
 def run(name: str, solver, goal: int) -> tuple[float, float, int]:
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         value, seconds, peak = found = pool.submit(solver, goal).result()
@@ -48,12 +81,15 @@ def run(name: str, solver, goal: int) -> tuple[float, float, int]:
 
 
 def main() -> bool:
+    full_value, yardstick, peak = run("Companion", ours, 100)
+    missed = [name for name in TOO_LARGE if not refused(name, yardstick)]
+    if sys.argv[1:] == ["refusals"]:
+        return not missed
     value, seconds, _ = run("Companion", ours, 40)
     peers_value, peers_seconds, _ = run("OpenSpiel", open_spiel, 40)
     print(f"{peers_seconds / seconds:.0f} times as fast (target: {TARGET_RATIO})")
-    full_value, _, peak = run("Companion", ours, 100)
     right = abs(value - peers_value) < 1e-6 and abs(full_value - PUBLISHED_100) < 1e-6
-    return right and peers_seconds >= TARGET_RATIO * seconds and peak <= TARGET_BYTES
+    return right and not missed and peers_seconds >= TARGET_RATIO * seconds and peak <= TARGET_BYTES
 
 
 if __name__ == "__main__":

@@ -3,25 +3,30 @@
 A seat knows all that it has ever seen. Its plan gives a weight to each sequence of its own decisions.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
+from math import nan
+from operator import mul
+from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import linprog
 
 from companion.analysis.onefile import sizing
-from companion.analysis.onefile.graph import Reporter
+from companion.analysis.onefile.graph import Reporter, uncollected
 from companion.analysis.onefile.iteration import Array
 from companion.analysis.onefile.luck import outcomes_of
+from companion.analysis.onefile.plans import NEVER, Planner, Side
 from companion.analysis.onefile.sizing import Unsolvable
+from companion.core.chance import Chance
 from companion.play.onefile.machine import Machine, Move, Payoffs, Sighting
 from companion.play.onefile.packing import Packed
 
-_SIZED_AT = 20_000
+_SIZED_AT = 5000
 
 
 class Decision(NamedTuple):
@@ -32,38 +37,43 @@ class Decision(NamedTuple):
     moves: tuple[Move, ...]
 
 
-class Equilibrium(NamedTuple):
-    value: list[float]
-    courses: int
-    #: How often to make each move, and what each is worth. A worth is NaN where best play never leads.
-    plays: dict[Decision, tuple[list[float], list[float]]]
+#: How often to make each move, and what each is worth. A worth is NaN where best play never leads.
+Plays = dict[Decision, tuple[list[float], list[float]]]
 
 
 @dataclass
 class _Seat:
     #: Each run of sightings by its number, as the run before it and the latest sighting.
-    runs: dict[tuple[int, Sighting], int] = field(default_factory=dict)
+    runs: dict[tuple[int, int], int] = field(default_factory=dict)
+    numbers: dict[Sighting, int] = field(default_factory=dict)
     #: By run and moves: the sequence that led there, the sequence of the first move, and how it is reached.
     decisions: dict[tuple[int, tuple[Move, ...]], tuple[int, int, dict[int, float]]] = field(
         default_factory=dict
     )
     sequences: int = 1
 
-    def saw(self, run: int, sighting: Sighting) -> int:
+    def number(self, sighting: Sighting) -> int:
+        return self.numbers.setdefault(sighting, len(self.numbers))
+
+    def saw(self, run: int, sighting: int) -> int:
         return self.runs.setdefault((run, sighting), len(self.runs))
 
-    def constraints(self) -> Any:
-        """The empty sequence weighs 1, and a decision's moves together weigh what led to it."""
-        cells = [(0, 0, 1)]
-        for row, ((_, moves), (parent, first, _)) in enumerate(self.decisions.items(), 1):
-            cells += [(row, parent, -1), *((row, first + at, 1) for at in range(len(moves)))]
-        rows, columns, signs = zip(*cells, strict=True)
-        return sparse.csr_array((signs, (rows, columns)), shape=(len(self.decisions) + 1, self.sequences))
+    def side(self, rival: "_Seat") -> Side:
+        cells = [(0, 0, 1.0)]
+        for row, (_, _, reach) in enumerate(self.decisions.values(), 1):
+            cells += [(row, sequence, chance) for sequence, chance in reach.items()]
+        rows, columns, chances = zip(*cells, strict=True)
+        parents = np.array([-1, *(parent for parent, _, _ in self.decisions.values())])
+        owners = np.repeat(np.arange(len(parents)), [1, *(len(moves) for _, moves in self.decisions)])
+        return Side(
+            parents, owners, sparse.csr_array((chances, (rows, columns)), (len(parents), rival.sequences))
+        )
 
     def sightings(self) -> list[tuple[Sighting, ...]]:
         whole: list[tuple[Sighting, ...]] = []
-        for earlier, sighting in self.runs:
-            whole.append((*whole[earlier], sighting) if earlier >= 0 else (sighting,))
+        numbered = list(self.numbers)
+        for earlier, latest in self.runs:
+            whole.append((*(whole[earlier] if earlier >= 0 else ()), numbered[latest]))
         return whole
 
 
@@ -73,6 +83,21 @@ class _Course(NamedTuple):
     sequences: tuple[int, int]
 
 
+class _Step(NamedTuple):
+    after: Packed
+    #: For each seat, the number of its sighting.
+    seen: tuple[int, ...]
+    chance: float
+
+
+def _alike(steps: Iterable[_Step]) -> list[frozenset[Packed]]:
+    """Where these steps lead, in sets that look the same to every seat."""
+    alike = defaultdict(set)
+    for step in steps:
+        alike[step.seen].add(step.after)
+    return [frozenset(positions) for positions in alike.values()]
+
+
 class _Tree:
     def __init__(self, machine: Machine, report: Reporter) -> None:
         self._machine, self.seats = machine, (_Seat(), _Seat())
@@ -80,51 +105,95 @@ class _Tree:
         self.payoffs: dict[tuple[int, int], float] = defaultdict(float)
         self.total: Fraction | None = None
         self.courses = 0
-        self._outcomes: dict[tuple[Packed, Move], list[tuple[Packed, list[Sighting], float]]] = {}
+        #: Many courses pass through one position: its payoff, or its moves and the steps of each.
+        self._outlooks: dict[Packed, tuple[float, tuple[Move, ...], list[list[_Step]]]] = {}
+        starts = self._steps(machine.start, None, (), None)
+        self._scales = sizing.Scales(machine, starts[0].after)
         layer: dict[_Course, float] = defaultdict(float)
-        for (position, text), chance in outcomes_of(machine.start).items():
-            seen = self._seen(None, (), None, text, position)
-            layer[_Course(position, self._runs((-1, -1), seen), (0, 0))] += float(chance)
-        self._starts, self._met = [course.position for course in layer], set[Packed]()
-        depth = 0
+        for start in starts:
+            layer[_Course(start.after, self._runs((-1, -1), start.seen), (0, 0))] += start.chance
+        depth, is_sized = 0, False
         while layer:
-            self._met.update(course.position for course in layer)
-            # A course that is longer than there are positions has passed through one of them twice.
-            if (depth := depth + 1) > len(self._met):
-                self._check_size()
-                raise Unsolvable(
-                    "Something is hidden and positions recur, so what a seat recalls has no end."
-                )
             earlier, layer = layer, defaultdict(float)
             for course, weight in earlier.items():
                 self._follow(course, weight, layer)
-                self._count(len(layer), report)
+                self.courses += 1
+                if (found := self.courses + len(layer)) > sizing.LEEWAY * sizing.MAX_COURSES:
+                    raise sizing.too_large(f"over {sizing.MAX_COURSES:,} courses of play", sizing.MAX_COURSES)
+                if not is_sized and (is_sized := found > _SIZED_AT):
+                    self._check_size(starts)
+                if self.courses % 5000 == 0:
+                    report(f"Exploring: {self.courses:,} courses of play")
+            self._check_depth(depth := depth + 1)
         machine.check_untouched()
 
-    def _check_size(self) -> None:
-        sizing.check_size(self._machine, self._starts, sizing.MAX_COURSES)
-        self._starts = []
+    def _check_depth(self, depth: int) -> None:
+        """A course that is longer than there are positions has passed through one of them twice."""
+        if depth > len(self._outlooks):
+            raise Unsolvable("Something is hidden and positions recur, so what a seat recalls has no end.")
 
-    def _count(self, waiting: int, report: Reporter) -> None:
-        self.courses += 1
-        if self.courses + waiting > sizing.MAX_COURSES:
-            raise sizing.too_large(f"over {sizing.MAX_COURSES:,} courses of play", sizing.MAX_COURSES)
-        if self._starts and self.courses + waiting > _SIZED_AT:
-            sizing.check_courses(self._machine, self._starts)
-            self._check_size()
-        if self.courses % 5000 == 0:
-            report(f"Exploring: {self.courses:,} courses of play")
+    def _check_size(self, starts: list[_Step]) -> None:
+        """A rough estimate settles most games, and a finer one the rest."""
+        limit = sizing.MAX_COURSES
+        for sample, margin in ((100, 4), (900, 1.25)):
+            if (estimate := self._estimate(starts, sample, margin * limit)) > margin * limit:
+                raise sizing.estimated(estimate, "courses of play", limit)
+            if estimate < limit / 4:
+                return
 
-    def _seen(
-        self, mover: int | None, moves: Any, move: Move | None, text: str, after: Packed
-    ) -> list[Sighting]:
-        machine = self._machine
-        return [machine.sighting(seat, mover, moves, move, text, after) for seat in range(machine.players)]
+    def _estimate(self, starts: list[_Step], sample: int, enough: float) -> float:
+        """Count the courses layer by layer. A layer that is too wide is thinned to a weighted sample.
 
-    def _runs(self, runs: tuple[int, ...], seen: list[Sighting]) -> tuple[int, ...]:
-        return tuple(self.seats[seat].saw(runs[seat], sighting) for seat, sighting in enumerate(seen))
+        Courses that the seats cannot tell apart may merge, so each set of such positions is followed as one.
+        """
+        luck, total, depth = Random(0), 0.0, 0
+        layer: dict[frozenset[Packed], float] = dict(Counter(_alike(starts)))
+        while layer and (total := total + (size := sum(len(key) * n for key, n in layer.items()))) <= enough:
+            later, ahead = defaultdict[frozenset[Packed], float](float), luck.random()
+            rate = 1 if sum(map(len, layer)) <= sample else max(sample / size, 1 / sum(layer.values()))
+            for positions, times in layer.items():
+                odds = min(1, times * rate)
+                if (ahead := ahead + odds) < 1:
+                    continue
+                ahead -= 1
+                steps = (step for at in positions for each in self._outlook(at)[2] for step in each)
+                for key in _alike(steps):
+                    later[key] += times / odds
+            layer = later
+            self._check_depth(depth := depth + 1)
+        return total
 
-    def _end(self, course: _Course, weight: float, payoffs: Payoffs) -> None:
+    def _steps(
+        self, rule: Callable[[Chance], tuple[Packed, str]], mover: int | None, moves: Any, move: Move | None
+    ) -> list[_Step]:
+        machine, seats = self._machine, list(enumerate(self.seats[: self._machine.players]))
+        return [
+            _Step(
+                after,
+                tuple(
+                    seat.number(machine.sighting(at, mover, moves, move, text, after)) for at, seat in seats
+                ),
+                float(chance),
+            )
+            for (after, text), chance in outcomes_of(rule).items()
+        ]
+
+    def _outlook(self, position: Packed) -> tuple[float, tuple[Move, ...], list[list[_Step]]]:
+        if (known := self._outlooks.get(position)) is None:
+            machine = self._machine
+            payoffs = machine.result(position)
+            moves = tuple(machine.moves(position)) if payoffs is None else ()
+            steps = [
+                self._steps(partial(machine.play, position, move), position[0], moves, move) for move in moves
+            ]
+            known = self._outlooks[position] = self._payoff(payoffs) if payoffs else 0, moves, steps
+            self._scales.weigh(position, len(self._outlooks))
+        return known
+
+    def _runs(self, runs: tuple[int, ...], seen: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(map(_Seat.saw, self.seats, runs, seen))
+
+    def _payoff(self, payoffs: Payoffs) -> float:
         if len(payoffs) == 2:
             self.total = sum(payoffs, Fraction()) if self.total is None else self.total
             if sum(payoffs) != self.total:
@@ -132,80 +201,67 @@ class _Tree:
                     "With something hidden, only pure rivals can be solved: the payoffs must always add up "
                     f"to the same. Here they make {self.total} at one end and {sum(payoffs)} at another."
                 )
-        self.payoffs[course.sequences] += weight * float(payoffs[0])
+        return float(payoffs[0])
 
     def _follow(self, course: _Course, weight: float, layer: dict[_Course, float]) -> None:
-        machine, position = self._machine, course.position
-        if (payoffs := machine.result(position)) is not None:
-            self._end(course, weight, payoffs)
+        payoff, moves, steps = self._outlook(course.position)
+        if not moves:
+            self.payoffs[course.sequences] += weight * payoff
             return
-        mover, moves = position[0], tuple(machine.moves(position))
+        mover = course.position[0]
         seat, own, other = self.seats[mover], course.sequences[mover], course.sequences[1 - mover]
         if (key := (course.runs[mover], moves)) not in seat.decisions:
             seat.decisions[key] = own, seat.sequences, defaultdict(float)
             seat.sequences += len(moves)
         _, first, reach = seat.decisions[key]
         reach[other] += weight
-        for sequence, move in enumerate(moves, first):
-            if (position, move) not in self._outcomes:
-                self._outcomes[position, move] = [
-                    (after, self._seen(mover, moves, move, text, after), float(chance))
-                    for (after, text), chance in outcomes_of(partial(machine.play, position, move)).items()
-                ]
+        for sequence, outcomes in enumerate(steps, first):
             sequences = (other, sequence) if mover else (sequence, other)
-            for after, seen, chance in self._outcomes[position, move]:
+            for after, seen, chance in outcomes:
                 layer[_Course(after, self._runs(course.runs, seen), sequences)] += weight * chance
 
 
-def _best_plan(payoffs: Any, own: Any, rivals: Any) -> tuple[Array, float]:
-    """The plan that does best against the rival's best answer to it, and how well."""
-    sequences, bounds = own.shape[1], rivals.shape[0]
-    goal, whole = np.zeros(sequences + bounds), np.zeros(own.shape[0])
-    goal[sequences], whole[0] = -1, 1
-    equal: Any = sparse.hstack([own, sparse.csr_array((own.shape[0], bounds))])
-    found = linprog(
-        goal,
-        A_ub=sparse.hstack([-payoffs.T, rivals.T]),
-        b_ub=np.zeros(rivals.shape[1]),
-        A_eq=equal,
-        b_eq=whole,
-        bounds=[(0, None)] * sequences + [(None, None)] * bounds,
-    )
-    if not found.success or found.fun is None or found.x is None:
-        raise Unsolvable(f"The linear programme of this game failed: {found.message}")
-    return np.maximum(found.x[:sequences], 0), -found.fun
-
-
-def equilibrium(machine: Machine, report: Reporter) -> Equilibrium:
-    if machine.players > 2:
-        raise Unsolvable(
-            f"With something hidden, only one or two seats can be solved, not {machine.players}."
+class Equilibrium:
+    def __init__(self, machine: Machine, report: Reporter) -> None:
+        if machine.players > 2:
+            raise Unsolvable(
+                f"With something hidden, only one or two seats can be solved, not {machine.players}."
+            )
+        with uncollected():
+            tree = _Tree(machine, report)
+        report(f"Solving a linear programme over {tree.courses:,} courses of play")
+        self.courses, self._seats, self._total = tree.courses, tree.seats, float(tree.total or 0)
+        first, second = tree.seats
+        self._sides = first.side(second), second.side(first)
+        rows, columns = zip(*tree.payoffs, strict=True)
+        self._payoffs = sparse.csr_array(
+            (list(tree.payoffs.values()), (rows, columns)), (first.sequences, second.sequences)
         )
-    tree = _Tree(machine, report)
-    report(f"Solving a linear programme over {tree.courses:,} courses of play")
-    first, second = (seat.constraints() for seat in tree.seats)
-    rows, columns = zip(*tree.payoffs, strict=True)
-    payoffs = sparse.csr_array(
-        (list(tree.payoffs.values()), (rows, columns)), (first.shape[1], second.shape[1])
-    )
-    plan, value = _best_plan(payoffs, first, second)
-    answer, _ = _best_plan(-payoffs.T, second, first)
-    total = float(tree.total or 0)
-    plays = _plays(0, tree.seats[0], plan, answer, payoffs @ answer, 0)
-    plays |= _plays(1, tree.seats[1], answer, plan, -payoffs.T @ plan, total)
-    return Equilibrium([value + 0.0, total - value][: machine.players], tree.courses, plays)
+        self._planner = Planner(self._payoffs, *self._sides)
+        self.value = [self._planner.value + 0.0, self._total - self._planner.value][: machine.players]
+
+    @cached_property
+    def plays(self) -> Plays:
+        """Worked out when first asked for, as a measure needs only the value."""
+        plan, first = self._planner.plans()
+        answer, second = Planner(-self._payoffs.T, *self._sides[::-1]).plans()
+        plays = _plays(0, self._seats[0], plan, first, answer, self._payoffs @ answer, 0)
+        return plays | _plays(1, self._seats[1], answer, second, plan, -self._payoffs.T @ plan, self._total)
 
 
 def _plays(
-    number: int, seat: _Seat, plan: Array, rivals: Array, gains: Array, total: float
-) -> dict[Decision, tuple[list[float], list[float]]]:
+    number: int, seat: _Seat, plan: Array, weights: Array, rivals: Array, gains: Array, total: float
+) -> Plays:
     plays, sightings = {}, seat.sightings()
+    planned, all_weights, rivals_plan, all_gains = (each.tolist() for each in (plan, weights, rivals, gains))
     for (run, moves), (parent, first, reach) in reversed(seat.decisions.items()):
-        weights, own = plan[first : first + len(moves)], gains[first : first + len(moves)]
-        gains[parent] += own.max()
-        likely = sum(chance * rivals[sequence] for sequence, chance in reach.items())
-        # Where its own plan never leads, a seat makes the best of what the rival's plan would do.
-        weights = weights if weights.sum() > 1e-9 else (own >= own.max() - 1e-12).astype(float)
-        worths = own / likely + total if likely > 1e-12 else np.full(len(moves), np.nan)
-        plays[Decision(number, sightings[run], moves)] = (weights / weights.sum()).tolist(), worths.tolist()
+        shares, own = all_weights[first : first + len(moves)], all_gains[first : first + len(moves)]
+        all_gains[parent] += (most := max(own))
+        likely = sum(chance * rivals_plan[sequence] for sequence, chance in reach.items())
+        if not planned[parent] or not any(shares):
+            # Where its own plan never leads, a seat makes the best of what the rival's plan would do.
+            best = [float(gain >= most - NEVER * likely) for gain in own]
+            shares = kept if any(kept := list(map(mul, shares, best))) else best
+        worths = [gain / likely + total if likely else nan for gain in own]
+        plays[Decision(number, sightings[run], moves)] = [share / sum(shares) for share in shares], worths
     return dict(reversed(plays.items()))

@@ -1,8 +1,10 @@
 """Every position of a game with nothing hidden, and where each move can lead."""
 
 import gc
+import time
 from array import array
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
@@ -17,7 +19,7 @@ from companion.play.onefile.packing import Packed
 CALLS_RULES = True
 #: Called now and then with what the work has come to, in words.
 Reporter = Callable[[str], object]
-_REPORT_EVERY = 10_000
+_REPORT_EVERY, _WAYS_A_BATCH = 10_000, 3000
 _CERTAIN = (Fraction(1),)
 
 
@@ -45,34 +47,66 @@ class Graph:
     targets: "array[int]" = field(default_factory=_numbers)
 
 
-def explore(machine: Machine, starts: Mapping[Packed, Fraction], report: Reporter) -> Graph:
-    graph = Graph(list(starts), {position: at for at, position in enumerate(starts)})
-    # Millions of tuples are made and none is garbage, so collecting would only cost time.
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Millions of tuples are made and none is garbage, so collecting would only cost time."""
     collecting = gc.isenabled()
     gc.disable()
     try:
-        explorer, done, is_sized = _Explorer(machine, graph), 0, False
-        while done < len(graph.positions):
-            batch = graph.positions[done : done + 500]
-            explorer.expand(batch)
-            before, done = done, done + len(batch)
-            if len(graph.positions) > sizing.MAX_POSITIONS:
-                raise sizing.too_large(f"over {sizing.MAX_POSITIONS:,} positions", sizing.MAX_POSITIONS)
-            if len(graph.targets) > sizing.MAX_STEPS:
-                raise sizing.too_large(f"over {sizing.MAX_STEPS:,} ways between positions", sizing.MAX_STEPS)
-            if not is_sized and max(len(graph.positions), len(graph.targets) // 10) > sizing.SIZED_AT:
-                report("Estimating the size")
-                sizing.check_size(machine, list(starts), sizing.MAX_POSITIONS)
-                is_sized = True
-            if before // _REPORT_EVERY != done // _REPORT_EVERY:
-                report(f"Exploring: {done:,} positions, of at most {sizing.MAX_POSITIONS:,}")
+        yield
     finally:
         if collecting:
             gc.enable()
+
+
+def explore(machine: Machine, starts: Mapping[Packed, Fraction], report: Reporter) -> Graph:
+    graph = Graph(list(starts), {position: at for at, position in enumerate(starts)})
+    with uncollected():
+        explorer, scales = _Explorer(machine, graph), sizing.Scales(machine, graph.positions[0])
+        done, size, began = 0, 1, time.thread_time()
+        is_sized = has_grown = False
+        while done < len(graph.positions):
+            batch, ways = graph.positions[done : done + size], len(graph.targets)
+            explorer.expand(batch)
+            before, done, found = done, done + len(batch), len(graph.positions)
+            size = max(1, min(2 * size, 500, _WAYS_A_BATCH * len(batch) // (len(graph.targets) - ways + 1)))
+            scales.weigh(graph.positions[-1], found)
+            if not has_grown and (has_grown := scales.growth > sizing.GROWN):
+                sizing.check_growth(machine, graph.positions[-1], _successors(machine))
+            if found > sizing.LEEWAY * sizing.MAX_POSITIONS:
+                raise sizing.too_large(f"over {sizing.MAX_POSITIONS:,} positions", sizing.MAX_POSITIONS)
+            if len(graph.targets) > sizing.MAX_STEPS:
+                raise sizing.too_large(f"over {sizing.MAX_STEPS:,} ways between positions", sizing.MAX_STEPS)
+            if not is_sized and (is_sized := _looks_large(graph, done, time.thread_time() - began)):
+                report("Estimating the size")
+                sizing.check_census(machine, list(starts), _successors(machine), bool(graph.endings))
+                sizing.check_parts(list(starts), _successors(machine))
+            if before // _REPORT_EVERY != done // _REPORT_EVERY:
+                report(f"Exploring: {done:,} positions, of at most {sizing.MAX_POSITIONS:,}")
     machine.check_untouched()
     if not graph.endings:
         raise machine.endless(f"none of its {len(graph.positions):,} positions has a result")
     return graph
+
+
+def _looks_large(graph: Graph, done: int, seconds: float) -> bool:
+    """Estimates take time too, so they wait the longer, the fewer positions are still to be followed."""
+    waiting = len(graph.positions) - done
+    is_slow = seconds * min(waiting / done, 1) > 0.4
+    return is_slow or max(len(graph.positions), len(graph.targets) // 10) > sizing.SIZED_AT
+
+
+def _successors(machine: Machine) -> Callable[[Packed], list[Packed]]:
+    """Where each way from a position leads. Nothing is kept."""
+    explorer = _Explorer(machine, graph := Graph([], {}))
+
+    def successors(position: Packed) -> list[Packed]:
+        del graph.positions[:], graph.targets[:]
+        graph.index.clear()
+        explorer.expand([position])
+        return [graph.positions[target] for target in graph.targets]
+
+    return successors
 
 
 class _Explorer:

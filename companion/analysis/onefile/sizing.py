@@ -1,9 +1,15 @@
 """How large a game may be to be solved, and telling early that one is larger."""
 
-from collections import Counter
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+from math import prod
 from random import Random
 from statistics import median
 
+from companion.analysis.onefile.counting import Census, Part, Successors
 from companion.analysis.onefile.luck import Imagined
 from companion.core.errors import Refusal
 from companion.play.onefile.machine import MAX_MOVES, Machine
@@ -13,9 +19,20 @@ from companion.play.onefile.packing import Packed
 MAX_POSITIONS, MAX_STEPS = 2_000_000, 25_000_000
 #: With something hidden: the different courses that play can take, as the seats see them.
 MAX_COURSES = 300_000
+#: The memory for positions, once they have grown by so many bytes since the start.
+MAX_GROWING_BYTES, GROWN = 300_000_000, 800
+_WEIGHED_EVERY = 100
+#: A game that is only just too large for an estimate to tell is solved, rather than refused at the end.
+LEEWAY = 1.1
 #: Once this many positions have been found, the size of the whole is estimated.
 SIZED_AT = 100_000
-_TRIAL_MOVES, _MOOD_LASTS, _MARGIN = 150_000, 20, 1.25
+#: Processor time for each kind of estimate. A game is explored if they show nothing in that time.
+_PARTS_SECONDS, _CENSUS_SECONDS = 1.8, 0.3
+_PARTS_WAYS, _TRIAL_MOVES, _CENSUS_ROUNDS, _MARGIN = 400_000, 20_000, 4, 1.25
+#: One estimate in parts is too high by this factor with odds of at most 1 in as many, and so is a product.
+_SURE = 100
+#: By the number of such estimates: the share of the limit that is enough, if each is above it.
+_ALL_ABOVE = {2: 3, 3: 1.03}
 
 
 class Unsolvable(Refusal):
@@ -36,76 +53,96 @@ def too_large(found: str, limit: int) -> Unsolvable:
     )
 
 
-class _Mood:
-    """A seat's likings among the moves, and a run of high, low or middling dice.
-
-    These take play to corners that even odds would hardly ever reach.
-    """
-
-    def __init__(self, machine: Machine, luck: Random) -> None:
-        self.likings = {name: luck.expovariate(1) ** 3 for name in machine.blueprint.moves}
-        ends = luck.random(), luck.random()
-        self.chance = Imagined(luck, lambda: luck.random() if luck.random() < 0.02 else luck.uniform(*ends))
+def estimated(count: float, what: str, limit: int) -> Unsolvable:
+    return too_large(f"an estimated {int(float(f'{count:.1e}')):,} {what} or more", limit)
 
 
-class _Census:
-    """In how many games of random play each position came up."""
+def _bytes_in(held: object) -> int:
+    if isinstance(held, tuple):
+        return sys.getsizeof(held) + sum(_bytes_in(part) for part in held if isinstance(part, tuple | str))
+    return len(held) if isinstance(held, str) else 0
 
-    def __init__(self, machine: Machine, starts: list[Packed]) -> None:
-        self._machine, self._starts, self._luck = machine, starts, Random(0)
-        self._met, self._moves_made = Counter[Packed](), 0
-        self.has_ended = False
 
-    def _play(self) -> None:
-        machine, luck = self._machine, self._luck
-        passed = {position := luck.choice(self._starts)}
-        for number in range(MAX_MOVES):
-            self._moves_made += 1
-            if machine.result_of(state := machine.state(position)) is not None:
-                self.has_ended = True
+class Scales:
+    """Refuses positions that keep growing, which fill the memory long before they are too many."""
+
+    def __init__(self, machine: Machine, start: Packed) -> None:
+        self._machine, self._start = machine, start
+        self._count = self._bytes = self.growth = 0
+
+    def weigh(self, latest: Packed, count: int) -> None:
+        """The latest position stands for all that were found since the last call."""
+        if count < self._count + _WEIGHED_EVERY:
+            return
+        growth = [_bytes_in(now) - _bytes_in(was) for now, was in zip(latest, self._start, strict=True)]
+        self.growth = sum(growth)
+        self._bytes += (count - self._count) * self.growth
+        self._count = count
+        if self.growth > GROWN and self._bytes > MAX_GROWING_BYTES:
+            name = list(self._machine.blueprint.fields)[growth.index(max(growth))]
+            raise Unsolvable(
+                f"This game is too large to solve: “{name}” keeps growing, and its positions need over "
+                f"{MAX_GROWING_BYTES // 10**6} MB. Keep in the state only what matters later."
+            )
+
+
+def check_growth(machine: Machine, position: Packed, successors: Successors) -> None:
+    """Run ahead along one game, and weigh the positions beside it, for as long as they go on growing."""
+    scales, luck, count = Scales(machine, position), Random(0), 0
+    for number in range(1, MAX_MOVES):
+        if machine.result(position) is not None:
+            return
+        if number % _WEIGHED_EVERY == 0:
+            earlier, width = scales.growth, len(set(successors(position)))
+            scales.weigh(position, count := count + width * _WEIGHED_EVERY)
+            if width == 1 or scales.growth <= earlier:
+                return
+        position, _ = machine.play(position, luck.choice(machine.moves(position)), Imagined(luck))
+
+
+class _Spent(Exception):
+    pass
+
+
+def check_parts(starts: Sequence[Packed], successors: Successors) -> None:
+    """Refuse on estimates that are far too large, or on several that all are too large."""
+    luck, began, shares, ways = Random(0), time.thread_time(), list[float](), 0
+
+    def within_budget(position: Packed) -> Sequence[Packed]:
+        nonlocal ways
+        # Once one estimate is too large, the others are worth waiting for.
+        if ways > _PARTS_WAYS or time.thread_time() - began > _PARTS_SECONDS * (2 if shares else 1):
+            raise _Spent
+        ways += len(afters := successors(position))
+        return afters
+
+    with suppress(_Spent):
+        while len(shares) < 6 and prod(shares) >= 1:
+            size = Part(within_budget, luck, starts, {}).size(_SURE * MAX_POSITIONS / prod(shares))
+            shares, ways = [*shares, size / MAX_POSITIONS], 0
+            if prod(shares) >= _SURE or min(shares) > _ALL_ABOVE.get(len(shares), _SURE):
+                raise estimated(median(shares) * MAX_POSITIONS, "positions", MAX_POSITIONS)
+
+
+def check_census(
+    machine: Machine, starts: Sequence[Packed], successors: Successors, has_ending: bool
+) -> None:
+    """More play makes it err less, so it goes on while a limit is in sight."""
+    census = Census(machine, starts, Random(0))
+    moves = census.moves()
+    for done in range(1, _CENSUS_ROUNDS + 1):
+        end = time.thread_time() + _CENSUS_SECONDS
+        for _ in islice(moves, _TRIAL_MOVES):
+            if time.thread_time() > end:
                 break
-            if number % _MOOD_LASTS == 0:
-                moods = [_Mood(machine, luck) for _ in range(machine.players)]
-            moves = machine.moves_of(state)
-            mood = moods[position[0]]
-            (move,) = luck.choices(moves, [mood.likings[move.name] for move in moves])
-            position, _ = machine.apply(state, move, mood.chance)
-            passed.add(position)
-        self._met.update(passed)
-
-    def estimate(self, moves: int) -> int:
-        """Play on to so many moves, and judge from how seldom the games have met in a position.
-
-        This is Chao's estimate of unseen kinds. It errs low, so that a game which fits is not refused.
-        """
-        while self._moves_made < moves:
-            self._play()
-        times = Counter(self._met.values())
-        return len(self._met) + times[1] * (times[1] - 1) // (2 * times[2] + 2)
-
-
-def check_size(machine: Machine, starts: list[Packed], limit: int) -> None:
-    census = _Census(machine, starts)
-    estimate = census.estimate(_TRIAL_MOVES)
-    if not census.has_ended:
-        raise machine.endless()
-    if limit / 3 < estimate <= _MARGIN * limit:  # More play makes it err less.
-        estimate = census.estimate(4 * _TRIAL_MOVES)
-    if estimate > _MARGIN * limit:
-        raise too_large(f"an estimated {int(float(f'{estimate:.1e}')):,} positions or more", limit)
-
-
-def check_courses(machine: Machine, starts: list[Packed]) -> None:
-    """Knuth's estimate of the size of a tree, from the moves alone. Luck would only add to it."""
-    luck, sizes = Random(0), []
-    chance = Imagined(luck)
-    for _ in range(25):
-        position, size = luck.choice(starts), 1
-        for _ in range(MAX_MOVES):
-            if size > 10**12 or machine.result(position) is not None:
-                break
-            size *= len(moves := machine.moves(position))
-            position, _ = machine.play(position, luck.choice(moves), chance)
-        sizes.append(size)
-    if median(sizes) > 4 * MAX_COURSES:
-        raise too_large("millions of courses of play, by an estimate", MAX_COURSES)
+        if not census.ended and not has_ending:
+            if census.endless > 2:
+                raise machine.endless()
+            continue
+        if (positions := census.positions()) > _MARGIN * MAX_POSITIONS:
+            raise estimated(positions, "positions", MAX_POSITIONS)
+        if (ways := census.ways(successors)) > _MARGIN * MAX_STEPS:
+            raise estimated(ways, "ways between positions", MAX_STEPS)
+        # An estimate grows at most with the square of the play.
+        if max(positions / MAX_POSITIONS, ways / MAX_STEPS) < (done / _CENSUS_ROUNDS) ** 2:
+            return

@@ -7,7 +7,7 @@ from functools import partial
 from math import isnan
 from typing import Any, NamedTuple
 
-from companion.analysis.onefile.equilibrium import Decision, Equilibrium, equilibrium
+from companion.analysis.onefile.equilibrium import Decision, Equilibrium
 from companion.analysis.onefile.graph import Graph, Reporter, explore, quiet
 from companion.analysis.onefile.induction import Evaluation, evaluate
 from companion.analysis.onefile.luck import outcomes_of
@@ -179,7 +179,7 @@ def solve_machine(machine: Machine, report: Reporter = quiet) -> Solution:
     solution: Solution
     try:
         if machine.blueprint.has_secrets:
-            found = equilibrium(machine, report)
+            found = Equilibrium(machine, report)
             solution = HiddenSolution(
                 machine, [*found.value], False, found.courses, "equilibrium", found=found
             )
