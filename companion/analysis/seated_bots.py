@@ -4,10 +4,12 @@ They answer within the step that gave them the turn. So they move once, however 
 takes their answer back together with the move that it answered.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
 from companion.analysis.bots import make_bots
+from companion.analysis.onefile.beliefs import imagine
 from companion.analysis.onefile.search import Search
 from companion.core.chance import RollNeeded, SeededChance
 from companion.core.commands import Command
@@ -15,7 +17,7 @@ from companion.core.errors import Refusal
 from companion.core.events import Event, private, secret
 from companion.core.game import Words
 from companion.play.onefile.faults import GameFileError, OffBook
-from companion.play.onefile.game import OneFileGame
+from companion.play.onefile.game import OneFileGame, sightings
 from companion.play.onefile.machine import MAX_MOVES
 from companion.play.position import Position
 
@@ -62,5 +64,19 @@ def _choose(position: Position, seat: str, luck: Random, events: list[Event]) ->
         text = f"{reason} So the bot for {seat} only thinks ahead."
         people = [name for name in state.players if name not in state.played_by]
         events.append(private(people[0], text, "bot") if len(people) == 1 else secret(text, "bot"))
-    search = Search(game, tables, len(state.players))
-    return search(game.view(tables, state, seat), game.moves(tables, state, seat), luck)
+    return _search(position, seat, luck)
+
+
+def _search(position: Position, seat: str, luck: Random) -> Words:
+    """It goes on from the positions that it last imagined, so a long game makes it no slower."""
+    game, tables, state = position.game, position.tables, position.state
+    assert isinstance(game, OneFileGame)
+    machine, worlds = game.machine(tables, len(state.players)), None
+    if game.blueprint.has_secrets:
+        index, (since, written) = state.players.index(seat), state.imagined.get(seat, (0, []))
+        seen = sightings(machine, index, state.history(), since)
+        worlds = imagine(machine, index, seen, luck, [game.codec.read(world) for world in written])
+        with suppress(GameFileError):  # An imagined position may be one that no save can hold.
+            state.imagined[seat] = state.trail_length, [game.codec.write(world) for world in worlds]
+    bot = Search(game, tables, machine.players)
+    return bot(game.view(tables, state, seat), game.moves(tables, state, seat), luck, worlds)

@@ -108,6 +108,21 @@ def test_a_step_holds_only_what_it_adds_and_a_seat_recalls_all():
         assert seen_by(session, "Marlow") == ["None", *made[:-1], "pull 1"]
 
 
+def test_the_search_bot_goes_on_from_what_it_has_worked_out():
+    source = (
+        (GAMES / "tug.py")
+        .read_text()
+        .replace('felt = chance.roll("Grip", 1, 6).total > self.drag', "felt = self.drag * (self.pulls == 0)")
+    )
+    Path("tug.py").write_text(source)
+    with Session.create("other", "tug.py", seed=1, settings={"length": 8}) as session:
+        session.do("bot Marlow search")
+        for _ in range(3):
+            session.do("pull 1")
+        seen, worlds = session.position().state.imagined["Marlow"]
+        assert (seen, {world["drag"] for world in worlds}) == (6, {session.view()["drag"]})
+
+
 def test_best_says_when_it_knows_no_move():
     with Session.create("save", "kuhn_poker", seed=1) as session:
         session.do("set stakes.0 5")
