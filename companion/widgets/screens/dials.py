@@ -34,7 +34,7 @@ class Dials(Panel):
 
     def __init__(self, game: AnyGame, saved: Callable[[str], object]) -> None:
         self._game, self._saved = game, saved
-        self._standard = table_files(game)
+        self._standard: TableFiles = {}
         self._base: TableFiles = {}
         self._known: dict[str, Dial] = {}
         self._edited: tuple[object, TableFiles] = (None, {})
@@ -53,7 +53,7 @@ class Dials(Panel):
         """These tables with the edits. An edit that does not fit them is dropped, with a message."""
         if base != self._base:
             self._forget_answer()
-            self._base = base
+            self._base, self._standard = base, table_files(self._game)
             numbers = {key: dial for key, dial in dials(base).items() if dial.is_number or _is_flag(dial)}
             # The constants of the rules come first, ahead of the hundreds in lists of cards and the like.
             self._known = dict(sorted(numbers.items(), key=lambda item: _is_content(item[1])))
