@@ -14,6 +14,10 @@ from companion.games.gossip.rules.publishing import bulletin, learn, mask, menti
 
 MAX_WAITING = 3
 TEXT = Field("text", "Rumour", high=400)
+GUESS = (
+    "It names another player's homeworld, and masking the name would confirm the guess. "
+    "Reword it without that name, or turn it down."
+)
 _NUMBER = Field("proposal", "Proposal", "number")
 
 
@@ -71,10 +75,20 @@ def _answer(court: State, proposal: Proposal, verdict: str, sequel: str = "") ->
     return private(proposal.player, text, "proposal", round=court.round)
 
 
+def confirms_guess(tables: Tables, court: State, proposal: Proposal, text: str) -> bool:
+    """Whether masking this text would tell a player that a name which they wrote is another's homeworld."""
+    homes = [each.homeworld.name for each in court.players if each.homeworld and each.name != proposal.player]
+    places = [location.name for _, location in court.holdings()]
+    guessed = mentions(proposal.text, places) & mentions(text, places)
+    return any(fold(home) in guessed and mask(tables, court, home) != home for home in homes)
+
+
 def approve(tables: Tables, court: State, words: Sequence[str]) -> Step:
     values = arguments(words, (_NUMBER, TEXT), bare="proposal")
     proposal = _proposal(court, needed(values, "proposal"))
     text = values.get("text", proposal.text)
+    if confirms_guess(tables, court, proposal, text):
+        raise Refusal(GUESS)
 
     def step(chance: Chance) -> list[Event]:
         if text == proposal.text:

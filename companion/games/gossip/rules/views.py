@@ -9,7 +9,7 @@ from companion.games.gossip.model.state import Location, Player, State
 from companion.games.gossip.model.tables import Tables
 from companion.games.gossip.model.terms import ATTACKS, ATTRIBUTES, RESULTS
 from companion.games.gossip.rules.battles import defence, targets
-from companion.games.gossip.rules.planting import waiting
+from companion.games.gossip.rules.planting import confirms_guess, waiting
 from companion.games.gossip.rules.publishing import mask
 
 _OWN = {
@@ -81,7 +81,11 @@ def _gm(tables: Tables, court: State) -> dict[str, Any]:
             for reminder in player.reminders
         ],
         "proposals": [
-            {**proposal.model_dump(), "would_publish": mask(tables, court, proposal.text)}
+            {
+                **proposal.model_dump(),
+                "would_publish": mask(tables, court, proposal.text),
+                "confirms_guess": confirms_guess(tables, court, proposal, proposal.text),
+            }
             for proposal in court.proposals
         ],
         "ledger": [

@@ -11,6 +11,7 @@ from companion.core.events import PUBLIC, Entry
 from companion.core.words import counted
 from companion.games.gossip.model.terms import ATTACKS, SEVERITIES
 from companion.games.gossip.rules import bulletin
+from companion.games.gossip.rules.planting import GUESS
 from companion.games.gossip.screens import parts as game_parts
 from companion.games.gossip.screens.ledger import ledger
 from companion.games.gossip.screens.parts import Record
@@ -148,14 +149,13 @@ class Console(SeatPanel):
 
     def _proposal(self, proposal: Record) -> h.Node:
         number = str(proposal["number"])
-        masked = proposal["would_publish"] != proposal["text"]
-        warning = "It names a homeworld, which would be masked. The mask would confirm the guess: "
+        guess = proposal["confirms_guess"]
         return parts.card(
             f"{proposal['player']} wants to plant a rumour",
-            h.ul(".gossip-bulletin")[h.li[proposal["text"]]],
-            masked and parts.notice([warning, h.b[proposal["would_publish"]]], "warn"),
+            h.ul(".gossip-bulletin")[h.li[proposal["text" if guess else "would_publish"]]],
+            guess and parts.notice(GUESS, "warn"),
             parts.row(
-                self.desk.button("Publish", ("approve", number), tone="primary"),
+                not guess and self.desk.button("Publish", ("approve", number), tone="primary"),
                 self._opener("Reword", "Reword the rumour", "approve", number),
                 self.desk.button("Turn down", ("reject", number)),
             ),

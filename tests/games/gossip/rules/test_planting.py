@@ -31,7 +31,12 @@ def test_the_gm_sees_that_a_mask_would_confirm_a_guess_and_can_reword():
     play.do("plant Lyonesse is burning", seat="Ben")
     assert play.view("Ben")["you"]["proposals"] == ["Lyonesse is burning"]
     assert play.view()["proposals"][0]["would_publish"] == "Ada's Homeworld is burning"
+    for words in ("approve 1", "approve 1 text=All of lyonesse is burning"):
+        with pytest.raises(Refusal, match="would confirm the guess"):
+            play.do(words)
     assert play.do("approve 1 text=Something is burning") == ["Something is burning"]
+    play.do("plant Thule is burning", seat="Ben")
+    assert play.do("approve 2") == ["Ben's Homeworld is burning"]
 
 
 def test_a_player_can_only_plant_and_only_so_much():
