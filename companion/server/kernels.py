@@ -92,6 +92,11 @@ class PageKernels(AsyncMappingKernelManager):  # type: ignore[misc]
             self._stopping.add(task)
             task.add_done_callback(self._stopping.discard)
 
+    async def cull_kernel_if_idle(self, kernel_id: str) -> None:
+        # Jupyter lists the kernels first, and would log an error for each that has stopped since.
+        if kernel_id in self.links:
+            await super().cull_kernel_if_idle(kernel_id)
+
     def remove_kernel(self, kernel_id: str) -> Any:
         self.links.pop(kernel_id, None)
         return super().remove_kernel(kernel_id)

@@ -162,10 +162,13 @@ def _put_back(evening: Evening, owner: str, share: Evening) -> None:
 def _merged(old: list[Kept], owners: Sequence[str], new: list[Kept], key: Callable[[str], str]) -> list[Kept]:
     """What was there keeps its place, as a change of order could betray a hidden row."""
     waiting = {(each.owner, key(each.name)): each for each in new}
-    placed = [
-        waiting.pop((each.owner, key(each.name)), None) if each.owner in owners else each for each in old
-    ]
-    return [*filter(None, placed), *waiting.values()]
+    placed: list[Kept] = []
+    for each in old:
+        if each.owner not in owners:
+            placed.append(each)
+        elif successor := waiting.pop((each.owner, key(each.name)), None):
+            placed.append(successor)
+    return [*placed, *waiting.values()]
 
 
 def _is_prose(warning: str) -> bool:

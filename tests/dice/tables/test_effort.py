@@ -84,6 +84,14 @@ def test_html_may_leave_out_end_tags_and_hold_a_table_in_a_cell():
     assert table_cells(source) == [["d2", "Find"], ["1", "Salt & tin ore"], ["2", "Dust"]]
 
 
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [("on", "on"), ("1:30", "1:30"), ("010", 10), ("2020-01-01", "2020-01-01"), ("~", None)],
+)
+def test_yaml_guesses_at_no_kind_of_value(written, meant):
+    assert load_yaml(f"text: {written}", "a.yaml") == [{"text": meant}]
+
+
 def test_yaml_is_read_as_its_version_1_2_says():
     text = """
 base: &a.b {word: No, quoted: "12", number: 012, real: 1.50, empty: , flag: true, text: R&D.x *a.b}

@@ -125,7 +125,8 @@ def test_a_question_is_bookmarked_and_a_preset_rolled_in_a_browser(session, serv
     page.get_by_text("Roll20 would read").wait_for()
     assert page.get_by_label("Expressions, one to a line").input_value() == "7d10>=8"
 
-    other = visit(bookmark, PHONE, "dark")
+    assert "key" not in bookmark
+    other = visit(f"{server.gm_link}#{bookmark.partition('#')[2]}", PHONE, "dark")
     other.locator(".dice-heat").wait_for()
     other.get_by_text("Still working").wait_for(state="detached")
     assert other.get_by_label("HUNGER", exact=True).input_value() == "4"
