@@ -39,13 +39,8 @@ def _open(save: Path, *, read_only: bool = False) -> "Session":
     elif trouble:
         session.close()
         raise trouble
-    sources = getattr(session.game, "sources", None)
-    if sources and (file := session.versions.file()) and not sources.is_at(file):
-        say(
-            f"{file.name}, or a file that it uses, has changed. This game goes by the rules as they were.",
-            sys.stderr,
-        )
-        say(f'To go on under the rules as they now are: companion adopt "{save}" "{file}"', sys.stderr)
+    if read_only and (edit := session.versions.unanswered_edit(session.game)):
+        say(str(edit), sys.stderr)
     return session
 
 
@@ -111,6 +106,8 @@ def do(
     if stray := [word for word in words if word.startswith("--") and word[2:3].isalpha() and " " not in word]:
         raise Refusal(f"There is no option {stray[0]}. The options are --as, --dice, --preview and --json.")
     with _open(save) as session:
+        if edit := session.versions.unanswered_edit(session.game):
+            raise edit
         seat = session.position().seat(seat)
         words = list(with_files(session.position(), Command(tuple(words), seat)))
         act = session.preview if preview else session.do

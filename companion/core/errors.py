@@ -47,11 +47,11 @@ class LostSave(SaveError):
 
 
 class ChangedRules(SaveError):
-    """A save whose game file has changed or gone. It may go on with the `present` file or a `kept` copy."""
+    """A save whose game file has changed or gone. It may go on with the `present` file."""
 
-    def __init__(self, problem: str, advice: str, present: str, kept: str) -> None:
-        self.problem, self.present, self.kept = problem, present, kept
-        super().__init__(f"{problem} Nothing is lost.\n{advice}")
+    def __init__(self, problem: str, advice: str, present: str) -> None:
+        self.problem, self.present = problem, present
+        super().__init__(f"{problem} The save is as it was.\n{advice}")
 
 
 class StaleRevision(Refusal):

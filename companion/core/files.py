@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, TypeVar
 
+from companion.core.defaults import with_defaults
 from companion.core.errors import TableError
 from companion.core.game import Game, State
 from companion.core.names import check_room
@@ -78,7 +79,7 @@ def table_files(game: Game[Tables, State], folder: Folder | None = None) -> Tabl
     if strays := sorted(edited.keys() - files.keys()):
         problem = f"{game.title} has no table of this name; its tables are {', '.join(files)}"
         raise TableError(problem, file=str(path / strays[0]))
-    return files | edited
+    return files | edited if own is None else with_defaults(game, files | edited)
 
 
 def variants(game: Game[Tables, State]) -> list[str]:

@@ -106,7 +106,7 @@ def of_save(save: Path, name: str, digest: str) -> OneFileGame:
     try:
         return _load_copy(kept.sources.file, digest, home)
     except GameFileError as error:
-        raise _changed(save, name, digest, f" The earlier version no longer runs: {error}") from None
+        raise changed(save, name, digest, f" The earlier version no longer runs: {error}") from None
 
 
 @lru_cache(maxsize=16)
@@ -133,7 +133,7 @@ def _without_copy(save: Path, name: str, digest: str) -> OneFileGame:
                 with suppress(OSError):
                     kept_copies.keep(game.sources, digest)
             return game
-    raise _changed(save, name, digest)
+    raise changed(save, name, digest)
 
 
 def _candidates(name: str, digest: str) -> Iterator[Callable[[], OneFileGame]]:
@@ -156,11 +156,13 @@ def _load_among(copy: Path, file: Path) -> OneFileGame:
     return load_new(Sources.gather(file.resolve(), source=content(copy)))
 
 
-def _changed(save: Path, name: str, digest: str, why: str = "") -> ChangedRules:
+def changed(save: Path, name: str, digest: str, why: str = "") -> ChangedRules:
     if present := str(file_of(name, digest) or (name if name in installed() else "")):
-        problem = f"{save.name} was played with another version of {present}, which has changed since.{why}"
+        problem = f"{present}, or a file that it uses, has changed since {save.name} was played with it.{why}"
         advice = f'To go on under the rules as they now are: companion adopt "{save}" "{present}"'
     else:
         problem = f"{save.name} was played with the game file {name[:80]}.py, which is not known here.{why}"
         advice = f'If you have that file and trust it, name it: companion adopt "{save}" FILE.py'
-    return ChangedRules(problem, advice, present, "")
+    if not why and (kept := kept_copies.find(digest)):
+        advice += f'\nTo go on under the rules as they were: companion adopt "{save}" "{kept.sources.file}"'
+    return ChangedRules(problem, advice, present)

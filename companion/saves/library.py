@@ -5,18 +5,15 @@ import re
 import shutil
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 from pathlib import Path
 
 from companion.core.errors import ChangedRules, CompanionError, LostSave, Refusal, SaveError
-from companion.core.files import data_folder as data_folder
 from companion.saves import copies, format_1, link_index
 from companion.saves.copies import SpareCopy
 from companion.saves.database import Database, is_save, journal_of
-from companion.saves.folder import recall as recall
-from companion.saves.folder import remember as remember
-from companion.saves.paths import SUFFIX as SUFFIX
-from companion.saves.paths import archive_folder, saves_folder, unused_path
+from companion.saves.paths import SUFFIX, archive_folder, saves_folder, unused_path
 from companion.saves.session import Session
 from companion.saves.store import Store
 from companion.saves.timeline import RULES_FILE
@@ -59,6 +56,22 @@ def paths() -> list[Path]:
     """The served save, then those in the data folder from the most recently played."""
     found = sorted(saves_folder().glob(f"*{SUFFIX}"), key=_modified, reverse=True)
     return list(dict.fromkeys(_served() + found))
+
+
+def gone() -> list[Path]:
+    """The saves that have gone from the data folder and can be brought back. A renamed one has not gone."""
+    return [path for path in copies.gone_from_saves() if not _lives_on(SpareCopy(path).path)]
+
+
+def _lives_on(copy: Path) -> bool:
+    holders = {holder for token in _links(copy) for holder in link_index.holders(token)}
+    return any(_holds(holder, copy, copies.stamp_of(copy)) for holder in holders)
+
+
+@cache
+def _holds(save: Path, copy: Path, _stamp: copies.Stamp) -> bool:
+    """A save is only appended to, so the answer stands for as long as the copy does."""
+    return copies.fingerprints(copy) <= copies.fingerprints(save)
 
 
 def archive(path: Path) -> None:

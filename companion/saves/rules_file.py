@@ -9,12 +9,13 @@ from companion.core.errors import CompanionError, Refusal
 from companion.core.events import public, secret
 from companion.core.game import AnyGame
 from companion.core.tables import TableFiles
-from companion.play import catalog, game_files
+from companion.play import catalog, game_files, kept_copies
 from companion.play.onefile.carrying import Changes, carry
 from companion.play.onefile.game import OneFileGame
 from companion.saves.opening import open_save
-from companion.saves.store import THE_GM, Store
+from companion.saves.store import NOBODY, THE_GM, Store
 from companion.saves.timeline import EARLIER_RULES, RULES_FILE, Timeline, version_of
+from companion.saves.versions import CHOSEN_COPY
 
 
 class WouldDrop(Refusal):
@@ -52,9 +53,18 @@ def adopt(save: Path, game: AnyGame, agreed: Changes | None = None) -> str:
     """Go on under this version. Only values that `agreed` names may be set aside."""
     with closing(open_save(save)) as database, database.transaction(write=True):
         changes = _adopt(store := Store(database), game)
+        _note_choice(store, game)
         if not changes.dropped.keys() <= (agreed or Changes()).dropped.keys():
             raise WouldDrop(changes)
         return "\n".join([f"{save.name} goes by these rules. {store.head().status}.", *_lines(changes)])
+
+
+def _note_choice(store: Store, game: AnyGame) -> None:
+    assert isinstance(game, OneFileGame)
+    chosen = game.digest if game.sources and kept_copies.is_copy(game.sources.file) else None
+    if chosen != store.extra(CHOSEN_COPY):
+        with store.writing(NOBODY):
+            store.set_extra(CHOSEN_COPY, chosen)
 
 
 def _lines(changes: Changes) -> list[str]:

@@ -80,7 +80,7 @@ class Session:
                 self._timeline = Timeline(self._store, game_at(self._store, self._store.head()))
                 self.deadlines = Deadlines(self._timeline, self._writing)
                 self.recaps = Recaps(self._store, self._timeline)
-                self.position()
+                self._opened_after_edit = bool(self.versions.unanswered_edit(self.position().game))
         except BaseException:
             self.close()
             raise
@@ -319,6 +319,9 @@ class Session:
         ...     session.do("roll 2d6", dice=[4, 5]).rolls[0].total
         9
         """
+        # A page shows that the game's file has been edited. A script would never learn of it.
+        if self._opened_after_edit and (question := self.versions.unanswered_edit(self.game)):
+            raise question
         return self.do_all([Command(_split(words), seat)], dice=dice, seen=seen, writer=seat)
 
     def do_all(

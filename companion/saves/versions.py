@@ -6,9 +6,13 @@
 import json
 from pathlib import Path
 
+from companion.core.errors import ChangedRules
 from companion.core.game import AnyGame
 from companion.saves.store import Store
 from companion.saves.timeline import EARLIER_RULES, version_of
+
+#: The key in a save for the digest of a kept copy that the GM has chosen over the file as it is.
+CHOSEN_COPY = "chosen-copy"
 
 
 class Versions:
@@ -28,6 +32,22 @@ class Versions:
 
         name, digest, _ = self._noted()
         return game_files.file_of(name, digest) if digest else None
+
+    def unanswered_edit(self, game: AnyGame) -> ChangedRules | None:
+        """The question to put, if the game's files have been edited and nobody has said which rules hold."""
+        if (
+            not (sources := getattr(game, "sources", None))
+            or not (file := self.file())
+            or sources.is_at(file)
+        ):
+            return None
+        from companion.play import game_files
+
+        with self._store.database.transaction():
+            if self._store.extra(CHOSEN_COPY) == sources.digest:
+                return None
+        name, digest, _ = self._noted()
+        return game_files.changed(self._store.database.path, name, digest or "")
 
     def earlier_digest(self) -> str | None:
         return self._noted()[2]

@@ -47,6 +47,16 @@ def test_one_button_on_the_home_screen_brings_back_a_deleted_game(night):
     assert night.trackers() == {"Doom": 3}
 
 
+def test_a_renamed_save_is_not_missed_but_one_that_left_an_older_copy_is(night):
+    renamed = night.path.rename(night.path.with_stem("Campaign"))
+    assert Screen(App).buttons("Bring it back") == []
+    shutil.copy(renamed, renamed.with_stem("Older"))
+    with Session(renamed) as session:
+        session.do("join Ada")
+    renamed.unlink()
+    assert len(Screen(App).buttons("Bring it back")) == 1
+
+
 def test_a_deleted_game_can_be_deleted_for_good_and_one_put_away_is_not_missed(night, data_folder):
     with Session.create(library.new_path("Other"), "freeplay") as other:
         library.archive(other.path)

@@ -6,12 +6,12 @@ from pathlib import Path
 import htpy as h
 
 from companion.core.errors import ChangedRules, CompanionError, LostSave
-from companion.core.files import Folder
+from companion.core.files import Folder, data_folder
 from companion.core.game import AnyGame
 from companion.core.names import find
 from companion.play import catalog
 from companion.saves import Session, library
-from companion.saves.copies import Overwritten, SpareCopy, gone_from_saves, stamp_of
+from companion.saves.copies import Overwritten, SpareCopy, stamp_of
 from companion.widgets.dice.parts import ADDRESS_START
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.masthead import masthead
@@ -153,7 +153,7 @@ class App(Panel):
         return parts.card(game.title, h.p[game.blurb], h.div(".row.push")[buttons], mood="accent")
 
     def _saves(self) -> h.Node:
-        paths = list(dict.fromkeys([*library.paths(), *gone_from_saves()]))
+        paths = list(dict.fromkeys([*library.paths(), *library.gone()]))
         # A save that is seen for the first time gets its spare copy here, an original before any copy of it.
         troubles = {path: self._spare(path).trouble() for path in sorted(paths, key=lambda p: len(p.name))}
         self._listed = self._listing()
@@ -192,7 +192,7 @@ class App(Panel):
             ),
             controls.button("Seats", partial(self._seats, save), name=f"Seats of {name}"),
             recovery.earlier_button(save),
-            save.path.is_relative_to(library.data_folder())
+            save.path.is_relative_to(data_folder())
             and controls.button("✕", partial(self._archive, save), tone="quiet", name=f"Put away {name}"),
         ]
         return parts.card(None, h.div(".save")[about, h.div(".row")[buttons]])

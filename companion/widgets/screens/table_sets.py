@@ -8,7 +8,8 @@ from companion.core.errors import Refusal
 from companion.core.files import Folder, data_folder, standard_folder, variants
 from companion.core.game import AnyGame
 from companion.core.names import fold
-from companion.saves.library import LAB_VARIABLE, recall
+from companion.saves.folder import recall
+from companion.saves.library import LAB_VARIABLE
 
 STANDARD, EDITED = "standard", "edited"
 SAVED = "saved:"

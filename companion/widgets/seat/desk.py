@@ -177,7 +177,7 @@ class Desk:
     def nudge(self, words: Sequence[str]) -> None:
         """Carry out a shared command that means the same whatever came just before, as quick taps do."""
         seat = self.present_seat()
-        self._session.do(self.shared(words), seat=seat)
+        self._session.do_all([Command(tuple(self.shared(words)), seat)], writer=seat)
         self.refresh()
 
     def shared(self, words: Sequence[str]) -> list[str]:
@@ -276,7 +276,8 @@ class Desk:
         def commit(dice: Sequence[int | None], _: bool) -> Result:
             seat = self.present_seat()
             check()
-            return self._session.do(words, seat=seat, dice=dice, seen=current().seen)
+            commands = [Command(tuple(words), seat)]
+            return self._session.do_all(commands, dice=dice, seen=current().seen, writer=seat)
 
         OwnDicePrompt(commit, UnfinishedRoll(commands=[], seen=self._revision)).begin()
 

@@ -10,7 +10,7 @@ import pytest
 
 from companion import simulate, solve
 from companion.analysis.onefile import book
-from companion.core.errors import CompanionError, SaveError
+from companion.core.errors import ChangedRules, CompanionError, SaveError
 from companion.play import catalog
 from companion.play.onefile.sources import digest_of
 from companion.saves import Session, rules_file
@@ -76,6 +76,15 @@ def lay_out(way):
     return file, set_prize
 
 
+def keep_the_old_rules():
+    """A script is asked which rules hold, and the refusal ends with the way to keep the old ones."""
+    refused = companion("do", "save", "note", "x")
+    assert (refused.code, "has changed" in refused.err) == (2, True)
+    with Session("save") as session, pytest.raises(ChangedRules):
+        session.do("note x")
+    assert companion("adopt", "save", refused.err.split('"')[-2]).code == 0
+
+
 @pytest.mark.parametrize("way", WAYS)
 def test_an_edit_beside_the_file_reaches_solving_but_not_a_save(way, monkeypatch):
     monkeypatch.setattr("sys.path", list(sys.path))
@@ -86,6 +95,7 @@ def test_an_edit_beside_the_file_reaches_solving_but_not_a_save(way, monkeypatch
         set_prize(2)
         assert solve(file).value == [*simulate(file, "best", 1).mean] == [6]
         assert "scores 7" in session.preview("take 1").events[-1].text
+        keep_the_old_rules()
         assert "scores 7" in companion("do", "save", "take", 1, "--preview").out
         rules_file.adopt(session.path, catalog.game(file))
         assert "scores 2" in session.preview("take 1").events[-1].text
@@ -165,6 +175,7 @@ def test_a_copy_is_whole_or_absent_and_a_damaged_one_is_mended(data_folder, monk
         copy.write_bytes(b"")
     Session("save").close()
     set_prize(2)
+    keep_the_old_rules()
     assert "scores 7" in companion("do", "save", "take", 1).out
 
 
@@ -188,9 +199,13 @@ def test_a_released_save_knows_its_game_by_the_one_file(since, data_folder):
     (kept / "prize.py").write_bytes(b"" if since == "an empty copy" else source)
     (games / "prize.py").write_bytes(source.replace(b"+=", b"-=") if since == "an edit" else source)
     (games / "prize.csv").write_text("5")
+    if since == "an edit":
+        keep_the_old_rules()
     assert companion("do", "save", "take").code == 0
     (games / "prize.csv").write_text("100")
-    assert "has changed" in companion("do", "save", "take").err
+    if since != "an edit":
+        keep_the_old_rules()
+    assert companion("do", "save", "take").code == 0
     assert companion("show", "save", "--json").json["view"]["won"] == 15
 
 
