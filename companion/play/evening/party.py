@@ -36,7 +36,7 @@ _PROSE = "is neither a number nor dice"
 _MAX_CELLS = 12_000
 #: In all the cells of a sheet that hold dice, each of which has to be parsed.
 _MAX_DICE_CHARACTERS = 50_000
-Kept = TypeVar("Kept", Tracker, SavedRoll)
+Kept = TypeVar("Kept", bound=Tracker | SavedRoll)
 
 
 @dataclass(frozen=True)
