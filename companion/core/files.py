@@ -15,7 +15,8 @@ Tables = TypeVar("Tables")
 Folder = str | os.PathLike[str]
 _PACKAGE = Path(__file__).resolve().parent.parent
 _SUFFIXES = (".toml", ".csv")
-_STANDARD: dict[str, Any] = {}
+#: Each game's standard tables, with the times and sizes that their files had.
+_STANDARD: dict[str, tuple[object, Any]] = {}
 
 
 def bundled(folder: str) -> Path:
@@ -107,8 +108,11 @@ def resolve_tables(game: Game[Tables, State], tables: Tables | Folder | None) ->
     if tables is None and _own_files(game) is not None:  # Its name may be that of another file too.
         return load_tables(game)
     if tables is None:
-        if game.name not in _STANDARD:
-            _STANDARD[game.name] = load_tables(game)
-        standard: Tables = _STANDARD[game.name]
+        folder = standard_folder(game)
+        found = {path: path.stat() for path in (folder / name for name in table_names(folder))}
+        stamps = {path: (status.st_mtime_ns, status.st_size) for path, status in found.items()}
+        if game.name not in _STANDARD or _STANDARD[game.name][0] != stamps:
+            _STANDARD[game.name] = stamps, load_tables(game)
+        standard: Tables = _STANDARD[game.name][1]
         return standard
     return load_tables(game, tables) if isinstance(tables, str | os.PathLike) else tables
