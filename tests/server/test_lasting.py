@@ -82,7 +82,6 @@ def test_the_thousandth_page_is_like_the_first_and_nothing_has_grown(serve, data
             late = list(pool.map(load, range(WARMING, PAGES)))
         after, memory_after = settled(server, runtime)
         server.stop()
-    print("GROWTH", (memory_after - memory_before) / (PAGES - WARMING), memory_before, after)
     assert late[-PLAYERS:] == early[:PLAYERS]
     assert after == before
     assert memory_after - memory_before < ALLOWED_GROWTH * (PAGES - WARMING)

@@ -21,7 +21,7 @@ from companion.dice.tables.formats.html import without_tags
 _HOLDS_BARS = re.compile(r"\[\[[^\[\]]{1,300}\]\]|`[^`]{1,400}`|\{[^{}\s|][^{}]{0,200}\}")
 #: With no references, a bracket is a mark only in a link.
 _MARKS = re.compile(r"[\\`*_<&\n]|\]\(")
-_BLOCK_WORK, _INLINE_WORK, _CELL_WORK = 12, 10, 2
+_BLOCK_WORK, _INLINE_WORK, _CELL_WORK = 12, 14, 2
 #: Marks are paid for as they are parsed, which prose seldom is. Past so many, a note is refused at sight.
 _MARKS_UNCOUNTED = 200_000
 _MARGIN = "> \t"

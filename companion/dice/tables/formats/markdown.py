@@ -298,7 +298,9 @@ def _block_name(block: Block, following: Block) -> str:
 
 def _rows_in_prose(block: Block) -> Draft | None:
     """Rows that are typed one to a line, among tables that are drawn with bars."""
-    lines = [line for line in block.lines if line.text[:1].isdigit()]
+    # Most prose opens with a word, and need not be parsed to see that it is no row.
+    others = (line for line in block.lines if not line.cells[0].lstrip("*_")[:1].isalpha())
+    lines = [line for line in others if line.text[:1].isdigit()]
     draft = Draft(entries=[DraftRow(line.number, "", line.text) for line in lines])
     return draft if len(lines) >= len(block.lines) - 1 and read_beginnings(draft, singles=True) else None
 
