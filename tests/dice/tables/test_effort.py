@@ -13,7 +13,7 @@ from companion.dice.tables.formats.html import table_cells
 from companion.dice.tables.formats.yaml import load_yaml
 from companion.dice.tables.readers import pack
 
-NOTE = "# Keep\n\nThe **old keep** stands over [[Harbour]], and its lord owes *everyone* 2d6 gold.\n\n**AC** 15\n"
+NOTE = "# Keep\n\nThe **old keep** stands over [[Harbour]], and owes *everyone* 2d6 gold.\n\n**AC** 15\n"
 TABLE = "|d2|Find|\n|-|-|\n|1|{0}|\n|2|{0}|\n"
 
 
