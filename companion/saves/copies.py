@@ -253,9 +253,8 @@ def _folder_for(save: Path) -> Path:
     """Copies of the data folder's own saves go by name alone, so that the whole folder can be moved."""
     if save.is_relative_to(saves := saves_folder().resolve()):
         return copies_folder() / "saves" / save.relative_to(saves)
-    place = "temporary" if save.is_relative_to(Path(tempfile.gettempdir()).resolve()) else "elsewhere"
     digest = hashlib.sha256(os.fsencode(os.path.normcase(save))).hexdigest()
-    return copies_folder() / place / f"{save.stem[:40]} {digest[:12]}"
+    return copies_folder() / "elsewhere" / f"{save.stem[:40]} {digest[:12]}"
 
 
 def _read_origin(folder: Path) -> dict[str, str]:
@@ -280,7 +279,9 @@ def _give_time(source: Path, target: Path) -> None:
 @cache
 def _sweep_temporary(root: Path) -> None:
     """Scripts and notebooks make saves in temporary folders, and their copies must not pile up for ever."""
-    for copy in (root / "temporary").glob(f"*/{_LATEST}"):
-        is_old = (stamp := stamp_of(copy)) and time.time() - stamp[0] / 1e9 > _TEMPORARY_DAYS * _DAY
-        if is_old and not Path(_read_origin(copy.parent).get("save", "")).exists():
-            shutil.rmtree(copy.parent, ignore_errors=True)
+    temporary = Path(tempfile.gettempdir()).resolve()
+    for copy in (root / "elsewhere").glob(f"*/{_LATEST}"):
+        if (stamp := stamp_of(copy)) and time.time() - stamp[0] / 1e9 > _TEMPORARY_DAYS * _DAY:
+            save = Path(_read_origin(copy.parent).get("save", ""))
+            if save.is_relative_to(temporary) and not save.exists():
+                shutil.rmtree(copy.parent, ignore_errors=True)

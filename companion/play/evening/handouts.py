@@ -60,7 +60,7 @@ def without_metadata(address: str) -> str:
 
 def checked_picture(word: str) -> str:
     """The picture without its metadata, as a data address whose type is what the content proved to be."""
-    from PIL import Image
+    from PIL import Image, ImageOps
 
     encoded = re.sub(r"^[^,]*,", "", word, count=1)
     if len(encoded.rstrip("=")) * 3 // 4 > MAX_FILE_BYTES:
@@ -80,6 +80,11 @@ def checked_picture(word: str) -> str:
             if kind != "webp" or pixels <= _WEBP_PIXELS_DECODED:
                 image.draft(None, (1, 1))  # A JPEG is then read in full, but drawn small.
                 image.load()
+                # Browsers turn a JPEG or a PNG as its tag says, but not a WebP.
+                if kind == "webp" and image.getexif() and not getattr(image, "is_animated", False):
+                    turned, profile = io.BytesIO(), image.info.get("icc_profile")
+                    ImageOps.exif_transpose(image).save(turned, kind, method=0, icc_profile=profile)
+                    content = turned.getvalue()
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError, SyntaxError, EOFError):

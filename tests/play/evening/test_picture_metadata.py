@@ -64,13 +64,22 @@ def assert_only_the_picture(shown, original):
     assert seen(shown) == seen(original)
 
 
-@pytest.mark.parametrize("orientation", [1, 3, 6])
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("kind", "orientation"),
+    [(kind, way) for kind in KINDS for way in (1, 3, 6) if kind != "WebP" or way == 1],
+)
 def test_only_the_picture_is_kept_upright_moving_and_clear(kind, orientation):
     original = photograph(kind, orientation)
     address = checked_picture(picture_word(original))
     assert_only_the_picture(content(address), original)
     assert handouts.without_metadata(address) == address
+
+
+def test_a_webp_is_turned_upright_as_browsers_ignore_its_tag():
+    shown = content(checked_picture(picture_word(photograph("WebP", orientation=6))))
+    with Image.open(io.BytesIO(shown)) as image:
+        assert (image.size, dict(image.getexif()), SECRET in shown) == ((20, 40), {}, False)
+        assert [image.getpixel((x, 2))[3] for x in (2, 17)] == [255, 0]
 
 
 def test_a_picture_that_was_stored_whole_is_stripped_for_players_and_recaps(session, monkeypatch):
