@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from companion.core.chance import Chance
 from companion.core.paths import MAX_PATHS, EnumeratingChance
+from companion.play.onefile.stray_luck import refuse_in_functions
 
 if TYPE_CHECKING:
     from companion.dice.exact.distribution import Distribution
@@ -73,6 +74,7 @@ def outcomes(rule: Callable[[Chance], T], max_paths: int = MAX_PATHS) -> Odds[T]
     >>> outcomes(lambda chance: chance.roll("Attack", 2, 6).total >= 10)
     {False: Fraction(5, 6), True: Fraction(1, 6)}
     """
+    refuse_in_functions([rule])
     odds = Odds(EnumeratingChance(max_paths).odds(rule))
     odds.rule = rule
     return odds

@@ -161,6 +161,8 @@ class Comparison(Report):
     same_games: bool
     notes: tuple[str, ...]
     variant: Trial
+    #: The measures that are known not to have moved.
+    still: tuple[str, ...] = ()
 
     @property
     def measures(self) -> dict[str, tuple[Fraction | float | None, Fraction | float | None]]:
@@ -193,8 +195,8 @@ class Comparison(Report):
                 cell(self.after, name),
                 repr(changes[name]) if name in changes else "",
             ]
-            for name, (before, after) in self.measures.items()
-            if before != after
+            for name in self.measures
+            if name not in self.still
         ]
         return [(["Dial", "Before", "After"], dials), (["Measure", "Before", "After", "Change"], moved)]
 
@@ -205,7 +207,9 @@ def compared(first: Trial, second: Trial, names: Sequence[str] | None = None) ->
     after = measured(second, names) if first.files != second.files else before
     prints = second.played if first.files != second.files else first.played
     same_games = bool(first.played) and first.played == prints
-    still = [name for name in before if name in after and before[name] == after[name]]
+    equal = [name for name in before if name in after and before[name] == after[name]]
+    # Estimates from different games may be equal by chance.
+    still = [name for name in equal if same_games or after is before or not before.figures[name].n]
     notes = []
     if not changed:
         notes.append("No dial differs between the two sets of tables.")
@@ -220,7 +224,7 @@ def compared(first: Trial, second: Trial, names: Sequence[str] | None = None) ->
     elif still:
         notes.append(f"{len(still)} of the {len(before)} measures did not move.")
     notes += dict.fromkeys([*before.notes, *after.notes])
-    return Comparison(changed, before, after, same_games, tuple(notes), second)
+    return Comparison(changed, before, after, same_games, tuple(notes), second, tuple(still))
 
 
 def compare(

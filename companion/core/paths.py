@@ -265,15 +265,15 @@ class EnumeratingChance(Chance):
 
     def stage(self, rule: Callable[..., H], *arguments: Hashable) -> H:
         self._check_in_use()
-
-        def options() -> list[tuple[H, int]]:
+        options: list[tuple[H, int]] = []
+        # Working a stage out can look at an earlier roll, whose fork then comes before the stage's own.
+        if self._depth == len(self._forks) or self._forks[self._depth].kind != "stage":
             self._looping = True
             try:
-                return self._parts.options(rule, arguments)
+                options = self._parts.options(rule, arguments)
             finally:
                 self._looping = False
-
-        return self.fork("stage", options)
+        return self.fork("stage", lambda: options)
 
     def _handful(self, count: int, sides: int, total: int | None) -> Faces:
         if comb(count + sides - 1, count) > self._max_paths:

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from companion.core.commands import Command
@@ -96,7 +97,7 @@ def _adopt(store: Store, game: AnyGame) -> Changes:
             f"Nothing was changed: {game.name}.py cannot take up the game in {save.name}. {error}"
         ) from None
     events = [public("The game goes on under other rules.", "rules")]
-    events += [secret(line, "rules") for line in _lines(changes)]
+    events += [secret(line, "rules") for line in _lines(replace(changes, own={}))]
     with store.writing(THE_GM):
         blob = store.put(json.dumps({**noted(game, files), EARLIER_RULES: digest}))
         timeline.record(head, Command(("adopt",)), position, blob, events)

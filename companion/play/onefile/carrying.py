@@ -1,6 +1,5 @@
 """Carrying a saved position over to another version of its game. What that has no place for is set aside."""
 
-import json
 import tomllib
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +12,8 @@ from companion.play.onefile.game import OneFileGame
 from companion.play.onefile.machine import spoken
 
 _DIAL = "the dial "
+#: Beside a value that is set aside: the one that took its place.
+_STAND_IN = "in place of "
 _LONGEST_VALUE = 120
 
 
@@ -22,7 +23,10 @@ class Changes:
 
     dropped: dict[str, Any] = field(default_factory=dict)
     afresh: dict[str, Any] = field(default_factory=dict)
+    converted: dict[str, Any] = field(default_factory=dict)
     restored: dict[str, Any] = field(default_factory=dict)
+    #: Values that were set aside and could come back, had play not given their fields others since.
+    superseded: dict[str, Any] = field(default_factory=dict)
     #: The dials that the save has set otherwise than the file.
     own: dict[str, Any] = field(default_factory=dict)
 
@@ -31,7 +35,9 @@ class Changes:
         groups = {
             "Set aside, as these rules have no place for it": self.dropped,
             "Starts afresh": self.afresh,
+            "Becomes": self.converted,
             "Comes back as it was set aside": self.restored,
+            "Stays aside, as play has since given it another value": self.superseded,
             "Stays as this game has it, whatever the file says": self.own,
         }
         return [
@@ -42,47 +48,63 @@ class Changes:
 
 
 def _text(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False, default=str)
+    text = _words(value)
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
+
+
+def _words(value: Any, *, inner: bool = False) -> str:
+    if isinstance(value, dict | list):
+        pairs = value.items() if isinstance(value, dict) else (("", part) for part in value)
+        text = ", ".join(f"{name} {_words(part, inner=True)}".lstrip() for name, part in pairs) or "empty"
+        return f"({text})" if inner else text
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "nothing" if value is None else f"“{value}”" if isinstance(value, str) else str(value)
 
 
 def carry(game: OneFileGame, state: dict[str, Any], files: TableFiles) -> Changes:
     """Change a state, given as JSON values, into one that this version can read."""
     changes, aside = Changes(), state.setdefault("set_aside", {})
-    old, new = state["position"], dict[str, Any]()
+    old, new = dict(state["position"]), dict[str, Any]()
     for name, default in game.blueprint.defaults().items():
         stays = name in old and _holds(game, name, old[name])
-        # What was set aside comes back, unless play has since given the field a value of its own.
-        if (
-            name in aside
-            and _holds(game, name, aside[name])
-            and (not stays or _within(old[name], aside[name]))
-        ):
+        can_return = name in aside and _holds(game, name, aside[name])
+        is_untouched = name in old and aside.get(_STAND_IN + name, ()) == old[name]
+        if can_return and (is_untouched or not stays or _within(old[name], aside[name])):
             new[name] = changes.restored[name] = aside.pop(name)
+            if is_untouched:
+                del old[name], aside[_STAND_IN + name]
         elif stays:
             new[name] = old[name]
+            if can_return:
+                changes.superseded[name] = aside[name]
         else:
             try:  # A record that has lost one of its parts keeps the others.
-                new[name] = game.codec.write_field(name, game.codec.read_field(name, old[name]))
+                converted = game.codec.read_field(name, old[name])
+                new[name] = changes.converted[name] = game.codec.write_field(name, converted)
             except (KeyError, ValidationError):
                 new[name] = changes.afresh[name] = game.codec.write_field(name, default)
     changes.dropped = {
         name: was for name, was in old.items() if name not in new or not _within(was, new[name])
     }
+    stand_ins = {_STAND_IN + name: new[name] for name in changes.dropped if name in new}
     _carry_dials(game, files, aside, changes)
-    state.update(position=new, set_aside=aside | changes.dropped, imagined={})
+    state.update(position=new, set_aside=aside | changes.dropped | stand_ins, imagined={})
     return changes
 
 
 def _carry_dials(game: OneFileGame, files: TableFiles, aside: dict[str, Any], changes: Changes) -> None:
-    """A save's tables go on holding a dial that the rules have lost, so it needs only to be told of."""
+    """A save's tables go on holding a dial that the rules cannot take, so it needs only to be told of."""
     saved, standard = tomllib.loads(files[DIALS]), game.blueprint.rules.Tables().model_dump(mode="json")
-    for name, value in saved.items():
-        if name not in standard and _DIAL + name not in aside:
-            changes.dropped[_DIAL + name] = value
-        elif name in standard and aside.pop(_DIAL + name, None) is not None:
+    taken = game.saved_dials(files)
+    lost = {_DIAL + name: saved[name] for name in saved if name not in taken and _DIAL + name not in aside}
+    changes.dropped |= lost
+    if lost:  # One of the others may be the same dial under a new name.
+        changes.afresh |= {_DIAL + name: value for name, value in standard.items() if name not in taken}
+    for name, value in taken.items():
+        if aside.pop(_DIAL + name, None) is not None:
             changes.restored[_DIAL + name] = value
-        elif name in standard and not _within(value, standard[name]):
+        elif not _within(value, standard[name]):
             changes.own[_DIAL + name] = value
 
 

@@ -172,13 +172,28 @@ class OneFileGame(Game[Any, State]):
             raise blamed(error) from None
 
     def load_saved_tables(self, files: TableFiles) -> Any:
-        """A save may hold a dial that the game's file has since lost."""
+        """A save may hold a dial that the game's file has since lost, or given another type."""
+        saved = tomllib.loads(files[DIALS])
+        return self.load_tables(files) if (taken := self.saved_dials(files)) == saved else self._under(taken)
+
+    def saved_dials(self, files: TableFiles) -> dict[str, Any]:
+        """Those of a save's dials that this version can take."""
         saved, known = tomllib.loads(files[DIALS]), self.blueprint.rules.Tables.model_fields
-        if saved.keys() <= known.keys():
-            return self.load_tables(files)
+        with suppress(TableError):
+            if saved.keys() <= known.keys():
+                self.load_tables(files)
+                return saved
+        taken: dict[str, Any] = {}
+        for name in (name for name in saved if name in known):
+            with suppress(TableError):
+                self._under(taken | {name: saved[name]})
+                taken[name] = saved[name]
+        return taken
+
+    def _under(self, dials: dict[str, Any]) -> Any:
         import tomlkit
 
-        return self.load_tables({DIALS: tomlkit.dumps({key: saved[key] for key in saved if key in known})})
+        return self.load_tables({DIALS: tomlkit.dumps(dials)})
 
     def start(self, tables: Any, setup: Setup, chance: Chance) -> tuple[State, list[Event]]:
         players = read_players(setup.roster)

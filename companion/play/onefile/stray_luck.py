@@ -3,6 +3,8 @@
 import dis
 import random
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -40,7 +42,17 @@ def refuse_in_functions(functions: Iterable[object]) -> None:
         elif isinstance(function, FunctionType) and function not in seen:
             seen.add(function)
             if is_authors(function.__code__.co_filename):
-                pending += refuse_in_code(function.__code__, function.__globals__)
+                pending += refuse_in_code(function.__code__, function.__globals__ | _enclosed(function))
+        elif isinstance(function, partial):
+            pending.append(function.func)
+
+
+def _enclosed(function: FunctionType) -> dict[str, Any]:
+    found = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # The variable has no value yet.
+            found[name] = cell.cell_contents
+    return found
 
 
 def refuse_in_code(code: CodeType, names: Mapping[str, Any], *, loading: bool = False) -> list[object]:
@@ -52,7 +64,7 @@ def refuse_in_code(code: CodeType, names: Mapping[str, Any], *, loading: bool = 
     last: object = None
     for step in dis.get_instructions(code):
         value, source = None, ""
-        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF"):
             value = names.get(step.argval)
         elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(last, ModuleType):
             value = getattr(last, step.argval, None)

@@ -20,6 +20,7 @@ class ToolsPanel(Panel):
     def __init__(self, session: Session, desk: Desk) -> None:
         self._session, self._desk = session, desk
         self._key, self._export_seat = "", PUBLIC
+        self._shows_secrets = False
         self.keep("override", "_key")
 
     def render(self) -> h.Node:
@@ -31,6 +32,10 @@ class ToolsPanel(Panel):
         }
         if not fields:
             return None
+        if self._desk.looking_as != GM and not self._shows_secrets:
+            show = controls.button("Show them", partial(setattr, self, "_shows_secrets", True))
+            hint = f"The values include what {self._desk.looking_as} does not know."
+            return parts.card("Override a value", parts.muted(hint), parts.row(show))
         item = fields.get(self._key) or next(iter(fields.values()))
         labels = {name: field.label for name, field in fields.items()}
         return parts.card(

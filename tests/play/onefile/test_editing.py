@@ -41,10 +41,10 @@ def test_the_command_line_names_a_value_before_it_sets_it_aside(hog):
     assert f'companion adopt "{hog.path}"' in companion("show", hog.path).err
     before, refused = hog.path.read_bytes(), companion("adopt", hog.path, "hog.py")
     assert (refused.code, hog.path.read_bytes()) == (2, before)
-    assert all(text in refused.err for text in ("Scores: [12, 7]", "afresh: Points: [0, 0]", "--yes"))
-    assert "Scores: [12, 7]" in companion("adopt", hog.path, "hog.py", "--yes").out
+    assert all(text in refused.err for text in ("Scores: 12, 7", "afresh: Points: 0, 0", "--yes"))
+    assert "Scores: 12, 7" in companion("adopt", hog.path, "hog.py", "--yes").out
     assert (hog.view()["points"], companion("show", hog.path).err) == ([0, 0], "")
-    assert "[12, 7]" not in companion("show", hog.path, "--seat", "Ilse").out
+    assert "12, 7" not in companion("show", hog.path, "--seat", "Ilse").out
     hog.undo()
     assert hog.view()["scores"] == [12, 7]
     hog.redo()
@@ -61,11 +61,12 @@ CARDS = RECORD + PIG.replace("pot: int = 0", "pot: int = 0\n    card: Card = Car
 @pytest.mark.parametrize(
     ("was", "becomes", "told"),
     [
-        ("    suit: int = 0", "", 'Card: {"rank": 3, "suit": 4}'),
-        ("Card = Card()", "str", 'Card: {"rank": 3, "suit": 4}'),
-        ("goal", "aim", "goal: 30"),
+        ("    suit: int = 0", "", "Card: rank 3, suit 4"),
+        ("Card = Card()", "str", "Card: rank 3, suit 4"),
+        ("goal", "aim", "goal: 30.\nStarts afresh: The dial aim: 100"),
+        ("goal: int = 100", "goal: int = __import__('pydantic').Field(100, ge=50)", "goal: 30"),
     ],
-    ids=["a part of a record", "another type", "a dial"],
+    ids=["a part of a record", "another type", "a dial", "a dial of another kind"],
 )
 def test_no_kind_of_value_goes_without_a_word(was, becomes, told):
     edit(CARDS)
@@ -80,6 +81,29 @@ def test_no_kind_of_value_goes_without_a_word(was, becomes, told):
         assert (session.view(), session.position().tables.goal) == (before, 30)
 
 
+@pytest.mark.parametrize("played_on", [False, True])
+def test_a_value_comes_back_over_its_stand_in_but_not_over_what_play_has_made(played_on):
+    numbers = PIG.replace("pot: int = 0", "pot: int = 0\n    deck: list[int] = []")
+    edit(numbers)
+    with Session.create("save", "hog.py") as session:
+        session.do(["set", "deck", "[3, 4]"])
+        edit(numbers.replace("list[int] = []", "list[str] = []"))
+        assert "afresh: Deck: empty" in companion("adopt", "save", "hog.py", "--yes").out
+        edit(numbers.replace("list[int] = []", "list[int | str] = []") if played_on else numbers)
+        if played_on:
+            session.do(["set", "deck", '["ace"]'])
+        told = companion("adopt", "save", "hog.py").out
+        assert ("Stays aside" if played_on else "Comes back") in told
+        assert session.view()["deck"] == (["ace"] if played_on else [3, 4])
+
+
+def test_a_value_that_is_converted_is_shown_as_it_becomes():
+    edit(cards := PIG.replace("pot: int = 0", "pot: int = 0\n    deck: list[int] = [3, 1, 1]"))
+    Session.create("save", "hog.py").close()
+    edit(cards.replace("list[int] = [3, 1, 1]", "set[int]"))
+    assert "Becomes: Deck: 1, 3" in companion("adopt", "save", "hog.py").err
+
+
 def test_a_new_field_needs_no_consent_and_a_dial_stays_the_saves_own(hog):
     edit(PIG.replace("pot: int = 0", "pot: int = 0\n    rounds: int = 1").replace("= 100", "= 50"))
     told = companion("adopt", hog.path, "hog.py").out
@@ -91,7 +115,7 @@ def test_every_open_page_follows_the_gm_either_way(hog):
         console, other, phone = Screen.console(hog), Screen.console(second), Screen.board(third, "Ilse")
         edit(RENAMED.replace(">= tables.goal", ">= 5"))
         asked = console.press(CHANGED).soup.select_one(".dialog").get_text(" ")
-        assert ("Scores: [12, 7]" in asked, "Points: [0, 0]" in asked) == (True, True)
+        assert ("Scores: 12, 7" in asked, "Points: 0, 0" in asked) == (True, True)
         assert "Scores 12" in phone.text
         console.press("Go on")
         for page in (console, other, phone):
@@ -140,7 +164,7 @@ def test_a_phone_opens_after_an_edit_and_follows_without_a_reload(hog, serve, vi
     phone = visit(server.link("Ilse"), PHONE)
     expect(phone.locator(".seats")).to_contain_text("Scores")
     press(console, CHANGED)
-    expect(console.locator(".dialog")).to_contain_text("Scores: [12, 7]")
+    expect(console.locator(".dialog")).to_contain_text("Scores: 12, 7")
     assert not audit(console)
     press(console, "Go on", exact=True)
     expect(phone.locator(".seats")).to_contain_text("Points")

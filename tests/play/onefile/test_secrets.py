@@ -138,3 +138,11 @@ def test_best_says_when_it_knows_no_move():
 def test_a_book_tells_text_from_numbers():
     assert book._key((True, 2.0, "it's")) == book._key((1, 2, "it's"))
     assert len({book._key((text,)) for text in ("True", "1", "1.0")}) == 3
+
+
+def test_someone_who_plays_alone_must_ask_to_see_the_values_that_can_be_overridden():
+    with Session.create("save", bids()) as session:
+        session.do("bot Marlow random")
+        tools = Screen.console(session).press("Tools")
+        assert tools.soup.find("select", attrs={"name": "key"}) is None
+        assert "Bids" in tools.press("Show them").soup.find("select", attrs={"name": "key"}).get_text()

@@ -82,7 +82,7 @@ def offer_switch(save: Path, game: AnyGame, then: Callable[[], object], *, value
         rules_file.adopt(save, game, changes)
         then()
 
-    if not (changes.dropped or changes.afresh or changes.restored):
+    if not (changes.dropped or changes.afresh or changes.restored or changes.superseded):
         switch()
         if changes.own:
             notify(" ".join(f"{heading}: {'; '.join(lines)}." for heading, lines in changes.listed()))
