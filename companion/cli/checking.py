@@ -81,7 +81,8 @@ def _check_file(path: Path, vault: Vault | None = None) -> Report:
     if is_save(path):
         with Session(path, read_only=True) as session:
             session.verify()
-            return f"{path} (a save of {session.game.title})", []
+            trouble = session.trouble()
+            return f"{path} (a save of {session.game.title})", [str(trouble)] if trouble else []
     data = read_bytes(path)
     # A GM's roll table may share a name with one of a game's, so a CSV file needs its company to count.
     company = [path.name] if path.suffix == ".toml" else table_names(path.parent)

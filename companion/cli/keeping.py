@@ -1,6 +1,7 @@
 """The commands that copy a save, bring one back, and delete one for good."""
 
 import os
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,7 @@ import typer
 
 from companion.cli.output import AsJson, say, say_json
 from companion.cli.play import Save
-from companion.core.errors import Refusal
+from companion.core.errors import Refusal, SaveError
 
 _COPIES_LISTED = 10
 
@@ -41,22 +42,35 @@ def restore(
     """Bring back a save that is damaged, overwritten or gone. What it replaces is kept."""
     from companion.saves import library, restoring
 
-    done = restoring.restore(save, source)
+    try:
+        done = restoring.restore(save, source)
+    except SaveError as error:
+        raise SaveError("\n".join([str(error), *_earlier(save)])) from None
     status, earlier = library.summary(save).status, library.earlier(save)
     if as_json:
         answer = {"restored": done.changed, "status": status, "lost": list(done.lost)}
         kept = done.kept and str(done.kept)
         say_json(answer | {"kept": kept, "earlier": [str(copy.path) for copy in earlier]})
     elif done.changed:
-        say("\n".join([f"{save} is back: {status}.", *done.lost]))
-        if done.kept:
-            say(f"The file that was in its place is kept as {done.kept}")
+        kept_as = [f"The file that was in its place is kept as {done.kept}"] if done.kept else []
+        say(
+            "\n".join(
+                [f"{save} is back: {status}.", *done.lost, *kept_as, *(_earlier(save) if done.lost else ())]
+            )
+        )
     else:
-        say(f"{save} is sound and up to date, so nothing was changed: {status}.")
-        for copy in earlier[:_COPIES_LISTED]:
-            played = datetime.fromtimestamp(copy.modified)
-            say(f"Earlier it held a game of {copy.game}: {copy.status}, played {played:%Y-%m-%d %H:%M}.")
-            say(f'  To go back to that: companion restore "{save}" --from "{copy.path}"')
+        say(
+            "\n".join([f"{save} is sound and up to date, so nothing was changed: {status}.", *_earlier(save)])
+        )
+
+
+def _earlier(save: Path) -> Iterator[str]:
+    from companion.saves import library
+
+    for copy in library.earlier(save)[:_COPIES_LISTED]:
+        played = datetime.fromtimestamp(copy.modified)
+        yield f"An earlier copy, played {played:%Y-%m-%d %H:%M:%S}: {copy.status}. {copy.latest[:100]}"
+        yield f'  To go back to it: companion restore "{save}" --from "{copy.path}"'
 
 
 def delete(

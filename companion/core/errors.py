@@ -38,12 +38,13 @@ class SaveError(CompanionError):
 class LostSave(SaveError):
     """A save that is damaged, overwritten or gone. A screen shows the `problem`, and a button."""
 
-    def __init__(self, path: Path, problem: str) -> None:
-        self.path, self.problem = path, problem
-        super().__init__(path, problem)
+    def __init__(self, path: Path, problem: str, detail: str = "") -> None:
+        self.path, self.problem, self.detail = path, problem, detail
+        super().__init__(path, problem, detail)
 
     def __str__(self) -> str:
-        return f'{self.problem}\nTo bring the game back: companion restore "{self.path}"'
+        detail = self.detail and f" In detail: {self.detail}."
+        return f'{self.problem}{detail}\nTo bring the game back: companion restore "{self.path}"'
 
 
 class ChangedRules(SaveError):

@@ -16,7 +16,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from companion.core.errors import LostSave, SaveError
@@ -25,11 +25,14 @@ from companion.core.writing import aside, locked, write_whole
 from companion.saves.database import FILE_ACCESS, FORMAT_VERSION, Database, Unwritable, journal_of
 from companion.saves.paths import SUFFIX, saves_folder, unused_path
 from companion.saves.records import Records, Save, checksum
+from companion.saves.store import Store
 
 _LATEST = f"latest{SUFFIX}"
 _ORIGIN = "origin.json"
 #: Each write still reaches the disk whole, with fewer waits for it than the save's own.
 _COPY_PRAGMAS = "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = PERSIST"
+#: With this, SQLite reads what is left of a file that has been cut short.
+FORGIVING = "PRAGMA writable_schema = ON"
 #: FAT keeps a file's time to two seconds.
 _COARSEST_GRAIN = 2_000_000_000
 _DAY = 24 * 60 * 60
@@ -40,7 +43,7 @@ Stamp = tuple[int, int] | None
 
 
 class Overwritten(LostSave):
-    """A sound save that lacks steps which were played at its path. It can be played on all the same."""
+    """A sound save that lacks steps which were played at its path. It waits for the GM to accept it."""
 
 
 class SpareCopy:
@@ -49,6 +52,8 @@ class SpareCopy:
         self.folder = _folder_for(self.save)
         self.path, self._origin = self.folder / _LATEST, self.folder / _ORIGIN
         self._verdict: tuple[tuple[Stamp, Stamp], LostSave | None] | None = None
+        #: Whether a step in a save that has been overwritten says that the GM accepts it.
+        self.step_accepts = False
 
     @cached_property
     def _copy(self) -> Database:
@@ -124,6 +129,8 @@ class SpareCopy:
         try:
             self.review()
         except Overwritten:  # Until a step has been made in the other game, restoring brings back the first.
+            if not self.step_accepts:
+                raise
             if database.version == FORMAT_VERSION:
                 return False
             self.take_up()
@@ -134,8 +141,17 @@ class SpareCopy:
         try:
             self.review()
         except Overwritten:
+            self.keep_revocations()
             self.path.rename(self._dated(self.path))
             self.review()
+        self.step_accepts = False
+
+    def keep_revocations(self) -> None:
+        """Going back to an earlier state of a game must not bring back a link that has been replaced."""
+        with suppress(LostSave), closing(Database(self.save)) as save, closing(Database(self.path)) as copy:
+            if save.version == copy.version == FORMAT_VERSION:
+                with copy.transaction(), save.transaction(write=True):
+                    Store(save).take_links_from(Store(copy))
 
     def keep_replaced(self) -> Path:
         """Keep the file at the save's path as it is, however damaged, among the earlier copies."""
@@ -188,6 +204,7 @@ class SpareCopy:
             status = self.save.stat()
             os.utime(self.save, ns=(status.st_atime_ns, status.st_mtime_ns - 1000))
         _give_time(self.save, self.path)
+        self._copy.settle()
 
     def _unwritable(self, cause: str) -> Unwritable:
         return Unwritable(
@@ -208,7 +225,8 @@ def check(database: Database) -> None:
 def fingerprints(path: Path) -> set[tuple[int, int]]:
     """The id and the checksum of each row that can be read from a file, however damaged it is."""
     try:
-        with closing(Database(path)) as database, database.transaction():
+        # Once SQLite has met damage it refuses to commit, even what only read.
+        with closing(Database(path, FORGIVING)) as database, database.transaction(trial=True):
             return fingerprints_in(database)
     except LostSave:
         return set()
@@ -243,15 +261,27 @@ def orphans() -> list[SpareCopy]:
     return [SpareCopy(save) for save in saves if not save.exists()]
 
 
-def gone_from_saves() -> list[Path]:
-    """The saves that have gone from the home screen's folder, and can be brought back."""
-    names = (copy.parent.name for copy in (copies_folder() / "saves").glob(f"*{SUFFIX}/{_LATEST}"))
-    return [path for name in names if not (path := saves_folder() / name).exists()]
+def gone_from(folder: Path) -> list[Path]:
+    """The saves that have gone from one of the data folder's own folders, and can be brought back."""
+    names = (copy.parent.name for copy in _folder_for(folder.resolve()).glob(f"*{SUFFIX}/{_LATEST}"))
+    return [path for name in names if not (path := folder / name).exists()]
+
+
+def carries_on(save: Path, gone: Path) -> bool:
+    """Whether a save is one that has gone, under another name: it has every row that that one had."""
+    file, copy = save if save.exists() else SpareCopy(save).path, SpareCopy(gone).path
+    return _holds(file, copy, SpareCopy(save).since, stamp_of(copy))
+
+
+@lru_cache(maxsize=256)
+def _holds(file: Path, copy: Path, *_versions: object) -> bool:
+    """Rows are only ever added, so the answer stands for as long as the copy does."""
+    return fingerprints(copy) <= fingerprints(file)
 
 
 def _folder_for(save: Path) -> Path:
     """Copies of the data folder's own saves go by name alone, so that the whole folder can be moved."""
-    if save.is_relative_to(saves := saves_folder().resolve()):
+    if save.is_relative_to(saves := saves_folder()):
         return copies_folder() / "saves" / save.relative_to(saves)
     digest = hashlib.sha256(os.fsencode(os.path.normcase(save))).hexdigest()
     return copies_folder() / "elsewhere" / f"{save.stem[:40]} {digest[:12]}"

@@ -54,7 +54,8 @@ class Database:
         self.path, self._pragmas = path, pragmas
         #: None for a database in memory.
         self._file: Path | None = path.resolve()
-        self._inode = 0
+        #: The file as this connection last knew it.
+        self._known = 0, 0
         self._sql: sqlite3.Connection | None = None
         self._keep_open, self._closed = KEEP_OPEN, False
         #: Why nothing can be written, if nothing can.
@@ -67,7 +68,7 @@ class Database:
             raise SaveError(f"{self.path} has been closed. Open it again.")
         if self._sql is None:
             # Widgets may call back on another thread than the one that polls; a page holds a lock for both.
-            self._inode = self._present_inode()
+            self.settle()
             uri = f"{file_uri(self._file)}?mode=rw" if self._file else "file::memory:"
             self._sql = sqlite3.connect(
                 uri, uri=True, timeout=20, isolation_level=None, check_same_thread=False
@@ -75,13 +76,20 @@ class Database:
             self._sql.executescript(self._pragmas)
         return self._sql
 
-    def _present_inode(self) -> int:
+    def settle(self) -> None:
+        """Note the file as it is now, after a change that was this connection's own."""
+        self._known = self._identity()
+
+    def _identity(self) -> tuple[int, int]:
+        if not self._file:
+            return 0, 0
         try:
-            return self._file.stat().st_ino if self._file else 0
+            status = self._file.stat()
         except FileNotFoundError:
             raise LostSave(self.path, f"{self.path} has been put away, moved or deleted.") from None
         except OSError as error:
             raise Unwritable(f"{self.path} cannot be read: {error.strerror}.") from None
+        return status.st_ino, status.st_mtime_ns
 
     def _disconnect(self) -> None:
         if self._sql:
@@ -151,7 +159,7 @@ class Database:
     def damaged(self, how: str) -> LostSave:
         if self.keeper:
             self.keeper.doubt()
-        return LostSave(self.path, f"{self.path} is damaged: {how}. It was left untouched.")
+        return LostSave(self.path, f"{self.path} is damaged. It was left untouched.", how)
 
     @contextmanager
     def transaction(self, *, write: bool = False, trial: bool = False) -> Iterator[None]:
@@ -162,8 +170,8 @@ class Database:
             if self._sql and self._sql.in_transaction:
                 yield
                 return
-            # A connection would go on reading a file that has been deleted, or replaced by a restored one.
-            if self._inode != self._present_inode():
+            # A connection would go on with what it has read of a file that is replaced or written over.
+            if self._known != self._identity():
                 self._disconnect()
             with self.keeper.following(self) if self.keeper and write and not trial else nullcontext():
                 sql = self.sql
@@ -172,10 +180,14 @@ class Database:
                     yield
                     if not trial:
                         sql.commit()
+                    if write:
+                        self.settle()
                 finally:
                     sql.rollback()
                     if not self._keep_open:
                         self._disconnect()
+            if write and self.keeper:  # It has moved the file's time.
+                self.settle()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -5,11 +5,11 @@ import re
 import shutil
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import cache
 from itertools import count
 from pathlib import Path
 
 from companion.core.errors import ChangedRules, CompanionError, LostSave, Refusal, SaveError
+from companion.core.events import PUBLIC
 from companion.saves import copies, format_1, link_index
 from companion.saves.copies import SpareCopy
 from companion.saves.database import Database, is_save, journal_of
@@ -34,6 +34,8 @@ class Summary:
     problem: str = ""
     given_title: str = ""
     one_file: bool = False
+    #: The last line of the public log.
+    latest: str = ""
 
     @property
     def title(self) -> str:
@@ -60,18 +62,13 @@ def paths() -> list[Path]:
 
 def gone() -> list[Path]:
     """The saves that have gone from the data folder and can be brought back. A renamed one has not gone."""
-    return [path for path in copies.gone_from_saves() if not _lives_on(SpareCopy(path).path)]
+    return [path for path in copies.gone_from(saves_folder()) if path not in _lineage(path)[:-1]]
 
 
-def _lives_on(copy: Path) -> bool:
-    holders = {holder for token in _links(copy) for holder in link_index.holders(token)}
-    return any(_holds(holder, copy, copies.stamp_of(copy)) for holder in holders)
-
-
-@cache
-def _holds(save: Path, copy: Path, _stamp: copies.Stamp) -> bool:
-    """A save is only appended to, so the answer stands for as long as the copy does."""
-    return copies.fingerprints(copy) <= copies.fingerprints(save)
+def _lineage(path: Path) -> list[Path]:
+    """The names that this save has had in the data folder, if it is an original, and otherwise its own."""
+    links = sorted(_links(path) or _links(SpareCopy(path).path))
+    return next((names for names in map(link_index.lineage, links) if path in names), [path])
 
 
 def archive(path: Path) -> None:
@@ -91,9 +88,20 @@ def belongings(path: Path) -> list[Path]:
     spare = SpareCopy(path)
     if not (spare.path.exists() or is_save(path) or (path.suffix == SUFFIX and path.is_file())):
         raise SaveError(f"There is no save at {path}, and no copy is kept of one that was there.")
-    links = _links(path) or _links(spare.path)
-    former = [other.folder for other in copies.orphans() if links & _links(other.path)]
-    return [each for each in dict.fromkeys([path, journal_of(path), spare.folder, *former]) if each.exists()]
+    links, found = _links(path) or _links(spare.path), [path, journal_of(path)]
+    for copy in (spare, *(other for other in copies.orphans() if _was(other, path, links))):
+        # Under a former name, another game may have been played before this one.
+        files = [copy.path, *copy.earlier()]
+        own = [file for file in files if copy is spare or not _links(file) or _links(file) & links]
+        found += [*own, copy.folder if own == files else journal_of(copy.path)]
+    return [each for each in {each.resolve(): each for each in found}.values() if each.exists()]
+
+
+def _was(gone: SpareCopy, path: Path, links: set[str]) -> bool:
+    """Whether a save that has gone is this one, and not one that goes on in the data folder."""
+    if not links & _links(gone.path) or not copies.carries_on(path, gone.save):
+        return False
+    return _lineage(gone.save)[-1] in (gone.save, path.resolve())
 
 
 def delete_for_good(path: Path) -> list[Path]:
@@ -137,6 +145,7 @@ def summary(path: Path) -> Summary:
                 store.head().status,
                 given_title=title,
                 one_file=store.extra(RULES_FILE) is not None,
+                latest="".join(entry.text for entry in store.log(store.head(), PUBLIC, 1)),
             )
     except CompanionError as error:
         problem = error.problem if isinstance(error, LostSave) else str(error)
@@ -145,16 +154,18 @@ def summary(path: Path) -> Summary:
 
 def earlier(path: Path) -> list[Summary]:
     """The games that were at this path before, and can be read, newest first."""
-    return [copy for copy in map(summary, SpareCopy(path).earlier()) if not copy.problem]
+    names = _lineage(path.resolve())
+    files = [file for name in names[: names.index(path.resolve()) + 1] for file in SpareCopy(name).earlier()]
+    return sorted((copy for copy in map(summary, files) if not copy.problem), key=lambda copy: -copy.modified)
 
 
 def save_of(token: str) -> Path | None:
     """The save that a link belongs to. A copy of that save has the link too, and never answers to it."""
     for served in _served():
-        if served.resolve().parent != saves_folder().resolve() and token in _links(served):
+        if served.resolve().parent != saves_folder() and token in _links(served):
             return served
-    original = next(iter(link_index.holders(token)), None)
-    return original if original and original.parent == saves_folder() else None
+    names = link_index.lineage(token)
+    return names[-1] if names and names[-1].parent == saves_folder() else None
 
 
 def seat_of(token: str) -> str | None:
@@ -188,5 +199,5 @@ def give_own_links(session: Session) -> None:
     """A copy of a save that is played beside its original is another game, and gets links of its own."""
     path = session.path.resolve()
     for seat, token in session.tokens().items():
-        if path in (holder.resolve() for holder in link_index.holders(token)[1:]):
+        if path in link_index.holders(token) and path != link_index.lineage(token)[-1]:
             session.reissue(seat)

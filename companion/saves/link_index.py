@@ -15,7 +15,7 @@ from pathlib import Path
 from companion.core.errors import CompanionError
 from companion.core.writing import write_whole
 from companion.saves import format_1
-from companion.saves.copies import SpareCopy, copies_folder, stamp_of
+from companion.saves.copies import SpareCopy, carries_on, copies_folder, gone_from, stamp_of
 from companion.saves.database import Database
 from companion.saves.paths import SUFFIX, archive_folder, saves_folder
 from companion.saves.store import Store
@@ -35,12 +35,21 @@ def links_in(path: Path) -> list[str]:
 
 
 def holders(token: str) -> list[Path]:
-    """The saves, listed or put away, that hold a link. The first is the original, and the rest are copies."""
+    """The saves that hold a link, listed, put away or gone, in the order in which they were first seen."""
     found = _index(saves_folder(), archive_folder()).holders(token)
     if len(found) < 2:
         return found
     # A file manager gives a copy a longer name.
     return sorted(found, key=lambda path: (SpareCopy(path).since, len(path.name), path.name))
+
+
+def lineage(token: str) -> list[Path]:
+    """The names that the original has had. The last is the one that it has now, or had when it went."""
+    names: list[Path] = []
+    for path in holders(token):
+        if not names or (not names[-1].exists() and carries_on(path, names[-1])):
+            names.append(path)
+    return names
 
 
 class _Index:
@@ -68,12 +77,14 @@ class _Index:
 
     def _scan(self) -> None:
         known, self._saves, read = self._saves, {}, 0
-        for path in (path for folder in self._folders for path in folder.glob(f"*{SUFFIX}")):
-            stamp, entry = str(stamp_of(path)), known.get(str(path), ("", []))
+        files = {path: path for folder in self._folders for path in folder.glob(f"*{SUFFIX}")}
+        files |= {path: SpareCopy(path).path for folder in self._folders for path in gone_from(folder)}
+        for path, file in files.items():
+            stamp, entry = str(stamp_of(file)), known.get(str(path), ("", []))
             if entry[0] != stamp:
                 # A save that cannot be read just now keeps the links that it had.
                 with suppress(CompanionError):
-                    entry, read = (stamp, list(map(_digest, links_in(path)))), read + 1
+                    entry, read = (stamp, list(map(_digest, links_in(file)))), read + 1
             self._saves[str(path)] = entry
         if not self._holders or self._links(known) != self._links(self._saves):
             self._holders = {}

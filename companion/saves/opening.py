@@ -19,6 +19,8 @@ def open_save(path: Path, *, check: bool = True, read_only: bool = False) -> Dat
     if trouble and not isinstance(trouble, Overwritten):
         database.close()
         raise trouble
+    # A backup may be put in a save's place on purpose. Pages that were open, and players, cannot know that.
+    spare.step_accepts = bool(trouble)
     frozen = f"Nothing was changed in {path}: it was opened read-only." if read_only else ""
     if database.version == 1:
         with closing(database):

@@ -10,7 +10,7 @@ SUFFIX = ".companion"
 
 def saves_folder() -> Path:
     """The folder whose saves the home screen lists."""
-    return data_folder() / "saves"
+    return (data_folder() / "saves").resolve()
 
 
 def archive_folder() -> Path:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from companion.core.errors import LostSave, SaveError
-from companion.saves.copies import SpareCopy, check, fingerprints
+from companion.saves.copies import FORGIVING, SpareCopy, check, fingerprints
 from companion.saves.database import Database, built_aside
 from companion.saves.records import AnyRow, Records, Save
 from companion.saves.salvage import salvage
@@ -37,12 +37,22 @@ def restore(save: Path, source: Path | None = None) -> Restored:
                 lost = _fill(database, spare, source)
                 kept = spare.keep_replaced() if save.exists() else None
             if is_sound:  # What was just kept is the same as the spare copy.
+                spare.keep_revocations()
                 spare.path.unlink()
             spare.take_up()
     except OSError as error:
         cause = error.strerror or "another program has locked it"
         raise SaveError(f"{save} could not be restored: {cause}. Nothing is lost by trying again.") from None
     return Restored(True, kept, lost)
+
+
+def accept(save: Path) -> None:
+    """Go on with the file that has overwritten a save. The game that was there becomes an earlier copy."""
+    try:
+        with (spare := SpareCopy(save)).held():
+            spare.take_up()
+    except OSError as error:
+        raise SaveError(f"The spare copy of {save} cannot be written: {error.strerror}.") from None
 
 
 def _is_sound(spare: SpareCopy) -> bool:
@@ -94,11 +104,11 @@ def _merge(database: Database, files: list[Path]) -> list[str]:
                 missing.remove(row.id)
         lost = salvage(store, missing) if missing else []
     check(database)
-    is_behind = head != heads[0] or max(ids) > head.last
+    is_behind = head != heads[0] or max(ids, default=0) > head.last
     return ["The last step was lost.", *lost] if is_behind else lost
 
 
 def _rows(files: list[Path]) -> Iterator[AnyRow]:
     for file in files:
-        with suppress(LostSave), closing(Database(file)) as database, database.transaction():
+        with suppress(LostSave), closing(Database(file, FORGIVING)) as database, database.transaction():
             yield from Records(database).sound()

@@ -223,6 +223,14 @@ class Store:
     def set_links(self, links: Sequence[str]) -> None:
         self.records.change(links=self.put(json.dumps(links)))
 
+    def take_links_from(self, later: "Store") -> None:
+        """Go by another file's links, if it once had the very links that this one has."""
+        digest = self.records.get(Blob, self.records.save.links).digest
+        links = later.links()[: len(self.links())]
+        if links != self.links() and later.database.value("SELECT id FROM blobs WHERE digest = ?", digest):
+            with self.writing(NOBODY):
+                self.set_links(links)
+
     def tokens(self) -> dict[str, str]:
         links, seats = self.links(), self.seats(self.head())
         return {name: links[seats[name].person] for name in (PUBLIC, *seats) if name != GM}

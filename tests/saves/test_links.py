@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from companion.core.errors import LostSave
 from companion.saves import Session, library, link_index
 from tests.support.cli import companion
 
@@ -50,3 +51,48 @@ def test_a_link_is_looked_up_without_reading_saves_that_have_not_changed(origina
     old, new = original.tokens()["Ilse"], original.reissue("Ilse")
     assert (library.seat_of(old), library.seat_of(new)) == (None, "Ilse")
     assert read == [original.path]
+
+
+@pytest.mark.parametrize("fate", ["deleted", "renamed"])
+def test_links_never_pass_to_a_copy_that_is_behind(original, fate):
+    tokens = original.tokens()
+    stale = shutil.copy(original.path, original.path.with_stem("A copy"))
+    companion("show", stale)
+    original.do("join Ada")
+    if fate == "deleted":
+        original.path.unlink()
+        with pytest.raises(LostSave):
+            library.seat_of(tokens["Ilse"])
+    else:
+        renamed = original.path.rename(original.path.with_stem("Renamed"))
+        assert companion("seats", renamed, "--json").json["Ilse"] == tokens["Ilse"]
+        assert library.save_of(tokens["Ilse"]) == renamed
+    assert companion("seats", stale, "--json").json["Ilse"] != tokens["Ilse"]
+
+
+@pytest.mark.parametrize("way", ["restore", "by hand"])
+def test_going_back_to_a_backup_brings_back_no_link_that_was_replaced(original, way):
+    backup = companion("backup", original.path, "--json").json["backup"]
+    old, new = original.tokens()["Ilse"], original.reissue("Ilse")
+    original.do("join Ada")
+    if way == "restore":
+        companion("restore", original.path, "--from", backup)
+    else:
+        shutil.copyfile(backup, original.path)
+        companion("do", original.path, "note", "going on")
+    assert "Ada" not in original.tokens()
+    assert (library.seat_of(old), library.seat_of(new), original.trouble()) == (None, "Ilse", None)
+
+
+def test_earlier_copies_follow_a_renamed_save_and_are_not_deleted_with_its_copy(original):
+    backup = companion("backup", original.path, "--json").json["backup"]
+    original.do("join Ada")
+    companion("restore", original.path, "--from", backup)
+    renamed = original.path.rename(original.path.with_stem("Renamed"))
+    companion("show", renamed)
+    duplicate = shutil.copy(renamed, renamed.with_stem("A duplicate"))
+    assert companion("delete", duplicate, "--yes").code == 0
+    (earlier,) = library.earlier(renamed)
+    assert earlier.latest == "Ada joins the table."
+    assert companion("delete", renamed, "--yes").code == 0
+    assert not earlier.path.exists()

@@ -85,7 +85,7 @@ def test_a_save_comes_back_whole_and_what_it_replaces_is_kept(save, mishap):
     assert notes(save) == ["after"]
 
 
-@pytest.mark.parametrize("mishap", MISHAPS)
+@pytest.mark.parametrize("mishap", [name for name in MISHAPS if name != "overwritten by another game"])
 def test_a_spoilt_copy_is_made_again_before_the_next_step(save, mishap):
     with Session(save) as session:
         MISHAPS[mishap](SpareCopy(save).path)
@@ -310,6 +310,17 @@ def test_with_no_copy_the_position_outlasts_a_lost_row(save, table):
         session.do("end-round")
         assert session.undo() == "end-round"
         session.verify()
+
+
+def test_with_both_files_cut_short_an_early_position_comes_back_and_earlier_copies_are_named(save):
+    companion("restore", save, "--from", companion("backup", save, "--json").json["backup"])
+    for seed in range(10):
+        companion("do", save, "note", random.Random(seed).randbytes(1000).hex())
+    for path in (save, SpareCopy(save).path):
+        path.write_bytes(path.read_bytes()[:-12288])
+    run = companion("restore", save)
+    assert (run.code, "were lost" in run.out, "--from" in run.out) == (0, True, True)
+    assert len(notes(save)) < 10
 
 
 def test_with_nothing_left_restoring_is_refused(tmp_path):

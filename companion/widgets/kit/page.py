@@ -118,6 +118,8 @@ class Page:
         self.message: tuple[str, str] | None = None
         #: Draws the modal dialog, while one is open.
         self.dialog: Callable[[], h.Node] | None = None
+        #: Set while a frame is drawn in which an open dialog cannot be. It waits, and so does its draft.
+        self.dialog_waits = False
         #: The revision on the screen when the control now being handled was pressed.
         self.seen: int | None = None
         #: The draft that this press has sent, until something holds it.
@@ -239,12 +241,11 @@ class Page:
     def draw(self) -> None:
         with self._active():
             self._drawing, self.live, self.draws = _Frame(), {}, self.draws + 1
+            self.dialog_waits = False
             screen = self.guarded(self._root.render) if self._root else None
-            html = str(
-                h.fragment[
-                    h.div(data_key="screen", inert=bool(self.dialog))[screen], self._dialog(), self._toast()
-                ]
-            )
+            dialog = None if self.dialog_waits else self._dialog()
+            behind = h.div(data_key="screen", inert=dialog is not None)[screen]
+            html = str(h.fragment[behind, dialog, self._toast()])
             if html != self.html:
                 self.html, self.frame = html, self.frame + 1
             self._frames[self.frame] = self._drawing

@@ -173,10 +173,8 @@ class App(Panel):
         ]
 
     def _lost(self, trouble: LostSave) -> h.Node:
-        if isinstance(trouble, Overwritten):
-            other = controls.button("Open the file as it is", partial(self._resume, trouble.path))
-            return recovery.trouble_card(trouble, other)
-        return recovery.trouble_card(trouble, recovery.delete_button(trouble.path))
+        delete = recovery.delete_button(trouble.path, partial(current().forget, f"save:{trouble.path}"))
+        return recovery.trouble_card(trouble, other=None if isinstance(trouble, Overwritten) else delete)
 
     def _save(self, save: library.Summary) -> h.Node:
         name = save.title
@@ -185,7 +183,8 @@ class App(Panel):
                 name, h.small[save.problem or f"This Companion has no game {save.game}."], mood="bad"
             )
         game = save.game.replace("_", " ").capitalize() if save.one_file else catalog.game(save.game).title
-        about = h.div[h.h3[name], h.small[f"{game} · {save.status}", h.br, recovery.played(save)]]
+        file = "" if save.path.stem == name else f" · {save.path.name}"
+        about = h.div[h.h3[name], h.small[f"{game} · {save.status}", h.br, recovery.played(save), file]]
         buttons = [
             controls.button(
                 "Resume", partial(self._resume, save.path), tone="primary", name=f"Resume {name}"

@@ -20,7 +20,7 @@ from companion.widgets.seat.desk import NO_SEAT, Desk
 from companion.widgets.seat.panel import SeatPanel
 from companion.widgets.seat.records import TRAY_KINDS, LogPanel, export_buttons, with_whispers
 
-_PUT_AWAY = "The GM has put this game away. If it is taken up again, it will appear here."
+_PUT_AWAY = "This game has been put away or moved. If the GM takes it up again, it will appear here."
 _UNREADABLE = "The game cannot be read just now. Please tell the GM. It will appear here once it is back."
 
 
@@ -69,6 +69,8 @@ class BoardFrame(Panel):
     def _why_closed(self) -> str:
         """Why the game cannot be shown here, if it cannot. It may come back, so the page goes on asking."""
         try:
+            if trouble := self._session.trouble():
+                raise trouble
             self._session.position()
             return "" if self._desk.admitted() else NO_SEAT
         except LostSave:
@@ -86,7 +88,7 @@ class BoardFrame(Panel):
         desk, title = self._desk, self._desk.title
         self._closed_because = reason = self._why_closed()
         if reason:
-            controls.close_dialog()
+            current().dialog_waits = True
             subtitle = "No seat" if reason == NO_SEAT else "Closed"
             return [masthead(title, subtitle), h.main(".page")[parts.notice(reason, "warn")]]
         desk.begin_frame()

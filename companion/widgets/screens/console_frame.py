@@ -9,7 +9,6 @@ from companion.core.errors import CompanionError, LostSave
 from companion.core.events import GM
 from companion.play.onefile.game import OneFileGame
 from companion.saves import Session, library
-from companion.saves.copies import Overwritten
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.masthead import masthead
 from companion.widgets.kit.page import Panel, current
@@ -64,7 +63,7 @@ class ConsoleFrame(Panel):
         before, self._trouble = self._trouble, self._find_trouble()
         if str(before) != str(self._trouble):
             return True
-        if self._is_lost():
+        if self._trouble:
             return False
         changed = self._desk.is_ahead_of_page()
         if self._desk.game is not self._game:
@@ -75,24 +74,24 @@ class ConsoleFrame(Panel):
         return problem_of(error) if isinstance(error, LostSave) else str(error)
 
     def _find_trouble(self) -> LostSave | None:
-        trouble = self.session.trouble()
-        if trouble is None or isinstance(trouble, Overwritten):
-            try:
-                self.session.position()
-            except LostSave as error:
-                return error
-        return trouble
+        if trouble := self.session.trouble():
+            return trouble
+        try:
+            self.session.position()
+        except LostSave as error:
+            return error
+        return None
 
-    def _is_lost(self) -> bool:
-        """An earlier state of this game may have been put in its place on purpose, and can be played."""
-        return bool(self._trouble) and not isinstance(self._trouble, Overwritten)
+    def _leave_if_another_game(self) -> None:
+        if self._home and self._find_trouble():
+            self._home()
 
     def render(self) -> h.Node:
         self._trouble = self._find_trouble()
-        way_back = trouble_card(self._trouble) if self._trouble else None
-        if self._is_lost():
-            bar = masthead(self.session.title, "This game cannot go on as it is", home=self._home)
-            return [bar, h.main(".page.narrow")[way_back]]
+        if self._trouble:
+            current().dialog_waits = True
+            bar = masthead(self.session.title, "Play is waiting for you", home=self._home)
+            return [bar, h.main(".page.narrow")[trouble_card(self._trouble, self._leave_if_another_game)]]
         self._desk.begin_frame()
         if self._desk.game is not self._game:
             self._take_up_game()
@@ -123,9 +122,7 @@ class ConsoleFrame(Panel):
         )
         return h.div[
             bar,
-            h.main(".page")[
-                way_back, edited, self._desk.unfinished_roll(), tabs, h.div(".with-side")[body, side]
-            ],
+            h.main(".page")[edited, self._desk.unfinished_roll(), tabs, h.div(".with-side")[body, side]],
         ]
 
     def _actions(self) -> list[h.Node]:

@@ -4,17 +4,19 @@ import datetime
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from textwrap import shorten
 
 import htpy as h
 
 from companion.core.errors import LostSave
 from companion.saves import library
-from companion.saves.copies import SpareCopy
-from companion.saves.restoring import restore
+from companion.saves.copies import Overwritten, SpareCopy
+from companion.saves.restoring import accept, restore
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import notify
 
 _COPIES_IN_SIGHT = 10
+_LONGEST_LINE = 100
 
 
 def played(save: library.Summary) -> str:
@@ -25,31 +27,43 @@ def problem_of(trouble: LostSave) -> str:
     return trouble.problem.replace(str(trouble.path), f"“{trouble.path.stem}”")
 
 
-def trouble_card(trouble: LostSave, *buttons: h.Node, then: Callable[[], object] | None = None) -> h.Node:
+def trouble_card(
+    trouble: LostSave, then: Callable[[], object] = lambda: None, other: h.Node = None
+) -> h.Node:
+    """`then` follows the GM's choice of which file to go on with."""
     path = trouble.path
-    copy = library.summary(SpareCopy(path).path)
+    copy, earlier = library.summary(SpareCopy(path).path), library.earlier(path)
     title = copy.given_title or path.stem
-    bring_back = partial(_restore, path, None, then)
+
+    def choose(action: Callable[[Path], object]) -> None:
+        action(path)
+        then()
+
+    bring_back = controls.button(
+        "Bring it back", partial(choose, _restore), tone="primary", name=f"Bring back {title}"
+    )
     return parts.card(
         title,
         h.p(role="alert")[problem_of(trouble) if path.exists() else "Its file has been moved or deleted."],
-        not copy.problem and h.small[f"Its spare copy: {copy.status}", h.br, played(copy)],
+        not copy.problem and h.small["Its spare copy: ", _described(copy)],
         parts.row(
-            (path.exists() or not copy.problem)
-            and controls.button("Bring it back", bring_back, tone="primary", name=f"Bring back {title}"),
-            buttons,
+            (path.exists() or not copy.problem) and bring_back,
+            isinstance(trouble, Overwritten)
+            and controls.button("Go on with the file as it is", partial(choose, accept)),
+            other,
         ),
+        bool(earlier) and parts.fold("Earlier copies", _choices(path, then), key=f"earlier:{path}"),
         mood="bad",
     )
 
 
-def _restore(path: Path, source: Path | None, then: Callable[[], object] | None) -> None:
-    lost = restore(path, source).lost
-    controls.close_dialog()
-    if then:
-        then()
-    if not lost:
-        notify(f"The game is back: {library.summary(path).status}.")
+def _described(copy: library.Summary) -> h.Node:
+    return [f"{copy.status} · {played(copy)}", h.br, shorten(copy.latest, _LONGEST_LINE, placeholder="…")]
+
+
+def _restore(path: Path, source: Path | None = None) -> None:
+    if not (lost := restore(path, source).lost):
+        notify("The game is back.")
         return
 
     def draw() -> h.Node:
@@ -58,11 +72,28 @@ def _restore(path: Path, source: Path | None, then: Callable[[], object] | None)
     controls.open_dialog("The game is back, but not all of it", draw)
 
 
-def delete_button(path: Path) -> h.Node:
+def delete_button(path: Path, then: Callable[[], object]) -> h.Node:
+    def delete() -> None:
+        library.delete_for_good(path)
+        then()
+
     warning = "The game and every copy that Companion has kept of it are deleted. This cannot be undone."
-    delete = partial(library.delete_for_good, path)
     ask = partial(controls.confirm, f"Delete {path.stem}?", warning, "Delete it", delete, tone="danger")
     return controls.button("Delete for good", ask, tone="quiet", name=f"Delete {path.stem} for good")
+
+
+def _choices(path: Path, then: Callable[[], object]) -> h.Node:
+    def go_back(copy: Path) -> None:
+        _restore(path, copy)
+        then()
+
+    return [
+        h.div(".save")[
+            h.div[h.b[copy.given_title or path.stem], h.br, h.small[_described(copy)]],
+            controls.button("Go back to this", partial(go_back, copy.path)),
+        ]
+        for copy in library.earlier(path)[:_COPIES_IN_SIGHT]
+    ]
 
 
 def earlier_button(save: library.Summary) -> h.Node:
@@ -70,19 +101,9 @@ def earlier_button(save: library.Summary) -> h.Node:
     if not library.earlier(save.path):
         return None
 
-    def row(copy: library.Summary) -> h.Node:
-        about = h.div[
-            h.b[copy.given_title or save.path.stem], h.br, h.small[f"{copy.status} · {played(copy)}"]
-        ]
-        return h.div(".save")[
-            about, controls.button("Go back to this", partial(_restore, save.path, copy.path, None))
-        ]
-
     def draw() -> h.Node:
-        return [
-            parts.muted("The game as it is now is kept too, so you can return to it here."),
-            [row(copy) for copy in library.earlier(save.path)[:_COPIES_IN_SIGHT]],
-        ]
+        kept = parts.muted("The game as it is now is kept too, so you can return to it here.")
+        return [kept, _choices(save.path, controls.close_dialog)]
 
     show = partial(controls.open_dialog, f"Earlier copies of {save.title}", draw)
     return controls.button("Earlier copies", show, tone="quiet", name=f"Earlier copies of {save.title}")

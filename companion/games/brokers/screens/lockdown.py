@@ -97,7 +97,8 @@ class Lockdown:
             # Players' orders do not make a press stale, but they do change a lockdown.
             if self.desk.preview(["lockdown"]).events != tuple(previewed):
                 raise Refusal(
-                    "An order has arrived since you looked. Check the lockdown again before running it."
+                    "An order has arrived, or the game has moved on, since you looked. "
+                    "Check the lockdown again before running it."
                 )
             self.desk.do_all([*self.reader.leaving_out(), Command(("lockdown",))], then=finish)
 
