@@ -135,7 +135,9 @@ T_co = TypeVar("T_co", bound=LinkedTable, covariant=True)
 class LinkedShelf(Generic[T_co]):
     def __init__(self, tables: Iterable[RollTable], link: Callable[[RollTable, Any], T_co]) -> None:
         self.stored = list(tables)
-        self._tables = {table.name: link(table, self) for table in self.stored}
+        self._tables = {table.name: table for table in self.stored}
+        self._link = link
+        self._linked: dict[str, T_co] = {}
         self._named: dict[str, list[RollTable]] = {}
         self._notes: dict[str, list[RollTable]] = {}
         #: What the odds through nesting have found so far, so that tables share the work.
@@ -203,16 +205,22 @@ class LinkedShelf(Generic[T_co]):
 
     def __getitem__(self, key: int | str) -> T_co:
         if isinstance(key, int):
-            return self._tables[self.stored[key].name]
+            return self._table(self.stored[key].name)
         if key in self._tables:
-            return self._tables[key]
+            return self._table(key)
         if not self._tables:
             raise Refusal("There are no tables on the shelf.")
         exact = [name for name in self._tables if fold(name) == fold(key)]
-        return self._tables[exact[0] if exact else self.resolve(key, "") or find(key, self._tables, "table")]
+        return self._table(exact[0] if exact else self.resolve(key, "") or find(key, self._tables, "table"))
+
+    def _table(self, name: str) -> T_co:
+        """Linked when first asked for, since a step touches few tables of a large shelf."""
+        if name not in self._linked:
+            self._linked[name] = self._link(self._tables[name], self)
+        return self._linked[name]
 
     def __iter__(self) -> Iterator[T_co]:
-        return iter(self._tables.values())
+        return map(self._table, self._tables)
 
     def __len__(self) -> int:
         return len(self._tables)

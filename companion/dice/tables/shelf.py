@@ -190,6 +190,8 @@ def _export(tables: list[Table], form: str) -> Export:
 def _named_apart(tables: list[RollTable]) -> Iterator[RollTable]:
     taken: set[str] = set()
     for table in tables:
-        name = numbered(table.name, taken)
-        taken.add(fold(name))
+        name, folded = table.name, fold(table.name)
+        if folded in taken:
+            folded = fold(name := numbered(name, taken))
+        taken.add(folded)
         yield table if name == table.name else table.renamed(name)
