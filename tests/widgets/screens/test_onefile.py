@@ -47,7 +47,7 @@ def test_a_save_whose_own_version_is_gone_is_offered_the_file(games, data_folder
     shutil.rmtree(data_folder / "named-games")
     home = Screen(App).press("Resume Hog")
     assert ("has changed" in home.text, "companion adopt" in home.text) == (True, False)
-    assert "Scores: [0, 0]" in home.press("Go on with the changed file").text
+    assert "Scores: 0, 0" in home.press("Go on with the changed file").text
     assert "Points 0" in home.press("Go on").text
 
 
