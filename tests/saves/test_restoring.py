@@ -98,23 +98,31 @@ def test_a_spoilt_copy_is_made_again_before_the_next_step(save, mishap):
 
 @pytest.mark.parametrize(
     ("flips", "filler"),
-    [(12, 0), pytest.param(300, 0, marks=pytest.mark.slow), pytest.param(60, 200, marks=pytest.mark.slow)],
+    [(24, 0), pytest.param(300, 0, marks=pytest.mark.slow), pytest.param(60, 200, marks=pytest.mark.slow)],
 )
 def test_any_flipped_bit_is_mended(tmp_path, flips, filler):
     save, luck = played(tmp_path / "save", 3, filler), random.Random(flips)
     copy, sound, mended = SpareCopy(save).path, read(save), Counter()
     for number in range(flips):
-        # In turn: the save, the copy and then the loss of the save, and both at once.
-        targets = ([save], [copy], [save, copy])[number % 3]
-        for target in targets:
-            flip(target, luck.randrange(target.stat().st_size), luck.randrange(8))
-        if targets == [copy]:
+        target = (save, copy)[number % 2]
+        flip(target, luck.randrange(target.stat().st_size), luck.randrange(8))
+        if target == copy:
             Session(save).close()
             save.unlink()
         done = restore(save)
-        mended[number % 3] += done.changed
+        mended[target] += done.changed
         assert (read(save), done.lost) == (sound, [])
-    assert all(mended[kind] for kind in range(3))
+    assert mended[save] > 0
+    assert mended[copy] == flips // 2
+
+
+def test_a_bit_flipped_in_each_file_is_mended_from_the_other(save):
+    for word in ("first", "second"):
+        companion("do", save, "note", word)
+    sound = read(save)
+    for path, text in ((save, b"Note: first"), (SpareCopy(save).path, b"Note: second")):
+        flip(path, path.read_bytes().rindex(text), 0)
+    assert (restore(save).lost, read(save)) == ([], sound)
 
 
 @pytest.mark.slow

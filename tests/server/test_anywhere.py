@@ -208,7 +208,8 @@ def test_what_secrecy_promises_holds_through_caddy(site, tmp_path):
             assert answer(path, method) == refusal, (method, path)
     saves = site.game.path.parent
     aside = saves.rename(saves.with_name("aside"))
-    assert answer(f"/?seat={tokens['B2']}") == refusal
+    assert answer(f"/?seat={'0' * 32}") == refusal
+    assert answer(f"/?seat={tokens['B2']}")[0] == 503  # The link is good, and its save can be brought back.
     aside.rename(saves)
     assert site.kernels() == []
 

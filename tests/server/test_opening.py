@@ -77,7 +77,7 @@ def test_a_link_whose_save_is_away_opens_by_itself_once_it_is_back(serve, browse
     game.path.rename(tmp_path / "away")
     phone = browser.new_page(viewport=PHONE)
     phone.goto(link)
-    expect(phone.get_by_text("This link does not open a seat")).to_be_visible()
+    expect(phone.get_by_text("The game cannot be opened just now")).to_be_visible()
     (tmp_path / "away").rename(game.path)
     expect(phone.locator(".masthead")).to_contain_text("Ilse")
 
