@@ -17,8 +17,8 @@ from PIL import Image
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from benchmarks.full_table import BARE, bare_voila, blank_page
+from companion.evening.handouts import picture_word
 from companion.games.freeplay import example
-from companion.play.evening.handouts import picture_word
 from companion.saves import Session, library
 from companion.widgets.kit.surface import POLL_SECONDS
 from tests.support.browser import PHONE, Server, chromium, kernels_under, open_page, press, write_notebook

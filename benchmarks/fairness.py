@@ -15,6 +15,8 @@ from threading import Event
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+from tests.support.screen import Screen
+
 from benchmarks.full_table import load_alone
 from companion.core.commands import Command
 from companion.saves import Session, library
@@ -22,7 +24,6 @@ from companion.server.limits import PAGES_PER_LINK
 from tests.games.brokers.table import roster
 from tests.server.wire import Wire
 from tests.support.browser import Server, chromium, eventually
-from tests.support.screen import Screen
 
 RELOADS, SAMPLES, TARGET = 50, 3, 2
 SHORT, LONG, MESSAGES, GROWTH = 50, 5000, 30, 1.25

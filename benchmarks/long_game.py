@@ -20,7 +20,7 @@ from companion.widgets.screens.console_frame import ConsoleFrame
 
 LENGTHS, REPEATS, TARGET = (100, 10_000), 60, 2.0
 MOVES, MOVES_TIMED, SECRETS_TARGET = (50, 500), 20, 1.25
-TUG = Path(__file__).parents[1] / "tests/play/onefile/games/tug.py"
+TUG = Path(__file__).parents[1] / "tests/rules/games/tug.py"
 
 
 def rumour(session: Session, number: int) -> list[str]:

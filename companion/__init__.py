@@ -23,8 +23,8 @@ __all__ = [
 __getattr__ = lazy_names(
     __name__,
     {
-        "play.onefile.rules": ["Hidden", "Own", "Rules", "move"],
-        "analysis.onefile.solving": ["solve"],
+        "rules.base": ["Hidden", "Own", "Rules", "move"],
+        "analysis.solve.solving": ["solve"],
         "analysis.measuring": ["compare", "measures", "simulate"],
         "analysis.tuning": ["tune"],
         "core.measures": ["measure"],

@@ -13,7 +13,7 @@ from companion.core.errors import Refusal
 from companion.core.events import GM
 from companion.core.game import Bot, Words
 from companion.play.match import Match
-from companion.play.onefile.game import OneFileGame
+from companion.rules.game import OneFileGame
 
 T = TypeVar("T")
 #: Sets up game `number` of a run with a `seed`: `begin(seed, number)`.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from companion.core.chance import Chance
 from companion.core.paths import MAX_PATHS, EnumeratingChance
-from companion.play.onefile.stray_luck import refuse_in_functions
+from companion.rules.stray_luck import refuse_in_functions
 
 if TYPE_CHECKING:
     from companion.dice.exact.distribution import Distribution

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from companion.analysis.bots import SHARED, bot_makers
+from companion.analysis.bots.registry import SHARED, bot_makers
 from companion.analysis.estimates import Estimate, Simulation
 from companion.analysis.figures import Figure, change, figure_of, mean_of, number_text
 from companion.analysis.notebook import Report
@@ -20,13 +20,13 @@ from companion.core.measures import Measure, Unmeasurable
 from companion.core.names import find, fold
 from companion.core.words import counted
 from companion.play import catalog
-from companion.play.onefile.game import OneFileGame
+from companion.rules.game import OneFileGame
 
 Dials = Mapping[str, object]
 
 
 def _value(trial: Trial) -> object:
-    from companion.analysis.onefile.solving import solve
+    from companion.analysis.solve.solving import solve
 
     try:
         return solve(trial.game, trial.tables, players=len(trial.seats)).value[0]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
 from companion.analysis.batches import Progress, check_count
-from companion.analysis.bots import make_bots
+from companion.analysis.bots.registry import make_bots
 from companion.analysis.driver import chance_for, fingerprint, play_games
 from companion.analysis.figures import Figure, mean_of
 from companion.core.defaults import without_defaults
@@ -21,8 +21,8 @@ from companion.core.tables import TableFiles
 from companion.core.writing import aside
 from companion.play import catalog
 from companion.play.match import Match
-from companion.play.onefile.faults import blamed
-from companion.play.onefile.game import OneFileGame
+from companion.rules.faults import blamed
+from companion.rules.game import OneFileGame
 
 T = TypeVar("T")
 Bots = str | Sequence[str | Bot]

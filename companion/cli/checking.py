@@ -72,8 +72,8 @@ def _children(folder: Path) -> list[Path]:
 
 def _check_file(path: Path, vault: Vault | None = None) -> Report:
     if path.suffix.lower() == ".py":
-        from companion.analysis.onefile.rehearsing import rehearse
-        from companion.play.onefile.loading import load_file
+        from companion.analysis.checking import rehearse
+        from companion.rules.loading import load_file
 
         return f"{path} (the game {load_file(path).title})", rehearse(load_file(path))
     if path.name == mechanics.FILE:

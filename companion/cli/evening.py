@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 def with_files(position: "Position", command: Command) -> Sequence[str]:
     """Put the content of each picture, party or preset that a command names in its place."""
     from companion.core.sheets import parse_sheet, read_bytes
-    from companion.play.evening.handouts import picture_word
-    from companion.play.evening.party import party_words
+    from companion.evening.handouts import picture_word
+    from companion.evening.party import party_words
 
     shared, words = position.as_shared(command), list(command.words)
     if shared and shared.verb == "tell":
@@ -33,7 +33,7 @@ def with_files(position: "Position", command: Command) -> Sequence[str]:
         return [*words, *party_words(parse_sheet(read_bytes(path), path.name))]
     if shared and shared.verb == "keep" and len(shared.args) > 1 and shared.args[1].startswith("preset="):
         from companion.dice import mechanics
-        from companion.play.evening import rolls, trackers
+        from companion.evening import rolls, trackers
 
         preset = mechanics.preset_named(shared.args[1].removeprefix("preset="))
         tracked = trackers.read(position.evening(), command.seat, list(preset.values))

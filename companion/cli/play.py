@@ -13,7 +13,7 @@ from companion.cli.output import AsJson, say, say_json
 from companion.core.commands import Command
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Entry
-from companion.core.thrown import readings
+from companion.core.physical_dice import readings
 
 if TYPE_CHECKING:
     from companion.saves import Session
@@ -141,7 +141,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show the position and the log as one seat knows them."""
-    from companion.play.evening import views
+    from companion.evening import views
     from companion.saves.export import outline
 
     with _open(save, read_only=True) as session:

@@ -15,8 +15,8 @@ from companion.core.errors import Refusal
 from companion.core.numbers import percent
 
 if TYPE_CHECKING:
-    from companion.analysis.onefile.graph import Reporter
-    from companion.analysis.onefile.solving import Solution, Worth
+    from companion.analysis.solve.graph import Reporter
+    from companion.analysis.solve.solving import Solution, Worth
 
 _DECISIONS_SHOWN, _DECISIONS_IN_JSON = 30, 1000
 
@@ -83,11 +83,11 @@ def _of_game(
     at: Sequence[str],
     report: "Reporter",
 ) -> tuple["Solution", Here]:
-    from companion.analysis.onefile import solving
+    from companion.analysis.solve import solving
     from companion.core.files import read_roster
     from companion.core.names import find
     from companion.core.tables import read_players
-    from companion.play.onefile.overriding import with_value
+    from companion.rules.overriding import with_value
 
     rules, count = (
         solving.one_file(game),
@@ -111,8 +111,8 @@ def _of_game(
 
 
 def _of_save(save: Path, report: "Reporter") -> tuple["Solution", Here]:
-    from companion.analysis.onefile import solving
-    from companion.analysis.onefile.equilibrium import Decision
+    from companion.analysis.solve import solving
+    from companion.analysis.solve.equilibrium import Decision
     from companion.saves import Session
 
     with Session(save, read_only=True) as session:

@@ -12,10 +12,11 @@ from companion.core.chance import Chance, Reading, SeededChance
 from companion.core.numbers import jsonable
 from companion.dice import display
 from companion.dice.exact.distribution import Distribution, odds_of
+from companion.dice.handfuls import Die, Thrower
 from companion.dice.limits import EXPLODE_DEPTH, MAX_DICE, MAX_ROLL_STEPS
 from companion.dice.notation.arithmetic import FUNCTIONS, calculate, whole_amount
 from companion.dice.notation.binding import bind
-from companion.dice.notation.doubts import doubts
+from companion.dice.notation.lint import doubts
 from companion.dice.notation.pool import Deck, Keeps, Pool, dropped
 from companion.dice.notation.questions import keeps_for, scoring
 from companion.dice.notation.syntax import DiceError, Number, Text
@@ -39,7 +40,6 @@ from companion.dice.notation.terms import (
     result_text,
 )
 from companion.dice.notation.words import describe, needs_brackets
-from companion.dice.throwing import Die, Thrower
 
 #: A console lists every throw of a pool to show its odds beforehand, so only small pools offer a reading.
 _MAX_READ_THROWS = 2_000

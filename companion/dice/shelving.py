@@ -17,11 +17,11 @@ from companion.core.commands import Command, Field, keywords
 from companion.core.errors import Refusal, TableError
 from companion.core.events import GM, Event, secret
 from companion.core.names import MAX_NAME, clean_name, fold
+from companion.dice.audiences import TO, audience_of, manner_of, read_settings, subject_and_settings, told
 from companion.dice.limits import MAX_NUMBER
 from companion.dice.tables.drawing import Drawer
 from companion.dice.tables.model import RollTable, beside, unnumbered
 from companion.dice.tables.shelf import Shelf, Table
-from companion.dice.telling import TO, audience_of, manner_of, read_settings, subject_and_settings, told
 
 MAX_DRAWS = 50
 #: The shelf is stored again whenever it changes.

@@ -13,11 +13,11 @@ from companion.core.chance import Chance, SeededChance
 from companion.core.commands import Command, Field, keywords
 from companion.core.errors import Refusal
 from companion.core.events import GM, Event
+from companion.dice.audiences import TO, audience_of, manner_of, read_settings, subject_and_settings, told
 from companion.dice.notation.binding import bind
 from companion.dice.notation.grammar import tidied
 from companion.dice.notation.terms import Program, pools
 from companion.dice.rolling import roll_term
-from companion.dice.telling import TO, audience_of, manner_of, read_settings, subject_and_settings, told
 
 #: Every die of a roll goes into the log, and onto every phone.
 MAX_TRAY_DICE = 1000

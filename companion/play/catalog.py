@@ -43,8 +43,8 @@ def game(name: object) -> AnyGame:
         found: AnyGame = module(name, "game").GAME
         return found
     from companion.play import game_files
-    from companion.play.onefile import loading
-    from companion.play.onefile.rules import Rules
+    from companion.rules import loading
+    from companion.rules.base import Rules
 
     if isinstance(name, type) and issubclass(name, Rules):
         return loading.load_class(name)

@@ -13,10 +13,10 @@ from pathlib import Path
 from companion.core.errors import ChangedRules, CompanionError, SaveError
 from companion.core.files import bundled, data_folder
 from companion.play import kept_copies
-from companion.play.onefile.faults import GameFileError, blamed
-from companion.play.onefile.game import OneFileGame
-from companion.play.onefile.loading import load_class, load_file, load_kept, load_new, rules_in
-from companion.play.onefile.sources import Sources, content, digest_of
+from companion.rules.faults import GameFileError, blamed
+from companion.rules.game import OneFileGame
+from companion.rules.loading import load_class, load_file, load_kept, load_new, rules_in
+from companion.rules.sources import Sources, content, digest_of
 
 ENTRY_POINTS = "companion.games"
 

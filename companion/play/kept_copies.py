@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from companion.core.files import data_folder
 from companion.core.writing import write_whole
-from companion.play.onefile.sources import Sources, content, digest_of
+from companion.rules.sources import Sources, content, digest_of
 
 _CONTENTS = ".contents.json"
 

@@ -13,8 +13,8 @@ from companion.core.events import GM, PUBLIC, Event, secret
 from companion.core.game import AnyGame
 from companion.core.names import find, fold
 from companion.core.sheets import Sheet
-from companion.play.evening import commands, party
-from companion.play.evening.model import Evening
+from companion.evening import commands, party
+from companion.evening.model import Evening
 from companion.play.verbs import answers_to
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from companion.core.events import GM, PUBLIC, Entry
 from companion.core.markup import bbcode, markdown, spreadsheet
 from companion.core.names import find
 from companion.core.numbers import jsonable
-from companion.play.evening import views
+from companion.evening import views
 from companion.saves.session import Session
 
 FORMATS = {"md": "Markdown", "bbcode": "BBCode", "csv": "CSV", "json": "JSON"}

@@ -12,10 +12,10 @@ from markupsafe import Markup
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Entry
 from companion.core.words import listed
-from companion.play.evening import views
-from companion.play.evening.commands import SESSION, session_heading
-from companion.play.evening.handouts import HANDOUT
-from companion.play.evening.model import Tracker
+from companion.evening import views
+from companion.evening.commands import SESSION, session_heading
+from companion.evening.handouts import HANDOUT
+from companion.evening.model import Tracker
 from companion.saves.records import Step
 from companion.saves.store import Store
 from companion.saves.timeline import Timeline

@@ -11,8 +11,8 @@ from companion.core.events import public, secret
 from companion.core.game import AnyGame
 from companion.core.tables import TableFiles
 from companion.play import catalog, game_files, kept_copies
-from companion.play.onefile.carrying import Changes, carry
-from companion.play.onefile.game import OneFileGame
+from companion.rules.carrying import Changes, carry
+from companion.rules.game import OneFileGame
 from companion.saves.opening import open_save
 from companion.saves.store import NOBODY, THE_GM, Store
 from companion.saves.timeline import EARLIER_RULES, RULES_FILE, Timeline, version_of

@@ -20,9 +20,9 @@ from companion.core.game import AnyGame, Setup
 from companion.core.names import check_room
 from companion.core.numbers import jsonable
 from companion.core.sheets import Sheet, parse_delimited
+from companion.evening import party, views
+from companion.evening.handouts import HANDOUT
 from companion.play import catalog
-from companion.play.evening import party, views
-from companion.play.evening.handouts import HANDOUT
 from companion.play.position import Position
 from companion.saves import rolls
 from companion.saves.copies import SpareCopy

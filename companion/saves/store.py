@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from companion.core.events import GM, PUBLIC, Entry, Event, scope_of
 from companion.core.numbers import jsonable
-from companion.play.evening.handouts import HANDOUT, without_metadata
+from companion.evening.handouts import HANDOUT, without_metadata
 from companion.saves import rolls
 from companion.saves.database import Database
 from companion.saves.records import Blob, Records, Save, Step, StoredEntry, StoredEvent, StoredRoll, Write

@@ -16,8 +16,8 @@ from companion.core.errors import ChangedRules, SaveError, StaleRevision
 from companion.core.events import GM, PUBLIC, Event
 from companion.core.game import AnyGame
 from companion.core.names import check_room
+from companion.evening.handouts import without_pictures
 from companion.play import catalog
-from companion.play.evening.handouts import without_pictures
 from companion.play.position import Position
 from companion.saves import rolls
 from companion.saves.database import Database
@@ -137,7 +137,7 @@ class Timeline:
         """Carry out a command on a copy of a position, and let any bots at the table answer it."""
         events = position.apply(command, chance)
         if self.has_versions and position.state.played_by:
-            from companion.analysis.seated_bots import answer
+            from companion.analysis.bots.seated import answer
 
             events += answer(position, command, chance, self.store.records.save.seed)
         return events

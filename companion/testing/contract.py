@@ -20,7 +20,7 @@ from companion.core.files import table_files
 from companion.core.game import Words
 from companion.core.sheets import Sheet, parse_delimited
 from companion.play import catalog
-from companion.play.onefile.game import OneFileGame
+from companion.rules.game import OneFileGame
 from companion.saves import Session, export
 from companion.testing.evening import check_evening_secrets, shared_step
 from companion.testing.random_play import HOSTILE, random_step

@@ -7,10 +7,10 @@ from contextlib import suppress
 from itertools import combinations
 from typing import Any
 
-from companion.analysis.onefile.beliefs import imagine
+from companion.analysis.bots.beliefs import imagine
 from companion.core.errors import Refusal
 from companion.core.events import PUBLIC
-from companion.play.onefile.game import OneFileGame
+from companion.rules.game import OneFileGame
 from companion.saves import Session
 from companion.testing.secrecy import New, Secret, snapshot
 

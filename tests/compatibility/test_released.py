@@ -22,8 +22,8 @@ from companion.play import catalog
 from companion.released_paths import MOVED
 from companion.saves import Session
 from companion.saves.database import FORMAT_VERSION
-from tests.support.contract import random_step
-from tests.support.screen import Screen
+from companion.testing import Screen
+from companion.testing.random_play import random_step
 
 HERE = Path(__file__).parent
 FIXTURES = sorted(HERE.glob("format-*/*.companion.gz"))

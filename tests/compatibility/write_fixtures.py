@@ -13,7 +13,7 @@ from companion.core.events import GM, PUBLIC
 from companion.play import catalog
 from companion.saves import Session
 from companion.saves.database import FORMAT_VERSION
-from tests.support.contract import random_step
+from companion.testing.random_play import random_step
 
 FOLDER = Path(__file__).with_name(f"format-{FORMAT_VERSION}")
 RANDOM_STEPS = 30

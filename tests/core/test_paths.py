@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from companion.analysis.enumeration import outcomes
-from companion.analysis.onefile.luck import Imagined
+from companion.analysis.solve.luck import Imagined
 from companion.core.chance import RollNeeded, ScriptedChance, SeededChance
 from companion.core.errors import Refusal
 

@@ -1,7 +1,7 @@
 import pytest
 
 from companion.saves import Session
-from tests.support.screen import Screen
+from companion.testing import Screen
 
 
 @pytest.mark.parametrize("game", ["freeplay", "gossip", "reign", "brokers", "silvereye"])

@@ -5,11 +5,10 @@ from fractions import Fraction
 import pytest
 
 from companion.core.events import PUBLIC
+from companion.testing import GameContract, Screen
 from companion.widgets.screens.app import App
 from tests.example.bluff.odds import dare_odds
 from tests.support.cli import companion
-from tests.support.contract import GameContract
-from tests.support.screen import Screen
 
 pytestmark = pytest.mark.usefixtures("bluff_in_catalog")
 

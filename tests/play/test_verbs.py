@@ -7,8 +7,8 @@ from companion.core.names import find
 from companion.play import catalog
 from companion.play.position import EVENING_VERBS
 from companion.saves import Session
+from companion.testing import Screen
 from tests.example.bluff.game import Bluff
-from tests.support.screen import Screen
 
 
 class Hunters(Bluff):

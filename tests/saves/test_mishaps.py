@@ -17,8 +17,8 @@ import pytest
 from companion.core.errors import SaveError
 from companion.saves import Session, database, library
 from companion.saves.database import FORMAT_VERSION
+from companion.testing.secrecy import snapshot
 from tests.support.cli import companion
-from tests.support.contract import snapshot
 
 WRITER = """
 import sys

@@ -6,8 +6,8 @@ from companion.core.errors import Refusal, StaleRevision, TableError
 from companion.core.names import MAX_PLAYERS
 from companion.core.sheets import Sheet
 from companion.saves import Session
+from companion.testing import Screen
 from companion.widgets.screens.board_frame import BoardFrame
-from tests.support.screen import Screen
 
 NEW_ISOLDE = "add-player Isolde combat=4 diplomacy=4 intrigue=4 homeworld=Newhome"
 

@@ -12,7 +12,7 @@ from companion.core.commands import Command
 from companion.core.errors import Refusal, StaleRevision
 from companion.core.events import PUBLIC
 from companion.saves import Session, export, library
-from tests.support.contract import snapshot
+from companion.testing.secrecy import snapshot
 
 
 def count_steps(session):

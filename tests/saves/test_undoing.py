@@ -6,9 +6,9 @@ import pytest
 from companion.core.commands import Command
 from companion.core.errors import Refusal, StaleRevision
 from companion.saves import Session
+from companion.testing import Screen
+from companion.testing.secrecy import snapshot
 from tests.support.cli import companion
-from tests.support.contract import snapshot
-from tests.support.screen import Screen
 
 
 def test_a_plan_names_the_step_and_changes_nothing(session):

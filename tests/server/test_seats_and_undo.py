@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.saves import Session, library, links
+from companion.testing import Screen
 from tests.support.browser import PHONE, audit, press, settle
-from tests.support.screen import Screen
 
 pytestmark = pytest.mark.browser
 NOT_SERVED = "No server is running for this game"

@@ -13,9 +13,9 @@ from companion.core.seating import renames
 from companion.core.sheets import Sheet
 from companion.core.tables import TableFiles, read_players
 from companion.core.words import counted
+from companion.evening.party import members
 from companion.games.freeplay.model import State
 from companion.games.freeplay.rules import JOIN, reseated
-from companion.play.evening.party import members
 
 
 class FreePlay(Game[None, State]):

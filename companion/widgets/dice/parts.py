@@ -8,7 +8,7 @@ import htpy as h
 from companion.core.errors import CompanionError
 from companion.core.events import GM, Entry
 from companion.core.numbers import odds_text
-from companion.dice.throwing import marks
+from companion.dice.handfuls import marks
 from companion.widgets.kit import charts, parts
 from companion.widgets.seat.records import with_whispers
 

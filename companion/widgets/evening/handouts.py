@@ -7,8 +7,8 @@ import htpy as h
 
 from companion.core.events import PUBLIC, Entry
 from companion.core.sheets import MAX_FILE_BYTES
-from companion.play.evening.commands import SESSION
-from companion.play.evening.handouts import HANDOUT, PICTURE_SUFFIXES, checked_picture, picture_word
+from companion.evening.commands import SESSION
+from companion.evening.handouts import HANDOUT, PICTURE_SUFFIXES, checked_picture, picture_word
 from companion.widgets.evening.acting import picked_seats, seat_choices, typed
 from companion.widgets.evening.recaps import recaps_card
 from companion.widgets.kit import controls, parts

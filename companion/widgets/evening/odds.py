@@ -9,9 +9,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import companion
-from companion.play.evening import odds
-from companion.play.evening.odds import NO_ODDS, FilledRoll
-from companion.play.evening.views import ReadyRoll
+from companion.evening import odds
+from companion.evening.odds import NO_ODDS, FilledRoll
+from companion.evening.views import ReadyRoll
 from companion.widgets.kit.page import LOG
 
 _PATIENCE_SECONDS = 60

@@ -7,7 +7,7 @@ import htpy as h
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC
 from companion.core.names import fold
-from companion.play.evening.turns import Turn
+from companion.evening.turns import Turn
 from companion.widgets.evening.acting import act, typed
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import bring_into_view

@@ -7,7 +7,7 @@ import htpy as h
 
 from companion.core.events import PUBLIC, Entry
 from companion.core.words import counted
-from companion.play.evening.commands import SESSION
+from companion.evening.commands import SESSION
 from companion.saves.news import News
 from companion.widgets.dice import parts as dice_parts
 from companion.widgets.evening.asking import answers, asking_dialog

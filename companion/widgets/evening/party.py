@@ -7,7 +7,7 @@ import htpy as h
 
 from companion.core.events import Event
 from companion.core.sheets import parse_sheet
-from companion.play.evening.party import PARTY, party_words
+from companion.evening.party import PARTY, party_words
 from companion.widgets.evening.acting import typed
 from companion.widgets.kit import controls, parts
 from companion.widgets.seat.desk import Desk

@@ -6,7 +6,7 @@ from functools import partial
 import htpy as h
 
 from companion.core.events import GM
-from companion.play.evening.commands import session_heading
+from companion.evening.commands import session_heading
 from companion.widgets.evening.acting import seat_choices, typed
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import current

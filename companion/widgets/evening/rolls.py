@@ -9,8 +9,8 @@ from companion.core.errors import Refusal
 from companion.core.events import GM
 from companion.core.names import fold
 from companion.core.words import listed
-from companion.play.evening.rolls import new_roll, preset_words
-from companion.play.evening.views import ReadyRoll
+from companion.evening.rolls import new_roll, preset_words
+from companion.evening.views import ReadyRoll
 from companion.widgets.dice.audience import Audience
 from companion.widgets.dice.tray import presets_for
 from companion.widgets.evening.acting import act, entered_number, typed

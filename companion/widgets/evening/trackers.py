@@ -8,8 +8,8 @@ import htpy as h
 
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC
-from companion.play.evening.model import Tracker, named
-from companion.play.evening.trackers import LOOKS, key
+from companion.evening.model import Tracker, named
+from companion.evening.trackers import LOOKS, key
 from companion.widgets.evening.acting import act, entered_number, typed
 from companion.widgets.kit import controls, parts
 from companion.widgets.seat.desk import Desk

@@ -7,7 +7,7 @@ import htpy as h
 
 from companion.core.errors import CompanionError, LostSave
 from companion.core.events import GM
-from companion.play.onefile.game import OneFileGame
+from companion.rules.game import OneFileGame
 from companion.saves import Session, library
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.masthead import masthead

@@ -21,7 +21,7 @@ def seat_panel(desk: Desk, kind: Literal["Console", "Board"]) -> SeatPanel:
                 try:
                     return own(desk)
                 except Exception as error:
-                    from companion.play.onefile.faults import blamed
+                    from companion.rules.faults import blamed
 
                     raise blamed(error) from None
     panel: SeatPanel = getattr(module, kind)(desk)

@@ -11,7 +11,7 @@ from companion.core.commands import Command, Option
 from companion.core.errors import Refusal, StaleRevision
 from companion.core.events import GM, PUBLIC, Entry, Event
 from companion.core.game import AnyGame, View
-from companion.play.evening import views
+from companion.evening import views
 from companion.saves.pace import Pace
 from companion.saves.recaps import Recap
 from companion.saves.session import Result, Session

@@ -6,7 +6,7 @@ from functools import partial
 import htpy as h
 
 from companion.core.chance import Request, Roll, RollNeeded
-from companion.core.thrown import thrown_faces
+from companion.core.physical_dice import thrown_faces
 from companion.saves.session import Result
 from companion.widgets.kit import charts, controls, parts
 from companion.widgets.kit.page import bring_into_view

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from companion import dice
 from companion.analysis.enumeration import outcomes
-from companion.dice import rolling, throwing
+from companion.dice import handfuls, rolling
 from companion.dice.exact.budget import Budget
 from companion.dice.notation.binding import bind
 
@@ -83,7 +83,7 @@ def test_odds_agree_with_icepool(case):
 def brute_force(text, depth):
     term = bind(text, depth=depth)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(throwing, "PATIENCE", 1)
+        patch.setattr(handfuls, "PATIENCE", 1)
         return outcomes(lambda chance: rolling.roll_term(term, text, chance, "test").total)
 
 

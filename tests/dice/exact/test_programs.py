@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from companion import dice
 from companion.analysis.enumeration import outcomes
-from companion.dice import rolling, throwing
+from companion.dice import handfuls, rolling
 from companion.dice.notation.binding import bind
 
 TESTS = {">=": operator.ge, "<": operator.lt, "=": operator.eq, "!=": operator.ne}
@@ -104,7 +104,7 @@ def numbers(draw, depth):
 def by_the_roller(text, depth=1, dialect=""):
     term = bind(text, depth=depth, dialect=dialect)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(throwing, "PATIENCE", 1)
+        patch.setattr(handfuls, "PATIENCE", 1)
         return outcomes(lambda chance: rolling.roll_term(term, text, chance, "test").total)
 
 

@@ -5,10 +5,9 @@ import pytest
 from companion.core.commands import Command
 from companion.core.errors import Refusal
 from companion.core.events import PUBLIC
+from companion.testing import GameContract, Screen
 from companion.testing.secrecy import timeless
 from tests.games.brokers.table import ALLIANCE, COUP, HOSTAGE, NAMES, SCUM, TABLES, Table, roster, steps
-from tests.support.contract import GameContract
-from tests.support.screen import Screen
 
 GRANT = "set players.{}.specials.{} 1;"
 AWAY = "B2 travel N1 hidden; lockdown;"

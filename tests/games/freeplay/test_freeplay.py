@@ -2,8 +2,7 @@ import pytest
 
 from companion.core.errors import Refusal
 from companion.saves import Session
-from tests.support.contract import GameContract
-from tests.support.screen import Screen
+from companion.testing import GameContract, Screen
 
 TABLE = "d6 Omens\n1-3 A heron\n4-6 A crane"
 

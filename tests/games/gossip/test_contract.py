@@ -1,6 +1,6 @@
 from companion.core.sheets import parse_delimited
+from companion.testing import GameContract
 from tests.games.gossip.court import DICE, ROSTER
-from tests.support.contract import GameContract
 
 
 class TestContract(GameContract):

@@ -1,6 +1,6 @@
 from companion.core.events import GM, PUBLIC
 from companion.saves import Session
-from tests.support.contract import GameContract
+from companion.testing import GameContract
 from tests.support.playthrough import check_playthrough
 
 

@@ -1,6 +1,6 @@
 from companion.core.events import PUBLIC
 from companion.games.silvereye.model.cards import STANDARD_DECK
-from tests.support.contract import GameContract
+from companion.testing import GameContract
 
 
 class TestContract(GameContract):

@@ -5,11 +5,11 @@ import pytest
 from companion import dice
 from companion.core.numbers import percent
 from companion.dice import mechanics
+from companion.testing import Screen
 from companion.widgets.dice import sweeps
 from companion.widgets.dice.dashboard import Dashboard
 from companion.widgets.dice.inquiry import Inquiry, expressions_in
 from tests.support.browser import LAPTOP, PHONE, audit, press, settle
-from tests.support.screen import Screen
 
 
 @pytest.fixture(autouse=True)

@@ -2,10 +2,10 @@ import pytest
 
 from companion import dice
 from companion.core.numbers import odds_text
+from companion.testing import Screen
 from companion.widgets.dice.dashboard import Dashboard
 from tests.dice.helpers import lines, odds
 from tests.support.browser import LAPTOP, PHONE, audit, press, settle
-from tests.support.screen import Screen
 
 BIRDS = lines("d6 Birds / 1 <img src=x> / 1-3 Wren / 4 Roll again")
 

@@ -1,10 +1,10 @@
 import pytest
 
+from companion.testing import Screen
 from tests.dice.helpers import lines
 from tests.dice.tables.test_folders import VAULT, zipped
 from tests.dice.test_shelving import RING, shelf
 from tests.support.browser import LAPTOP, PHONE, audit, press, settle
-from tests.support.screen import Screen
 
 
 @pytest.fixture

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import flint  # noqa: F401  Once it is loaded, a player's odds come at once, whichever test runs first.
 
-from companion.play.evening.model import SavedRoll
-from companion.play.evening.views import ReadyRoll
+from companion.evening.model import SavedRoll
+from companion.evening.views import ReadyRoll
 from companion.saves import Session, library
+from companion.testing import Screen
 from companion.widgets.evening.odds import RollOdds
 from companion.widgets.screens.app import App
 from tests.support.browser import eventually
-from tests.support.screen import Screen
 
 PARTY = b"Name;HP;STR;Attack\nAda;9 of 12;2;d20+STR>=15\n"
 

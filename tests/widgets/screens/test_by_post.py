@@ -1,6 +1,6 @@
 from datetime import UTC, datetime
 
-from tests.support.screen import Screen
+from companion.testing import Screen
 
 
 def post(screen):

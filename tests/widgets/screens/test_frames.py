@@ -6,9 +6,9 @@ import pytest
 
 from companion.core.errors import Refusal, SaveError
 from companion.saves import Session
+from companion.testing import Screen
 from companion.widgets.screens.board_frame import BoardFrame
 from companion.widgets.seat.desk import Desk
-from tests.support.screen import Screen
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from companion.core.sheets import MAX_FILE_BYTES
 from companion.play import catalog
 from companion.saves import Session, library
 from companion.server.lab import prepare
+from companion.testing import Screen
 from companion.widgets.screens.app import App
-from tests.support.screen import Screen
 
 ROSTER = (
     "Our campaign\n\nPlayer;Combat;Diplomacy;Intrigue;Location;Asset;Homeworld;Legions\n"

@@ -6,11 +6,11 @@ import pytest
 
 from companion.core.files import bundled
 from companion.saves import Session, library
+from companion.testing import Screen
 from companion.widgets.kit import controls
 from companion.widgets.kit.page import Panel
 from companion.widgets.screens.app import App
 from companion.widgets.screens.odds_frame import OddsFrame
-from tests.support.screen import Screen
 
 NAMED_ONCE = (
     "Player,Combat,Diplomacy,Intrigue,Location,Asset,Homeworld,Legions\n"

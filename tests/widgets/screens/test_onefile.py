@@ -6,11 +6,11 @@ from playwright.sync_api import expect
 
 from companion.core.files import bundled
 from companion.saves import Session
+from companion.testing import Screen
 from companion.widgets.screens.app import App
 from tests.support.browser import PHONE, audit, eventually, press
-from tests.support.screen import Screen
 
-GAMES = Path(__file__).parents[2] / "play/onefile/games"
+GAMES = Path(__file__).parents[2] / "rules/games"
 PIG = (bundled("notebooks") / "own-game" / "games" / "pig.py").read_text(encoding="utf-8")
 
 

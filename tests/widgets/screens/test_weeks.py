@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.saves import Session
+from companion.testing import Screen
 from companion.widgets.screens.board_frame import BoardFrame
 from tests.support.browser import PHONE, audit, eventually, press, settle
-from tests.support.screen import Screen
 
 MISSED = "New since you last looked"
 

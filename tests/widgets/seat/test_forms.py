@@ -10,10 +10,10 @@ from companion.core.errors import Refusal
 from companion.core.events import GM
 from companion.play import catalog
 from companion.saves import Session
+from companion.testing import Screen
 from companion.widgets.kit import controls
 from companion.widgets.seat.desk import Desk
 from companion.widgets.seat.panel import SeatPanel
-from tests.support.screen import Screen
 
 TYPED = {"flag": ["yes", "no"], "number": ["", "1", "50", "x"], "text": ["", "word", "two words"]}
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from companion.analysis.bots import at_random
+from companion.analysis.bots.registry import at_random
 from companion.core.game import Bot, View, Words
 from companion.games.silvereye.model.state import Run
 from companion.games.silvereye.model.tables import Tables

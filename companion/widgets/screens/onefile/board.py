@@ -9,10 +9,10 @@ import htpy as h
 
 from companion.core.events import GM, PUBLIC
 from companion.core.game import View
-from companion.play.onefile import telling
-from companion.play.onefile.faults import blamed, fault_in
-from companion.play.onefile.game import OneFileGame
-from companion.play.onefile.machine import MAX_SIZE, Move
+from companion.rules import narration
+from companion.rules.faults import blamed, fault_in
+from companion.rules.game import OneFileGame
+from companion.rules.machine import MAX_SIZE, Move
 from companion.widgets.kit import controls, parts
 from companion.widgets.screens.onefile import parts as layout
 from companion.widgets.screens.onefile.odds import odds_of
@@ -54,7 +54,7 @@ class Board(SeatPanel):
 
     def _headline(self, view: View, reader: str) -> h.Node:
         if view["result"] is not None:
-            ending = telling.ending(view["players"], view["result"])
+            ending = narration.ending(view["players"], view["result"])
             return h.div(".ending", role="status")[h.span(".label")["The game is over"], h.h2[ending]]
         mover = view["players"][view["turn"]]
         return h.h2(role="status")["Your turn" if mover == reader else f"{mover} to move"]

@@ -12,8 +12,8 @@ from companion.core.chance import RollNeeded, ScriptedChance
 from companion.core.errors import CompanionError
 from companion.core.events import GM
 from companion.core.numbers import percent
-from companion.play.onefile.machine import Move, spoken
-from companion.play.onefile.seating import NO_BOT, REAL_DICE, SCREEN_DICE
+from companion.rules.machine import Move, spoken
+from companion.rules.seating import NO_BOT, REAL_DICE, SCREEN_DICE
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import current
 from companion.widgets.screens.onefile.board import Board
@@ -83,7 +83,7 @@ class Console(Board):
         return changed
 
     def _book(self, report: Callable[[str], None]) -> Any:
-        from companion.analysis.onefile.book import book_of
+        from companion.analysis.solve.book import book_of
 
         return book_of(self.game, self.machine, report)
 
@@ -169,7 +169,7 @@ class Console(Board):
         purpose = machine, dict(view), view.sightings
 
         def work(report: Callable[[str], None]) -> Any:
-            from companion.analysis.onefile.book import advice
+            from companion.analysis.solve.book import advice
 
             return advice(machine, self._book(report), view, moves)
 

@@ -9,9 +9,9 @@ import htpy as h
 from companion.core.errors import CompanionError
 from companion.core.events import GM
 from companion.core.game import AnyGame
-from companion.play.onefile.game import OneFileGame
-from companion.play.onefile.loading import load_file
-from companion.play.onefile.sources import Sources
+from companion.rules.game import OneFileGame
+from companion.rules.loading import load_file
+from companion.rules.sources import Sources
 from companion.saves import rules_file
 from companion.saves.versions import Versions
 from companion.widgets.kit import controls, parts

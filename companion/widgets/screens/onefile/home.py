@@ -10,7 +10,7 @@ from companion.core.files import data_folder
 from companion.core.game import AnyGame
 from companion.play import catalog, game_files
 from companion.play.catalog import PACKAGES
-from companion.play.onefile.game import OneFileGame
+from companion.rules.game import OneFileGame
 from companion.widgets.kit import controls, parts
 from companion.widgets.screens.onefile.editing import CHANGED, offer_switch
 

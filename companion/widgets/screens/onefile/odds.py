@@ -9,9 +9,9 @@ import htpy as h
 
 from companion.core.errors import CompanionError
 from companion.core.paths import EnumeratingChance
-from companion.play.onefile import telling
-from companion.play.onefile.machine import Machine, Move, spoken
-from companion.play.onefile.packing import Packed
+from companion.rules import narration
+from companion.rules.machine import Machine, Move, spoken
+from companion.rules.packing import Packed
 from companion.widgets.kit import charts
 from companion.widgets.screens.onefile.parts import text_of
 
@@ -20,13 +20,13 @@ _MOST_PATHS, _MOST_OUTCOMES = 2000, 24
 
 def _changes(machine: Machine, players: Sequence[str], before: Packed, after: Packed) -> Iterator[str]:
     if (payoffs := machine.result(after)) is not None:
-        yield telling.ending(players, payoffs)
+        yield narration.ending(players, payoffs)
         return
     was: dict[str, Any] = machine.fields(before)
     for name, value in machine.fields(after).items():
         if name == "turn" or value == was[name]:
             continue
-        if all(telling.by_seat(machine.blueprint, name, each, len(players)) for each in (value, was[name])):
+        if all(narration.by_seat(machine.blueprint, name, each, len(players)) for each in (value, was[name])):
             for player, old, new in zip(players, was[name], value, strict=False):
                 if old != new:
                     yield f"{player}’s {spoken(name).lower()} {text_of(new)}"

@@ -13,9 +13,9 @@ from pydantic import BaseModel
 from companion.core.events import Entry
 from companion.core.game import View
 from companion.core.numbers import decimal_text
-from companion.play.onefile import telling
-from companion.play.onefile.game import OneFileGame
-from companion.play.onefile.machine import spoken
+from companion.rules import narration
+from companion.rules.game import OneFileGame
+from companion.rules.machine import spoken
 from companion.widgets.kit import parts
 
 _PIECES_SHOWN, _DICE_SHOWN, _TURNS_SHOWN = 120, 8, 3
@@ -71,17 +71,17 @@ def _field(name: str, body: h.Node, mark: str = "") -> h.Node:
 
 def _by_seat(game: OneFileGame, view: View) -> list[str]:
     count = len(view["players"])
-    return [name for name in _fields(view) if telling.by_seat(game.blueprint, name, view[name], count)]
+    return [name for name in _fields(view) if narration.by_seat(game.blueprint, name, view[name], count)]
 
 
 def _fields(view: View) -> list[str]:
-    return [name for name in view if name not in telling.NOT_FIELDS]
+    return [name for name in view if name not in narration.NOT_FIELDS]
 
 
 def seats(game: OneFileGame, view: View, reader: str, *, sees_all: bool) -> h.Node:
     """A tile for each seat, with the fields that have an entry for each."""
     players, payoffs = view["players"], view["result"]
-    won = telling.winners(players, payoffs) if payoffs else []
+    won = narration.winners(players, payoffs) if payoffs else []
 
     def entry(name: str, seat: int) -> h.Node:
         value = view[name][seat] if seat < len(view[name]) else None

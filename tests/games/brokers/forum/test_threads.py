@@ -4,8 +4,8 @@ import pytest
 
 from companion.games.brokers import read_post
 from companion.saves import Session
+from companion.testing import Screen
 from tests.games.brokers.table import COUP, Table
-from tests.support.screen import Screen
 
 
 def phpbb(number, name, words, day, aged):

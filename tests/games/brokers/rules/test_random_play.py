@@ -16,8 +16,8 @@ from companion.core.events import GM
 from companion.games.brokers.claims import claims
 from companion.games.brokers.game import GAME
 from companion.games.brokers.model.state import CAPITAL, State
+from companion.testing.random_play import random_words
 from tests.games.brokers.table import ALLIANCE, COUP, FILES, NAMES, TABLES, Table, edited
-from tests.support.contract import random_words
 
 #: What an option's form cannot rule out: the same suspect twice, and a party that is full in secret.
 UNAVOIDABLE = ("names the same player twice", "can take no more followers")

@@ -8,9 +8,9 @@ import pytest
 from companion.core.commands import Command
 from companion.games.brokers.screens.dashboard import Dashboard
 from companion.saves import Session, export
+from companion.testing import Screen
+from companion.testing.random_play import HOSTILE
 from tests.games.brokers.table import ALLIANCE, ARMIES_AT_THE_GATES, COUP, HOSTAGE, Table, roster, steps
-from tests.support.contract import HOSTILE
-from tests.support.screen import Screen
 
 
 @pytest.fixture

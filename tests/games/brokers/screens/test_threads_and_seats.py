@@ -4,9 +4,9 @@ import pytest
 
 from companion.core.errors import Refusal
 from companion.saves import Session
+from companion.testing import Screen
 from companion.widgets.seat.desk import NO_SEAT
 from tests.games.brokers.table import roster
-from tests.support.screen import Screen
 
 
 @pytest.fixture

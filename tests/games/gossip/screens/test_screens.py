@@ -3,9 +3,9 @@ import re
 from companion.core.commands import Command
 from companion.games.gossip.screens.dashboard import Dashboard
 from companion.games.gossip.screens.ledger import graph
+from companion.testing import Screen
 from tests.games.gossip.court import DICE, edited
 from tests.support.cli import companion
-from tests.support.screen import Screen
 
 
 def tap(screen, *faces):

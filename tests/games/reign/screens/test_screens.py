@@ -9,11 +9,11 @@ from companion.games.reign.screens import dashboard, real_time
 from companion.games.reign.simulate import lab
 from companion.saves import Session, pace
 from companion.saves.export import export
+from companion.testing import Screen
 from companion.widgets.screens.odds_frame import OddsFrame
 from companion.widgets.screens.table_sets import TableSets
 from tests.games.reign.courts import edited
 from tests.support.browser import PHONE, audit, press
-from tests.support.screen import Screen
 
 
 @pytest.fixture

@@ -4,11 +4,11 @@ from companion.core.events import PUBLIC
 from companion.games.silvereye.model.cards import STANDARD_DECK, parse_cards
 from companion.games.silvereye.screens.dashboard import Dashboard
 from companion.saves import Session
+from companion.testing import Screen
 from companion.widgets.screens.console_frame import ConsoleFrame
 from tests.games.silvereye.runs import TABLES, play_until
 from tests.support.cli import companion
 from tests.support.playthrough import check_playthrough
-from tests.support.screen import Screen
 
 HAND = "KS KH KD 7C 7D 2S 3S 9H"
 

@@ -1,0 +1,1 @@
+"""Ways to play without a person."""

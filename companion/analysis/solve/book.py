@@ -1,0 +1,150 @@
+"""Best play as four arrays, which are quick to load and to send to a worker. The `best` bot reads them."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple
+from zipfile import BadZipFile
+
+import numpy as np
+
+from companion.analysis.bots.search import position_in
+from companion.analysis.solve.graph import Reporter, quiet
+from companion.core.files import data_folder
+from companion.core.game import View, Words
+from companion.core.writing import aside
+from companion.rules.faults import OffBook
+from companion.rules.game import OneFileGame
+from companion.rules.loading import has_strayed
+from companion.rules.machine import Machine
+
+if TYPE_CHECKING:
+    from companion.analysis.solve.solving import Solution
+
+_FORMAT, _BOOKS_KEPT, _WORTH_KEEPING = 2, 8, 5000
+#: Text in quotes comes first, so that it is passed over whole.
+_WHOLE = re.compile(
+    r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|Fraction\((-?\d+), 1\)|(?<=\d)\.0\b|True|False"""
+)
+_TRUTHS = {"True": "1", "False": "0"}
+
+
+def _key(known: object) -> bytes:
+    """Equal numbers must give equal keys, and a save may hand back 1 for True, 1.0 or a fraction."""
+    text = repr(known)
+    if "." in text or "F" in text or "T" in text:
+        text = _WHOLE.sub(lambda match: match[1] or match[2] or _TRUTHS.get(match[0], ""), text)
+    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
+
+
+class Book(NamedTuple):
+    #: The sorted keys of what a seat may know when it is to move, and where the moves of each begin.
+    keys: Any
+    firsts: Any
+    shares: Any
+    worths: Any
+
+    def look_up(self, known: object, count: int) -> tuple[list[float], list[float]] | None:
+        key = np.frombuffer(_key(known), dtype="<u8")[0]
+        if (at := self.keys.searchsorted(key)) == len(self.keys) or self.keys[at] != key:
+            return None
+        moves = slice(self.firsts[at], self.firsts[at] + count)
+        return self.shares[moves].tolist(), self.worths[moves].tolist()
+
+
+def _written(solution: "Solution") -> Book:
+    from companion.analysis.solve.solving import HiddenSolution, OpenSolution
+
+    known: Sequence[object]
+    if isinstance(solution, OpenSolution):
+        found = solution.found
+        known, firsts, worths = solution.graph.positions, found.first_moves[:-1], found.worths
+        shares = np.zeros(len(worths))
+        shares[(firsts + found.best)[np.diff(found.first_moves) > 0]] = 1
+    else:
+        assert isinstance(solution, HiddenSolution)
+        plays = solution.found.plays
+        known = [tuple(decision) for decision in plays]
+        firsts = np.cumsum([0, *(len(decision.moves) for decision in plays)])[:-1]
+        shares, worths = (np.array([n for play in plays.values() for n in play[part]]) for part in (0, 1))
+    keys = np.frombuffer(b"".join(map(_key, known)), dtype="<u8")
+    order = keys.argsort()
+    return Book(keys[order], firsts[order].astype(np.int32), shares.astype(np.float32), worths)
+
+
+def _file(game: OneFileGame, machine: Machine) -> Path | None:
+    if game.digest is None:
+        return None
+    source = game.digest or Path(game.blueprint.file).read_text(encoding="utf-8")
+    name = hashlib.sha256(repr((_FORMAT, source, machine.tables, machine.players)).encode()).hexdigest()
+    return data_folder() / "solved" / f"{name[:32]}.npz"
+
+
+def _keep(book: Book, file: Path) -> None:
+    """It only saves time, so a folder that cannot be written is no fault."""
+    with suppress(OSError):
+        with aside(file) as draft:
+            np.savez(draft, **book._asdict())
+        for old in sorted(file.parent.glob("*.npz"), key=lambda path: path.stat().st_mtime)[:-_BOOKS_KEPT]:
+            old.unlink()
+
+
+@lru_cache(maxsize=4)
+def _shelf(machine: Machine) -> list[Book]:
+    return []
+
+
+def book_of(game: OneFileGame, machine: Machine, report: Reporter = quiet) -> Book:
+    """Solve the game, unless that has been done here before."""
+    if shelf := _shelf(machine):
+        return shelf[0]
+    if file := _file(game, machine):
+        with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(file) as kept:
+            shelf.append(Book(*(kept[part] for part in Book._fields)))
+    if not shelf:
+        from companion.analysis.solve.solving import solve_machine
+
+        shelf.append(_written(solve_machine(machine, report)))
+        if file and len(shelf[0].keys) > _WORTH_KEEPING and not has_strayed(game):
+            _keep(shelf[0], file)
+    return shelf[0]
+
+
+def advice(
+    machine: Machine, book: Book, view: Any, moves: Sequence[Words]
+) -> tuple[list[float], list[float]] | None:
+    """How often best play makes each move, and what each is worth, from a seat's view alone.
+
+    An override can lead where play never does. With something hidden there is then no answer.
+    """
+    if machine.blueprint.has_secrets:
+        return book.look_up((view.seat, view.sightings, tuple(moves)), len(moves))
+    position = position_in(machine, view)
+    for known in (book, *_shelf(machine)[1:]):
+        if found := known.look_up(position, len(moves)):
+            return found
+    from companion.analysis.solve.solving import solve_from
+
+    _shelf(machine)[:] = [book, _written(solve_from(machine, {position: Fraction(1)}))]
+    return _shelf(machine)[1].look_up(position, len(moves))
+
+
+@dataclass(frozen=True)
+class Best:
+    game: OneFileGame
+    tables: Any
+    players: int
+    book: Book
+
+    def __call__(self, view: View, moves: Sequence[Words], luck: Random) -> Words:
+        if len(moves) == 1:
+            return moves[0]
+        if found := advice(self.game.machine(self.tables, self.players), self.book, view, moves):
+            return luck.choices(moves, found[0])[0]
+        raise OffBook("Perfect play is not known here: an override or an edit has led where play never does.")

@@ -1,0 +1,267 @@
+"""Best play for two rivals with something hidden: the sequence-form linear programme.
+
+A seat knows all that it has ever seen. Its plan gives a weight to each sequence of its own decisions.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property, partial
+from math import nan
+from operator import mul
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from companion.analysis.solve import sizing
+from companion.analysis.solve.graph import Reporter, uncollected
+from companion.analysis.solve.iteration import Array
+from companion.analysis.solve.luck import outcomes_of
+from companion.analysis.solve.plans import NEVER, Planner, Side
+from companion.analysis.solve.sizing import Unsolvable
+from companion.core.chance import Chance
+from companion.rules.machine import Machine, Move, Payoffs, Sighting
+from companion.rules.packing import Packed
+
+_SIZED_AT = 5000
+
+
+class Decision(NamedTuple):
+    """All that a seat knows when it is to move."""
+
+    seat: int
+    sightings: tuple[Sighting, ...]
+    moves: tuple[Move, ...]
+
+
+#: How often to make each move, and what each is worth. A worth is NaN where best play never leads.
+Plays = dict[Decision, tuple[list[float], list[float]]]
+
+
+@dataclass
+class _Seat:
+    #: Each run of sightings by its number, as the run before it and the latest sighting.
+    runs: dict[tuple[int, int], int] = field(default_factory=dict)
+    numbers: dict[Sighting, int] = field(default_factory=dict)
+    #: By run and moves: the sequence that led there, the sequence of the first move, and how it is reached.
+    decisions: dict[tuple[int, tuple[Move, ...]], tuple[int, int, dict[int, float]]] = field(
+        default_factory=dict
+    )
+    sequences: int = 1
+
+    def number(self, sighting: Sighting) -> int:
+        return self.numbers.setdefault(sighting, len(self.numbers))
+
+    def saw(self, run: int, sighting: int) -> int:
+        return self.runs.setdefault((run, sighting), len(self.runs))
+
+    def side(self, rival: "_Seat") -> Side:
+        cells = [(0, 0, 1.0)]
+        for row, (_, _, reach) in enumerate(self.decisions.values(), 1):
+            cells += [(row, sequence, chance) for sequence, chance in reach.items()]
+        rows, columns, chances = zip(*cells, strict=True)
+        parents = np.array([-1, *(parent for parent, _, _ in self.decisions.values())])
+        owners = np.repeat(np.arange(len(parents)), [1, *(len(moves) for _, moves in self.decisions)])
+        return Side(
+            parents, owners, sparse.csr_array((chances, (rows, columns)), (len(parents), rival.sequences))
+        )
+
+    def sightings(self) -> list[tuple[Sighting, ...]]:
+        whole: list[tuple[Sighting, ...]] = []
+        numbered = list(self.numbers)
+        for earlier, latest in self.runs:
+            whole.append((*(whole[earlier] if earlier >= 0 else ()), numbered[latest]))
+        return whole
+
+
+class _Course(NamedTuple):
+    position: Packed
+    runs: tuple[int, ...]
+    sequences: tuple[int, int]
+
+
+class _Step(NamedTuple):
+    after: Packed
+    #: For each seat, the number of its sighting.
+    seen: tuple[int, ...]
+    chance: float
+
+
+def _alike(steps: Iterable[_Step]) -> list[frozenset[Packed]]:
+    """Where these steps lead, in sets that look the same to every seat."""
+    alike = defaultdict(set)
+    for step in steps:
+        alike[step.seen].add(step.after)
+    return [frozenset(positions) for positions in alike.values()]
+
+
+class _Tree:
+    def __init__(self, machine: Machine, report: Reporter) -> None:
+        self._machine, self.seats = machine, (_Seat(), _Seat())
+        #: The first seat's payoff by pair of sequences, weighted by the luck that it takes.
+        self.payoffs: dict[tuple[int, int], float] = defaultdict(float)
+        self.total: Fraction | None = None
+        self.courses = 0
+        #: Many courses pass through one position: its payoff, or its moves and the steps of each.
+        self._outlooks: dict[Packed, tuple[float, tuple[Move, ...], list[list[_Step]]]] = {}
+        starts = self._steps(machine.start, None, (), None)
+        self._scales = sizing.Scales(machine, starts[0].after)
+        layer: dict[_Course, float] = defaultdict(float)
+        for start in starts:
+            layer[_Course(start.after, self._runs((-1, -1), start.seen), (0, 0))] += start.chance
+        depth, is_sized = 0, False
+        while layer:
+            earlier, layer = layer, defaultdict(float)
+            for course, weight in earlier.items():
+                self._follow(course, weight, layer)
+                self.courses += 1
+                if (found := self.courses + len(layer)) > sizing.LEEWAY * sizing.MAX_COURSES:
+                    raise sizing.too_large(f"over {sizing.MAX_COURSES:,} courses of play", sizing.MAX_COURSES)
+                if not is_sized and (is_sized := found > _SIZED_AT):
+                    self._check_size(starts)
+                if self.courses % 5000 == 0:
+                    report(f"Exploring: {self.courses:,} courses of play")
+            self._check_depth(depth := depth + 1)
+        machine.check_untouched()
+
+    def _check_depth(self, depth: int) -> None:
+        """A course that is longer than there are positions has passed through one of them twice."""
+        if depth > len(self._outlooks):
+            raise Unsolvable("Something is hidden and positions recur, so what a seat recalls has no end.")
+
+    def _check_size(self, starts: list[_Step]) -> None:
+        """A rough estimate settles most games, and a finer one the rest."""
+        limit = sizing.MAX_COURSES
+        for sample, margin in ((100, 4), (900, 1.25)):
+            if (estimate := self._estimate(starts, sample, margin * limit)) > margin * limit:
+                raise sizing.estimated(estimate, "courses of play", limit)
+            if estimate < limit / 4:
+                return
+
+    def _estimate(self, starts: list[_Step], sample: int, enough: float) -> float:
+        """Count the courses layer by layer. A layer that is too wide is thinned to a weighted sample.
+
+        Courses that the seats cannot tell apart may merge, so each set of such positions is followed as one.
+        """
+        luck, total, depth = Random(0), 0.0, 0
+        layer: dict[frozenset[Packed], float] = dict(Counter(_alike(starts)))
+        while layer and (total := total + (size := sum(len(key) * n for key, n in layer.items()))) <= enough:
+            later, ahead = defaultdict[frozenset[Packed], float](float), luck.random()
+            rate = 1 if sum(map(len, layer)) <= sample else max(sample / size, 1 / sum(layer.values()))
+            for positions, times in layer.items():
+                odds = min(1, times * rate)
+                if (ahead := ahead + odds) < 1:
+                    continue
+                ahead -= 1
+                steps = (step for at in positions for each in self._outlook(at)[2] for step in each)
+                for key in _alike(steps):
+                    later[key] += times / odds
+            layer = later
+            self._check_depth(depth := depth + 1)
+        return total
+
+    def _steps(
+        self, rule: Callable[[Chance], tuple[Packed, str]], mover: int | None, moves: Any, move: Move | None
+    ) -> list[_Step]:
+        machine, seats = self._machine, list(enumerate(self.seats[: self._machine.players]))
+        return [
+            _Step(
+                after,
+                tuple(
+                    seat.number(machine.sighting(at, mover, moves, move, text, after)) for at, seat in seats
+                ),
+                float(chance),
+            )
+            for (after, text), chance in outcomes_of(rule).items()
+        ]
+
+    def _outlook(self, position: Packed) -> tuple[float, tuple[Move, ...], list[list[_Step]]]:
+        if (known := self._outlooks.get(position)) is None:
+            machine = self._machine
+            payoffs = machine.result(position)
+            moves = tuple(machine.moves(position)) if payoffs is None else ()
+            steps = [
+                self._steps(partial(machine.play, position, move), position[0], moves, move) for move in moves
+            ]
+            known = self._outlooks[position] = self._payoff(payoffs) if payoffs else 0, moves, steps
+            self._scales.weigh(position, len(self._outlooks))
+        return known
+
+    def _runs(self, runs: tuple[int, ...], seen: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(map(_Seat.saw, self.seats, runs, seen))
+
+    def _payoff(self, payoffs: Payoffs) -> float:
+        if len(payoffs) == 2:
+            self.total = sum(payoffs, Fraction()) if self.total is None else self.total
+            if sum(payoffs) != self.total:
+                raise Unsolvable(
+                    "With something hidden, only pure rivals can be solved: the payoffs must always add up "
+                    f"to the same. Here they make {self.total} at one end and {sum(payoffs)} at another."
+                )
+        return float(payoffs[0])
+
+    def _follow(self, course: _Course, weight: float, layer: dict[_Course, float]) -> None:
+        payoff, moves, steps = self._outlook(course.position)
+        if not moves:
+            self.payoffs[course.sequences] += weight * payoff
+            return
+        mover = course.position[0]
+        seat, own, other = self.seats[mover], course.sequences[mover], course.sequences[1 - mover]
+        if (key := (course.runs[mover], moves)) not in seat.decisions:
+            seat.decisions[key] = own, seat.sequences, defaultdict(float)
+            seat.sequences += len(moves)
+        _, first, reach = seat.decisions[key]
+        reach[other] += weight
+        for sequence, outcomes in enumerate(steps, first):
+            sequences = (other, sequence) if mover else (sequence, other)
+            for after, seen, chance in outcomes:
+                layer[_Course(after, self._runs(course.runs, seen), sequences)] += weight * chance
+
+
+class Equilibrium:
+    def __init__(self, machine: Machine, report: Reporter) -> None:
+        if machine.players > 2:
+            raise Unsolvable(
+                f"With something hidden, only one or two seats can be solved, not {machine.players}."
+            )
+        with uncollected():
+            tree = _Tree(machine, report)
+        report(f"Solving a linear programme over {tree.courses:,} courses of play")
+        self.courses, self._seats, self._total = tree.courses, tree.seats, float(tree.total or 0)
+        first, second = tree.seats
+        self._sides = first.side(second), second.side(first)
+        rows, columns = zip(*tree.payoffs, strict=True)
+        self._payoffs = sparse.csr_array(
+            (list(tree.payoffs.values()), (rows, columns)), (first.sequences, second.sequences)
+        )
+        self._planner = Planner(self._payoffs, *self._sides)
+        self.value = [self._planner.value + 0.0, self._total - self._planner.value][: machine.players]
+
+    @cached_property
+    def plays(self) -> Plays:
+        """Worked out when first asked for, as a measure needs only the value."""
+        plan, first = self._planner.plans()
+        answer, second = Planner(-self._payoffs.T, *self._sides[::-1]).plans()
+        plays = _plays(0, self._seats[0], plan, first, answer, self._payoffs @ answer, 0)
+        return plays | _plays(1, self._seats[1], answer, second, plan, -self._payoffs.T @ plan, self._total)
+
+
+def _plays(
+    number: int, seat: _Seat, plan: Array, weights: Array, rivals: Array, gains: Array, total: float
+) -> Plays:
+    plays, sightings = {}, seat.sightings()
+    planned, all_weights, rivals_plan, all_gains = (each.tolist() for each in (plan, weights, rivals, gains))
+    for (run, moves), (parent, first, reach) in reversed(seat.decisions.items()):
+        shares, own = all_weights[first : first + len(moves)], all_gains[first : first + len(moves)]
+        all_gains[parent] += (most := max(own))
+        likely = sum(chance * rivals_plan[sequence] for sequence, chance in reach.items())
+        if not planned[parent] or not any(shares):
+            # Where its own plan never leads, a seat makes the best of what the rival's plan would do.
+            best = [float(gain >= most - NEVER * likely) for gain in own]
+            shares = kept if any(kept := list(map(mul, shares, best))) else best
+        worths = [gain / likely + total if likely else nan for gain in own]
+        plays[Decision(number, sightings[run], moves)] = [share / sum(shares) for share in shares], worths
+    return dict(reversed(plays.items()))

@@ -1,0 +1,225 @@
+"""A party from a spreadsheet: a row for each player, and a column for each tracker or saved roll.
+
+party CSV
+"""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TypeVar
+
+from companion.core.errors import CompanionError, Refusal, TableError
+from companion.core.events import GM, PUBLIC, Event, private, secret
+from companion.core.names import MAX_NAME, check_room, find, fold, seat_name
+from companion.core.numbers import whole
+from companion.core.sheets import Sheet, column_key, parse_delimited
+from companion.core.tables import require_unique
+from companion.core.words import listed
+from companion.evening import rolls, trackers
+from companion.evening.model import Evening, SavedRoll, Tracker, named
+
+PARTY = "party"
+#: Any of these heads the column of names. Where a sheet has several, the earliest here counts.
+_NAME_HEADINGS = ("player", "players", "playername", "name", "character", "charactername")
+_OUT_OF = re.compile(r"(.+?)\s*(?:/|\bof\b)\s*(\S+?)(\s+clock)?", re.IGNORECASE)
+_MOST = r"max(?:imum)?"
+_CURRENT = r"cur(?:r|rent)?|now"
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d+[./]\d+[./]\d+|\d\d?[-. ]+[^\W\d]{3,4}\.?|[^\W\d]{3}[- ]\d\d")
+_HAS_DICE = re.compile(r"(?<![^\W\d])d[\d%{\[(]|\ddf|[a-z]\(", re.IGNORECASE)
+_SUMS = ("total", "totals", "average")
+_MOST_WARNINGS = 12
+_PROSE = "is neither a number nor dice"
+_MAX_CELLS = 12_000
+#: In all the cells of a sheet that hold dice, each of which has to be parsed.
+_MAX_DICE_CHARACTERS = 50_000
+Kept = TypeVar("Kept", bound=Tracker | SavedRoll)
+
+
+@dataclass(frozen=True)
+class Member:
+    row: int
+    #: A player, or `PUBLIC` or `GM` for a row of shared or hidden trackers.
+    name: str
+    cells: dict[str, str] = field(default_factory=dict)
+
+
+def members(sheet: Sheet) -> list[Member]:
+    """The rows of a sheet, whose cells are not yet read."""
+    return _survey(sheet)[0]
+
+
+def _survey(sheet: Sheet) -> tuple[list[Member], list[str]]:
+    """The members, and what is passed over. A roster that once gave only names must still be accepted."""
+    found = [
+        (_NAME_HEADINGS.index(key), -sum(map(bool, cells)), at, cell)
+        for at, (_, cells) in enumerate(sheet.rows[:30])
+        for cell in cells
+        if (key := column_key(cell)) in _NAME_HEADINGS
+    ]
+    _, _, at, first = min(found, default=(0, 0, 0, "player"))
+    headings = [cell for cell in sheet.rows[at][1] if column_key(cell)] if found else []
+    counts = Counter(map(column_key, headings))
+    twice = [heading for heading in headings if counts[column_key(heading)] > 1]
+    passed_over = [f"the columns headed {name}, as there are several" for name in dict.fromkeys(twice)]
+    result, single = [], [heading for heading in headings if heading not in twice]
+    for row, cells in Sheet(sheet.name, sheet.rows[at:]).records([first], single):
+        name = cells.pop(first, "")
+        if not name or (cells and fold(name) in _SUMS):
+            passed_over.append(f"row {row}, which names no player")
+            continue
+        try:
+            result.append(Member(row, fold(name) if fold(name) in (GM, PUBLIC) else seat_name(name), cells))
+        except ValueError as error:
+            raise TableError(str(error), file=sheet.name, row=row, field="player") from None
+    require_unique(((member.row, member.name) for member in result), file=sheet.name, field="player")
+    check_room(sum(member.name not in (GM, PUBLIC) for member in result))
+    return result, passed_over
+
+
+def roster(sheet: Sheet) -> Sheet:
+    """A party's players alone, as a game's roster."""
+    rows = [(member.row, (member.name,)) for member in members(sheet) if member.name not in (GM, PUBLIC)]
+    return Sheet(sheet.name, ((0, ("player",)), *rows))
+
+
+def party_words(sheet: Sheet) -> list[str]:
+    """The arguments of the command that reads this sheet. Its rows keep their numbers."""
+    if not members(sheet):
+        raise TableError("there is no player under the headings", file=sheet.name)
+    file, rows = io.StringIO(), dict(sheet.rows)
+    csv.writer(file, lineterminator="\n").writerows(rows.get(n, ()) for n in range(1, max(rows) + 1))
+    return [file.getvalue(), f"name={sheet.name}"]
+
+
+def sheet_in(words: Sequence[str]) -> Sheet:
+    if not words or "\n" not in words[0]:
+        raise Refusal("A party is read from a spreadsheet that has a column headed player.")
+    is_named = words[-1].startswith("name=")
+    return parse_delimited(words[0], words[-1][5:] if is_named else "The party", "," if is_named else "")
+
+
+def equip(evening: Evening, sheet: Sheet, players: Sequence[str]) -> list[Event]:
+    """Give each member what their row holds. A cell that is neither a tracker nor a roll is reported."""
+    events = []
+    left_out: dict[str, list[str]] = {}
+    used, (party, warnings) = set(), _survey(sheet)
+    cells = [cell for member in party for cell in member.cells.values()]
+    if len(cells) > _MAX_CELLS or sum(map(len, filter(_HAS_DICE.search, cells))) > _MAX_DICE_CHARACTERS:
+        limit = f"{_MAX_CELLS:,} filled cells and {_MAX_DICE_CHARACTERS:,} characters of dice"
+        raise TableError(f"a party has at most {limit}", file=sheet.name)
+    for member in party:
+        try:
+            owner = find(member.name, [GM, PUBLIC, *players], "seat")
+        except Refusal as refusal:
+            raise TableError(str(refusal), file=sheet.name, row=member.row) from None
+        given, own = [], _share_of(evening, owner)
+        for heading, cell in _with_maxima(member.cells).items():
+            try:
+                given.append(_give(own, owner, named(heading, "a column"), cell))
+                used.add(heading)
+            except (CompanionError, ValueError) as error:
+                why = str(error).partition("\n")[0].rstrip(".:")
+                left_out.setdefault(heading, []).append(f"row {member.row}, {heading}: {why}")
+        _put_back(evening, owner, own)
+        if given:
+            whose = {GM: "The GM has", PUBLIC: "The table has"}.get(owner, f"{owner} has")
+            events.append(private({owner} - {GM}, f"{whose} {listed(given)}.", "track"))
+    # A column of text alone, such as a class or a note, needs only one mention.
+    prose = [name for name, why in left_out.items() if name not in used and all(map(_is_prose, why))]
+    warnings += [text for name, why in left_out.items() if name not in prose for text in why]
+    if len(warnings) > _MOST_WARNINGS:
+        warnings[_MOST_WARNINGS:] = [f"{len(warnings) - _MOST_WARNINGS} more cells"]
+    if prose:
+        warnings.append(f"the text under {listed(prose)}")
+    if warnings:
+        events.append(secret(f"Left out of {sheet.name}: {'; '.join(warnings)}.", PARTY))
+    return events
+
+
+def _owners_with(owner: str) -> tuple[str, ...]:
+    """Those whose trackers must all have different names."""
+    return (GM, PUBLIC) if owner in (GM, PUBLIC) else (owner,)
+
+
+def _share_of(evening: Evening, owner: str) -> Evening:
+    """All that one row can affect. To check each cell against everyone's costs the size squared."""
+    owners = _owners_with(owner)
+    return Evening(
+        trackers=[each for each in evening.trackers if each.owner in owners],
+        rolls=[each for each in evening.rolls if each.owner in owners],
+    )
+
+
+def _put_back(evening: Evening, owner: str, share: Evening) -> None:
+    evening.trackers = _merged(evening.trackers, _owners_with(owner), share.trackers, trackers.key)
+    evening.rolls = _merged(evening.rolls, _owners_with(owner), share.rolls, fold)
+
+
+def _merged(old: list[Kept], owners: Sequence[str], new: list[Kept], key: Callable[[str], str]) -> list[Kept]:
+    """What was there keeps its place, as a change of order could betray a hidden row."""
+    waiting = {(each.owner, key(each.name)): each for each in new}
+    placed: list[Kept] = []
+    for each in old:
+        if each.owner not in owners:
+            placed.append(each)
+        elif successor := waiting.pop((each.owner, key(each.name)), None):
+            placed.append(successor)
+    return [*placed, *waiting.values()]
+
+
+def _is_prose(warning: str) -> bool:
+    return warning.endswith(_PROSE)
+
+
+@lru_cache(maxsize=2048)
+def _without(word: str, heading: str) -> str | None:
+    """What is left of a heading that begins or ends with a word: “HP”, of “Max HP” or “HP (max)”."""
+    if len(heading) > 2 * MAX_NAME:
+        return None
+    match = re.fullmatch(rf"(?:{word})[\W_]+(.+)|(.+?)[\W_]+(?:{word})\W*", heading, re.IGNORECASE)
+    return (match[1] or match[2]) if match else None
+
+
+def _with_maxima(cells: dict[str, str]) -> dict[str, str]:
+    """Join a column such as “Max HP” to “HP” or to “Current HP”, as “HP”."""
+    stems = {heading: _without(_CURRENT, heading) or heading for heading in cells}
+    keys = Counter(map(trackers.key, stems.values()))
+    maxima = {trackers.key(stem): heading for heading in cells if (stem := _without(_MOST, heading))}
+    maxima = {key: heading for key, heading in maxima.items() if keys[key] == 1}
+    joined = {}
+    for heading, cell in cells.items():
+        if most := maxima.get(trackers.key(stems[heading])):
+            joined[stems[heading]] = f"{cell} of {cells[most]}"
+        elif heading not in maxima.values():
+            joined[heading] = cell
+    return joined
+
+
+def _give(evening: Evening, owner: str, name: str, cell: str) -> str:
+    cell = cell.removeprefix("'")
+    if _HAS_DICE.search(cell):
+        if owner == PUBLIC:
+            raise ValueError("a saved roll belongs to the GM or to a player")
+        rolls.put(evening, roll := rolls.new_roll(name, owner, cell))
+        return f"the roll {name} ({roll.expression})"
+    if _DATE.fullmatch(cell):
+        raise ValueError(f"“{cell[:40]}” looks like a date; write 3 of 12, since spreadsheets change 3/12")
+    if len(cell) > MAX_NAME or not re.match(r"[-+−–]?\d", cell):
+        raise ValueError(f"“{cell[:40]}” {_PROSE}")
+    old = trackers.kept(evening, owner, name)
+    if match := _OUT_OF.fullmatch(cell):
+        tracker = Tracker(name=name, owner=owner, value=whole(match[1]), most=whole(match[2]), look="bar")
+        if match[3]:
+            tracker.look = "clock"
+        elif old and old.most == tracker.most:
+            tracker.look = old.look
+    else:
+        tracker = Tracker(name=name, owner=owner, value=whole(cell))
+        if old:
+            tracker.most, tracker.look = old.most, old.look
+    trackers.put(evening, tracker, old)
+    return f"{name} {tracker.reading}"

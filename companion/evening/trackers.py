@@ -1,0 +1,190 @@
+"""Trackers: a number with a name, which is the GM's, public or one player's.
+
+track NAME VALUE [of=MOST] [to=public|gm|PLAYER] [as=number|bar|clock]
+track NAME by=-3  |  track NAME name=NEW  |  track NAME remove=yes
+
+A command is judged by what its seat can see and nothing else, so no refusal betrays a hidden tracker.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from companion.core.commands import Command, Field, keywords
+from companion.core.errors import Refusal
+from companion.core.events import GM, PUBLIC, Event
+from companion.core.names import MAX_NAME, find, fold
+from companion.dice.limits import MAX_NUMBER
+from companion.evening.model import Evening, Tracker, named, told_to
+
+#: For each owner.
+MAX_TRACKERS = 60
+MAX_SEGMENTS = 24
+LOOKS = {"number": "Number", "bar": "Bar", "clock": "Clock"}
+_VALUE = Field("value", "The value", "number", low=-MAX_NUMBER, high=MAX_NUMBER)
+_FIELDS = (
+    Field("by", "The change", "number", optional=True, low=-MAX_NUMBER, high=MAX_NUMBER),
+    Field("of", "The most", "number", optional=True, low=0, high=MAX_NUMBER),
+    Field("to", "Whose it is", optional=True, high=MAX_NAME),
+    Field("from", "Whose it was", optional=True, high=MAX_NAME),
+    Field("as", "Look", "choice", LOOKS, optional=True),
+    Field("name", "The new name", optional=True, high=MAX_NAME),
+    Field("remove", "Remove", "flag"),
+)
+_USAGE = "A tracker is made with: track NAME VALUE, and changed with: track NAME by=-3."
+
+
+@lru_cache(maxsize=1024)
+def key(name: str) -> str:
+    """The form in which names are matched, so that the parameter `hit_points` reads “Hit points”."""
+    return re.sub(r"[\s_-]+", "", fold(name))
+
+
+def known(evening: Evening, seat: str) -> dict[str, Tracker]:
+    """The trackers that a seat sees, by label. Of namesakes, only the seat's own keeps the bare name."""
+    seen = [tracker for tracker in evening.trackers if tracker.visible_to(seat)]
+    counts = Counter(key(tracker.name) for tracker in seen)
+    labelled: dict[str, Tracker] = {}
+    for tracker in seen:
+        is_plain = counts[key(tracker.name)] == 1 or _keeper(tracker.owner) == seat
+        label = tracker.name if is_plain else f"{tracker.name} ({tracker.owner})"
+        while label in labelled:
+            label += "′"
+        labelled[label] = tracker
+    return labelled
+
+
+def read(evening: Evening, seat: str, parameters: Sequence[str]) -> dict[str, Tracker]:
+    """The tracker that each parameter means to a seat, for those that mean one."""
+    return match(known(evening, seat), parameters)
+
+
+def match(labelled: Mapping[str, Tracker], parameters: Sequence[str]) -> dict[str, Tracker]:
+    by_key = {key(label): tracker for label, tracker in labelled.items()}
+    return {name: by_key[key(name)] for name in parameters if key(name) in by_key}
+
+
+def _keeper(owner: str) -> str:
+    """Who changes a tracker. A keeper has one tracker of each name."""
+    return GM if owner == PUBLIC else owner
+
+
+def kept(evening: Evening, owner: str, name: str) -> Tracker | None:
+    wanted = _keeper(owner), key(name)
+    return next((each for each in evening.trackers if (_keeper(each.owner), key(each.name)) == wanted), None)
+
+
+def track(evening: Evening, command: Command, players: Sequence[str]) -> list[Event]:
+    words, seat = command.args, command.seat
+    end = next((at for at, word in enumerate(words) if at and "=" in word), len(words))
+    subject, settings = words[:end], words[end:]
+    given = keywords(settings, _FIELDS, "setting")
+    to, origin = (
+        given[word] and find(given[word], [GM, PUBLIC, *players], "seat") for word in ("to", "from")
+    )
+    if seat != GM and {to, origin} - {None, seat}:
+        raise Refusal("A player keeps only their own trackers.")
+    name, value = _name_and_value(subject, given)
+    is_known = any(key(each.name) == key(name) for each in known(evening, seat).values())
+    if given["by"] is not None and len(subject) > 1 and subject[-1].isdigit() and not is_known:
+        raise Refusal("Give a tracker a value or a change, not both.")
+    if value is None or origin:
+        old: Tracker | None = _meant(evening, seat, name, origin or to)
+    else:
+        old = kept(evening, to or seat, name) or _labelled(evening, seat, name, to)
+    if old and seat not in (GM, old.owner):
+        raise Refusal(f"Only the GM can change {old.name}.")
+    if old and given["remove"]:
+        evening.trackers.remove(old)
+        return [_gone(old)]
+    new = old.model_copy() if old else Tracker(name=name, owner=seat, value=0)
+    new.owner = to or new.owner
+    remark = _change(new, value, given)
+    others = [each.owner for each in known(evening, seat).values() if key(each.name) == key(name)]
+    if seat == GM and others and not (old or to):
+        remark = f" It is a new one, for the GM alone: to set {others[0]}’s, add to={others[0]}."
+    put(evening, new, old)
+    return _report(old, new, remark)
+
+
+def _name_and_value(subject: Sequence[str], given: Mapping[str, Any]) -> tuple[str, int | None]:
+    has_value = len(subject) > 1 and given["by"] is None and not given["remove"]
+    if has_value and (re.fullmatch(r"[-+−]?[\d.,/]+", subject[-1]) or not any(given.values())):
+        if subject[-1].startswith("+"):
+            raise Refusal(f"To add to a tracker, write by={subject[-1][:20]}. To set it, leave out the plus.")
+        return named(" ".join(subject[:-1]), "a tracker"), _VALUE.parse(subject[-1])
+    if not subject or all(value is None or value is False for value in given.values()):
+        raise Refusal(_USAGE)
+    return named(" ".join(subject), "a tracker"), None
+
+
+def _labelled(evening: Evening, seat: str, name: str, to: str | None) -> Tracker | None:
+    """The tracker that the seat knows as “HP (Ada)”, or a public one that a player tries to set."""
+    tracker = None if to else read(evening, seat, [name]).get(name)
+    return tracker if tracker and (seat != GM or key(tracker.name) != key(name)) else None
+
+
+def _meant(evening: Evening, seat: str, name: str, owner: str | None) -> Tracker:
+    seen = known(evening, seat)
+    if owner:
+        if tracker := kept(evening, owner, name):
+            return tracker
+        seen = {each.name: each for each in seen.values() if _keeper(each.owner) == _keeper(owner)}
+    elif tracker := read(evening, seat, [name]).get(name):
+        return tracker
+    if owners := [each.owner for each in seen.values() if key(each.name) == key(name)]:
+        raise Refusal(f"{', '.join(owners)} each have {name}. Say whose, as in to={owners[0]}.")
+    return seen[find(name, seen, "tracker" if owner in (None, GM, PUBLIC) else f"tracker of {owner}’s")]
+
+
+def _change(tracker: Tracker, value: int | None, given: Mapping[str, Any]) -> str:
+    """Edit a tracker, and return anything that its report should add."""
+    if given["name"]:
+        tracker.name = named(given["name"], "a tracker")
+    if given["of"] is not None:
+        if not (given["of"] and tracker.most):
+            tracker.look = "bar" if given["of"] else "number"
+        tracker.most = given["of"] or None
+    tracker.look = given["as"] or tracker.look
+    if value is not None:
+        tracker.value = value
+        return ""
+    wanted = tracker.value + (given["by"] or 0)
+    tracker.value = wanted if tracker.most is None else max(0, min(wanted, tracker.most))
+    return "" if tracker.value == wanted else f" It stops there, and does not go to {wanted}."
+
+
+def put(evening: Evening, tracker: Tracker, old: Tracker | None) -> None:
+    """Check a tracker, and let it take the place of `old`."""
+    name, most = tracker.name, tracker.most
+    if most is None and tracker.look != "number":
+        raise Refusal(f"A {tracker.look} needs the most that {name} can be.")
+    if most is not None and not 0 <= tracker.value <= most:
+        raise Refusal(f"{name} runs from 0 to {most}, so it cannot be {tracker.value}.")
+    if max(abs(tracker.value), most or 0) > MAX_NUMBER:
+        raise Refusal(f"A tracker goes up to {MAX_NUMBER:,}.")
+    if tracker.look == "clock" and (most or 0) > MAX_SEGMENTS:
+        raise Refusal(f"A clock has at most {MAX_SEGMENTS} segments. Show {name} as a bar.")
+    if (namesake := kept(evening, tracker.owner, name)) and namesake is not old:
+        raise Refusal(f"There is a tracker called {namesake.name} there already.")
+    if old and old.owner == tracker.owner:
+        evening.trackers[evening.trackers.index(old)] = tracker
+        return
+    if sum(each.owner == tracker.owner for each in evening.trackers) >= MAX_TRACKERS:
+        raise Refusal(f"A seat has at most {MAX_TRACKERS} trackers.")
+    # It goes last, as a new one would: its place must not say how long it had been hidden.
+    evening.trackers = [*(each for each in evening.trackers if each is not old), tracker]
+
+
+def _gone(tracker: Tracker) -> Event:
+    return told_to(tracker.owner, f"{tracker.title} is no longer tracked.", "track")
+
+
+def _report(old: Tracker | None, new: Tracker, remark: str) -> list[Event]:
+    if old is None or old.owner != new.owner:
+        made = told_to(new.owner, f"{new.title} is {new.reading}.{'' if old else remark}", "track")
+        return [_gone(old), made] if old and old.owner != GM else [made]
+    was = "" if old.name == new.name else f"{old.name}, "
+    return [told_to(new.owner, f"{new.title} is {new.reading} (was {was}{old.value}).{remark}", "track")]

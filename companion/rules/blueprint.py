@@ -1,0 +1,229 @@
+"""What a `Rules` class declares, read once and checked."""
+
+import copy
+import inspect
+import linecache
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import is_dataclass
+from fractions import Fraction
+from functools import cached_property
+from operator import contains
+from types import FunctionType
+from typing import Any, ClassVar, get_args, get_origin, get_type_hints
+
+from pydantic import BaseModel, ValidationError
+
+from companion.core.measures import Measure, measures_in
+from companion.rules import stray_luck
+from companion.rules.base import HIDDEN, OWN, MoveRule, Rules
+from companion.rules.faults import GAME_FILES, GameFileError, fault_in
+from companion.rules.packing import can_pack, packer
+
+HOLDS = "A field holds a number, text, a dataclass, or a list, tuple, set or dict of those."
+_TAKEN_FIELDS = ("players", "played_by", "result", "setup")
+_TAKEN_VERBS = ("bot", "setup", "tray")
+_BOT_ARGUMENTS = (("view", "v"), ("moves", "m"), ("luck",))
+_EMPTY = (int, str, bool, float, Fraction, list, tuple, set, frozenset, dict, Counter)
+
+
+class Blueprint:
+    def __init__(
+        self, rules: type[Rules], fields: dict[str, Any] | None = None, order: Sequence[str] = ()
+    ) -> None:
+        self.rules = rules
+        self._members = {
+            name: member
+            for base in reversed(rules.__mro__)
+            if base not in (object, Rules)
+            for name, member in vars(base).items()
+            if not name.startswith("__")
+        }
+        functions = [item for item in self._members.values() if isinstance(item, FunctionType)]
+        module = vars(sys.modules[rules.__module__]) if rules.__module__ in sys.modules else {}
+        #: The globals of the game's file, or of its notebook.
+        self.names: dict[str, Any] = functions[-1].__globals__ if functions else module
+        self.file: str = functions[-1].__code__.co_filename if functions else module.get("__file__", "")
+        GAME_FILES.add(self.file)
+        order = order or [name for name, item in self._members.items() if hasattr(item, "move_rule")]
+        self.moves: dict[str, MoveRule] = {name: self._members[name].move_rule for name in order}
+        #: Each field's annotation. `turn` comes first.
+        self.fields = fields or self._read_fields()
+        self.own, self.hidden = self._marked(OWN), self._marked(HIDDEN)
+        self.has_secrets = bool(self.own or self.hidden)
+        self._check()
+        self.pack, self.fill = packer(self.fields)
+        self._constants = {
+            name: copy.deepcopy(item)
+            for name, item in self._members.items()
+            if name not in self.fields and isinstance(item, list | dict | set)
+        }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker lacks the file's module, in which annotations that are written as text were looked up.
+        # And a class that is sent to it arrives with its methods in another order.
+        return Blueprint, (self.rules, self.fields, list(self.moves))
+
+    def fault(self, name: str, problem: str) -> GameFileError:
+        """A mistake told at the line that declares a field, a dial or a class."""
+        declares = re.compile(rf"\s*(class\s+{re.escape(name)}\b|{re.escape(name)}\s*[:=])")
+        lines = enumerate(linecache.getlines(self.file), 1)
+        return GameFileError(problem, self.file, next((n for n, text in lines if declares.match(text)), None))
+
+    def misfit(self, name: str, value: object) -> GameFileError:
+        held = "a value" if name in self.own | self.hidden else f"{value!r:.80}"
+        problem = f"a rule left {held} in {name}, which is not of the type declared here."
+        if self.fields[name] in (list, tuple, set, dict):
+            problem += " Say what it holds, as in dict[int, list[str]]."
+        return self.fault(name, problem)
+
+    def _read_fields(self) -> dict[str, Any]:
+        try:
+            hints = get_type_hints(self.rules, include_extras=True)
+        except Exception as error:
+            raise self.fault(self.rules.__name__, f"a field's type cannot be read: {error}.") from None
+        return {"turn": int} | {
+            name: kind for name, kind in hints.items() if get_origin(kind) is not ClassVar
+        }
+
+    def _marked(self, mark: str) -> frozenset[str]:
+        return frozenset(
+            name for name, kind in self.fields.items() if mark in getattr(kind, "__metadata__", ())
+        )
+
+    def _check(self) -> None:
+        title = self.rules.__name__
+        if not self.moves:
+            raise self.fault(title, f"{title} has no moves. Put @move above a method.")
+        if self.rules.result is Rules.result:
+            raise self.fault(title, f"{title} never ends, as it has no “def result(self, tables)”.")
+        if (start := self.rules.__init__) is not object.__init__ and not is_dataclass(self.rules):
+            raise fault_in(start, "this is never called. Name it “setup(self, tables, chance)”.")
+        self._check_fields()
+        self._check_dials(self.rules.Tables)
+        _check_call(self.rules.result, "self, tables")
+        _check_call(self.rules.setup, "self, tables, chance")
+        helpers: list[object] = [getattr(item, "fget", item) for item in self._members.values()]
+        for name, rule in self.moves.items():
+            if name.casefold() in _TAKEN_VERBS:
+                raise fault_in(rule.function, f"“{name}” is a command of every table, so rename this move.")
+            _check_call(rule.function, "self, tables, chance" + (", choice" if rule.choices else ""))
+            for part, given in (("when", rule.when), ("choices", rule.choices)):
+                if given is not None and not callable(given):
+                    raise fault_in(rule.function, f"write {part}= as “lambda self, tables: ...”.")
+                if given is not None:
+                    _check_call(given, "self, tables")
+                    helpers.append(given)
+        stray_luck.refuse_in_functions(getattr(item, "__func__", item) for item in helpers)
+
+    def _check_fields(self) -> None:
+        for name, kind in self.fields.items():
+            if name in _TAKEN_FIELDS or name in self.moves:
+                raise self.fault(name, f"the name “{name}” is taken, so this field needs another.")
+            if name in self.own and _base(kind) is not list:
+                raise self.fault(name, "Own takes a list with an entry for each seat, as in Own[list[int]].")
+            if name == "turn" and kind is not int:
+                raise self.fault(name, "turn is the seat to move, a number that everyone sees.")
+            if any(map(_holds_mark, get_args(kind))):
+                raise self.fault(name, "Own or Hidden goes once around the whole type, as in Own[list[int]].")
+            if (default := self._members.get(name)) is not None and not can_pack(kind, default):
+                raise self.fault(
+                    name, f"{name} cannot start with this. Its default must fit its type. {HOLDS}"
+                )
+
+    def _check_dials(self, tables: Any) -> None:
+        if not (isinstance(tables, type) and issubclass(tables, BaseModel)):
+            raise self.fault("Tables", "write this as “class Tables(Rules.Tables):”.")
+        for name, dial in tables.model_fields.items():
+            if dial.is_required():
+                raise self.fault(name, f"the dial “{name}” needs a default, as in “goal: int = 100”.")
+        try:
+            tables()
+        except ValidationError as error:
+            first = error.errors()[0]
+            name = str(first["loc"][0]) if first["loc"] else "Tables"
+            raise self.fault(name, f"the default of {name} does not fit: {first['msg']}.") from None
+        except Exception as error:
+            raise self.fault("Tables", f"the dials cannot be read: {str(error).splitlines()[0]}") from None
+
+    def defaults(self) -> dict[str, Any]:
+        """Each field before `setup`. One without a default starts empty."""
+        return {
+            name: copy.deepcopy(self._members[name]) if name in self._members else _empty(kind)
+            for name, kind in self.fields.items()
+        }
+
+    @cached_property
+    def seated(self) -> frozenset[str]:
+        """The fields that have an entry for each seat: `Own`, or else indexed by `turn` in the rules."""
+        code = "".join(linecache.getlines(self.file))
+        indexed = re.findall(r"\.(\w+)\[[^\[\]]*(?:turn|seat|player|winner)[^\[\]]*\]", code)
+        sized = re.findall(r"\.(\w+) = \[.*(?:\* self\.players|range\(self\.players\))", code)
+        return self.own | frozenset(indexed + sized)
+
+    def check_constants(self) -> None:
+        for name, value in self._constants.items():
+            if getattr(self.rules, name) != value:
+                setattr(self.rules, name, copy.deepcopy(value))
+                problem = (
+                    f"a rule changes “{name}”, so it must be a field. Give it a type: “{name}: list[int]”."
+                )
+                raise self.fault(name, problem)
+
+    @cached_property
+    def state_class(self) -> Any:
+        """The author's class, with room for its fields."""
+        room = {"__slots__": (*self.fields, "players"), "__module__": self.rules.__module__}
+        return type(self.rules)(self.rules.__name__, (self.rules,), room)  # type: ignore[misc]
+
+    def _functions(self) -> Mapping[str, FunctionType]:
+        found = self.names | {name: getattr(item, "__func__", item) for name, item in self._members.items()}
+        return {name: item for name, item in found.items() if isinstance(item, FunctionType)}
+
+    @property
+    def bots(self) -> dict[str, Callable[..., Any]]:
+        """The functions of the file that take `(view, moves, luck)`."""
+        return {
+            name: item
+            for name, item in self._functions().items()
+            if not name.startswith("_") and _is_bot(item) and item.__globals__ is self.names
+        }
+
+    @property
+    def measures(self) -> dict[str, Measure]:
+        return measures_in(self.names, self._members)
+
+    def fresh(self, players: int) -> Any:
+        state = object.__new__(self.state_class)
+        for name, value in (self.defaults() | {"players": players}).items():
+            setattr(state, name, value)
+        return state
+
+
+def _is_bot(function: FunctionType) -> bool:
+    names = [name.strip("_") for name in inspect.signature(function).parameters]
+    return len(names) >= 3 and names[0] != "self" and any(map(contains, _BOT_ARGUMENTS, names))
+
+
+def _holds_mark(kind: Any) -> bool:
+    marks = getattr(kind, "__metadata__", ())
+    return OWN in marks or HIDDEN in marks or any(map(_holds_mark, get_args(kind)))
+
+
+def _base(kind: Any) -> Any:
+    kind = kind.__origin__ if hasattr(kind, "__metadata__") else kind
+    return get_origin(kind) or kind
+
+
+def _empty(kind: Any) -> Any:
+    return _base(kind)() if _base(kind) in _EMPTY else None
+
+
+def _check_call(function: Any, arguments: str) -> None:
+    try:
+        inspect.signature(function).bind(*arguments.split(", "))
+    except TypeError:
+        name = getattr(function, "__name__", "this").strip("<>")
+        raise fault_in(function, f"{name} must take ({arguments}).") from None

@@ -1,0 +1,121 @@
+"""What a one-file game says: its log, its ending, and its fields in words."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from companion.core.chance import Chance, Roll
+from companion.core.commands import MAX_TEXT
+from companion.core.events import Event, private, public
+from companion.core.game import View
+from companion.core.numbers import decimal_text
+from companion.core.words import listed
+from companion.rules.blueprint import Blueprint
+from companion.rules.faults import fault_in
+from companion.rules.machine import Machine, Move
+
+#: The keys of a view that are not fields of the game.
+NOT_FIELDS = ("turn", "players", "played_by", "result")
+#: For one move, since a save keeps each.
+MAX_ROLLS = 10_000
+
+
+class RollMark:
+    """Notes where a chance's list of rolls stands, if it keeps one."""
+
+    def __init__(self, chance: Chance) -> None:
+        self._rolls: list[Roll] = getattr(chance, "rolls", [])
+        self._before = len(self._rolls)
+
+    def since(self, rule: object) -> list[Roll]:
+        rolls = self._rolls[self._before :]
+        if len(rolls) > MAX_ROLLS:
+            raise fault_in(rule, f"a move makes at most {MAX_ROLLS:,} rolls and draws.")
+        if any(len(roll.request.label) > MAX_TEXT for roll in rolls):
+            raise fault_in(rule, f"a roll’s label has at most {MAX_TEXT:,} characters.")
+        return rolls
+
+
+def _shown(machine: Machine, rolls: Sequence[Roll]) -> list[Roll]:
+    return [] if machine.blueprint.has_secrets else list(rolls)
+
+
+def _reading(roll: Roll) -> str:
+    read = roll.request.read
+    return read(roll.total).outcome if read else " + ".join(map(str, roll.faces))
+
+
+def _with_dice(line: str, text: str, rolls: Sequence[Roll]) -> str:
+    by_label: dict[str, list[str]] = {}
+    for roll in rolls:
+        by_label.setdefault(roll.request.label, []).append(_reading(roll))
+    if not rolls or (len(rolls) == 1 and _reading(rolls[0]) in text.split()):
+        return _sentence(line)
+    dice = "; ".join(f"{label}: {', '.join(readings)}" for label, readings in by_label.items())
+    return f"{line.removesuffix('.')} ({dice[:MAX_TEXT]}{'…' * (len(dice) > MAX_TEXT)})."
+
+
+def _sentence(line: str) -> str:
+    return line if line.endswith((".", "!", "?")) else f"{line}."
+
+
+def opening(machine: Machine, heading: str, text: str, rolls: Sequence[Roll]) -> Event:
+    line = heading + (f". {text[:1].upper()}{text[1:]}" if text else "")
+    return public(_with_dice(line, text, _shown(machine, rolls)), "setup")
+
+
+def moved(
+    machine: Machine, players: Sequence[str], mover: str, move: Move, text: str, rolls: Sequence[Roll]
+) -> list[Event]:
+    rolls = _shown(machine, rolls)
+    # "rolls 4" names the move `roll` already.
+    if text.casefold().startswith(move.title.casefold()) and set(move[1:]) <= set(text.split()):
+        line = f"{mover} {text}"
+    else:
+        line = f"{mover}: {move.label}" + (f" — {text}" if text else "")
+    dice = [list(roll.faces) for roll in rolls if not roll.request.read]
+    line = _with_dice(line, text, rolls)
+    if not machine.blueprint.moves[move.name].secret:
+        return [public(line, "move", seat=mover, dice=dice)]
+    own = private(mover, line, "move", seat=mover, dice=dice)
+    return [public(f"{mover} makes a secret move.", "move", seat=mover, dice=[]), own]
+
+
+def winners(players: Sequence[str], payoffs: Sequence[Fraction]) -> list[str]:
+    """Those with the highest payoff, unless all have it. Alone, a payoff above 0 wins."""
+    best = max(payoffs)
+    if len(players) == 1:
+        return list(players) if best > 0 else []
+    return (
+        []
+        if best == min(payoffs)
+        else [name for name, own in zip(players, payoffs, strict=True) if own == best]
+    )
+
+
+def ending(players: Sequence[str], payoffs: Sequence[Fraction]) -> str:
+    won, plain = winners(players, payoffs), set(payoffs) <= {0, 1}
+    scores = [decimal_text(payoff).replace("-", "−") for payoff in payoffs]
+    if len(players) == 1:
+        return f"{players[0]} " + (("wins" if won else "loses") if plain else f"scores {scores[0]}")
+    if not won:
+        return "Nobody wins" if payoffs[0] == 0 else f"All end level, on {scores[0]}"
+    text = f"{listed(won)} {'wins' if len(won) == 1 else 'win'}"
+    return text if plain else f"{text} ({', '.join(map(' '.join, zip(players, scores, strict=True)))})"
+
+
+def by_seat(blueprint: Blueprint, name: str, value: Any, players: int) -> bool:
+    """Whether a field has an entry for each seat: it is `Own`, or is used so and is that long."""
+    if name in blueprint.own:
+        return True
+    return players > 1 and isinstance(value, list) and len(value) == players and name in blueprint.seated
+
+
+def worded(blueprint: Blueprint, view: View) -> View:
+    players = view["players"]
+    words = {name: value for name, value in view.items() if name not in NOT_FIELDS}
+    for name, value in words.items():
+        if by_seat(blueprint, name, value, len(players)):
+            words[name] = dict(zip(players, value, strict=False))
+    turn = players[view["turn"]] if view["result"] is None else None
+    return {"turn": turn, **words, "players": players, "played_by": view["played_by"]}
