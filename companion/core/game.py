@@ -1,6 +1,6 @@
 """What a game offers. Saves, screens and the command line know nothing else about it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -17,6 +17,7 @@ from companion.core.tables import TableFiles
 
 Tables = TypeVar("Tables")
 State = TypeVar("State", bound=BaseModel)
+Capability = TypeVar("Capability")
 View = Mapping[str, Any]
 #: A move, as the words of its command: `("roll",)`.
 Words = tuple[str, ...]
@@ -39,7 +40,7 @@ class Setup:
 
 
 class Game(Protocol[Tables, State]):
-    """Rules with no I/O, clock or luck of their own. Subclass it to get the defaults at the end.
+    """Rules with no I/O, clock or luck of their own. Subclass it; the members at the end have defaults.
 
     A state holds the position, not its history: the log keeps that, so steps stay cheap in a long game.
     """
@@ -57,6 +58,10 @@ class Game(Protocol[Tables, State]):
     seating_verbs: Sequence[str] = ()
     #: Whether `status` names a round, so that a deadline is over when it changes.
     plays_in_rounds: bool = True
+    #: Its own verbs that come before the shared ones of the same name, as `roll` does in Pig.
+    verbs: Collection[str] = ()
+    #: What only some games can do, each as an object: `PackedRules` for solvers, `Version` for saves.
+    capabilities: Collection[object] = ()
 
     def load_tables(self, files: TableFiles) -> Tables:
         """Validate the table files, or raise `TableError`."""
@@ -86,6 +91,22 @@ class Game(Protocol[Tables, State]):
 
     def status(self, tables: Tables, state: State) -> str:
         """Where the game stands, in a few words that everyone may read: "Round 3"."""
+
+    def capability(self, kind: type[Capability]) -> Capability | None:
+        """The one of `capabilities` that is of this kind, if the game declares one."""
+        return next((found for found in self.capabilities if isinstance(found, kind)), None)
+
+    def load_saved_tables(self, files: TableFiles) -> Tables:
+        """Like `load_tables`, for the files in a save, which other rules may have written."""
+        return self.load_tables(files)
+
+    def check_saved(self, state: State) -> None:
+        """Raise an error that names the cause, if a save could not hold this state."""
+        return
+
+    def dial_fields(self, files: TableFiles) -> Sequence[Field]:
+        """The dials that the form for a new game offers in place of `settings`."""
+        return ()
 
     def settings(self, tables: Tables) -> Sequence[Field]:
         """What can be chosen when a game starts, each with a default."""
@@ -146,6 +167,14 @@ class Game(Protocol[Tables, State]):
         """None while the game goes on, then each seat's payoff, with the first seat's first."""
         return None
 
+    def seated_bots(self, state: State) -> Mapping[str, str]:
+        """The bot in each seat that has one, by the player's name."""
+        return {}
+
+    def measured(self, tables: Tables, state: State) -> Any:
+        """What a `@measure` gets as its first argument."""
+        return state
+
     def own_files(self) -> TableFiles | None:
         """The standard tables, `roster.csv` among them, of a game that keeps no folder of them."""
         return None
@@ -156,6 +185,10 @@ class Game(Protocol[Tables, State]):
 
     def own_measures(self) -> Mapping[str, Measure]:
         """Measures by name, of a game that keeps no `measures` module."""
+        return {}
+
+    def own_screens(self) -> Mapping[str, type]:
+        """The classes `Console` and `Board` by name, of a game that keeps no `screens` package."""
         return {}
 
 

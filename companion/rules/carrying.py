@@ -8,8 +8,9 @@ from pydantic import ValidationError
 
 from companion.core.defaults import DIALS
 from companion.core.tables import TableFiles
-from companion.rules.game import OneFileGame
 from companion.rules.machine import spoken
+from companion.rules.state import Codec
+from companion.rules.version import Version
 
 _DIAL = "the dial "
 #: Beside a value that is set aside: the one that took its place.
@@ -62,13 +63,13 @@ def _words(value: Any, *, inner: bool = False) -> str:
     return "nothing" if value is None else f"“{value}”" if isinstance(value, str) else str(value)
 
 
-def carry(game: OneFileGame, state: dict[str, Any], files: TableFiles) -> Changes:
+def carry(version: Version, state: dict[str, Any], files: TableFiles) -> Changes:
     """Change a state, given as JSON values, into one that this version can read."""
-    changes, aside = Changes(), state.setdefault("set_aside", {})
+    codec, changes, aside = version.rules.codec, Changes(), state.setdefault("set_aside", {})
     old, new = dict(state["position"]), dict[str, Any]()
-    for name, default in game.blueprint.defaults().items():
-        stays = name in old and _holds(game, name, old[name])
-        can_return = name in aside and _holds(game, name, aside[name])
+    for name, default in version.rules.blueprint.defaults().items():
+        stays = name in old and _holds(codec, name, old[name])
+        can_return = name in aside and _holds(codec, name, aside[name])
         is_untouched = name in old and aside.get(_STAND_IN + name, ()) == old[name]
         if can_return and (is_untouched or not stays or _within(old[name], aside[name])):
             new[name] = changes.restored[name] = aside.pop(name)
@@ -80,23 +81,26 @@ def carry(game: OneFileGame, state: dict[str, Any], files: TableFiles) -> Change
                 changes.superseded[name] = aside[name]
         else:
             try:  # A record that has lost one of its parts keeps the others.
-                converted = game.codec.read_field(name, old[name])
-                new[name] = changes.converted[name] = game.codec.write_field(name, converted)
+                converted = codec.read_field(name, old[name])
+                new[name] = changes.converted[name] = codec.write_field(name, converted)
             except (KeyError, ValidationError):
-                new[name] = changes.afresh[name] = game.codec.write_field(name, default)
+                new[name] = changes.afresh[name] = codec.write_field(name, default)
     changes.dropped = {
         name: was for name, was in old.items() if name not in new or not _within(was, new[name])
     }
     stand_ins = {_STAND_IN + name: new[name] for name in changes.dropped if name in new}
-    _carry_dials(game, files, aside, changes)
+    _carry_dials(version, files, aside, changes)
     state.update(position=new, set_aside=aside | changes.dropped | stand_ins, imagined={})
     return changes
 
 
-def _carry_dials(game: OneFileGame, files: TableFiles, aside: dict[str, Any], changes: Changes) -> None:
+def _carry_dials(version: Version, files: TableFiles, aside: dict[str, Any], changes: Changes) -> None:
     """A save's tables go on holding a dial that the rules cannot take, so it needs only to be told of."""
-    saved, standard = tomllib.loads(files[DIALS]), game.blueprint.rules.Tables().model_dump(mode="json")
-    taken = game.saved_dials(files)
+    saved, standard = (
+        tomllib.loads(files[DIALS]),
+        version.rules.blueprint.rules.Tables().model_dump(mode="json"),
+    )
+    taken = version.saved_dials(files)
     lost = {_DIAL + name: saved[name] for name in saved if name not in taken and _DIAL + name not in aside}
     changes.dropped |= lost
     if lost:  # One of the others may be the same dial under a new name.
@@ -108,10 +112,10 @@ def _carry_dials(game: OneFileGame, files: TableFiles, aside: dict[str, Any], ch
             changes.own[_DIAL + name] = value
 
 
-def _holds(game: OneFileGame, name: str, written: Any) -> bool:
+def _holds(codec: Codec, name: str, written: Any) -> bool:
     """Whether a field can take this value and lose none of it."""
     try:
-        return _within(written, game.codec.write_field(name, game.codec.read_field(name, written)))
+        return _within(written, codec.write_field(name, codec.read_field(name, written)))
     except ValidationError:
         return False
 

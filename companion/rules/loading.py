@@ -27,7 +27,7 @@ def load_file(path: Path, *, shipped: bool = False) -> OneFileGame:
         raise Refusal(f"There is no game file {path}.")
     file = path.resolve()
     game = _latest.get((file, shipped))
-    if not (game and game.sources and game.sources.is_at(file)) or has_strayed(game):
+    if not (game and game.version.sources and game.version.sources.is_at(file)) or has_strayed(game):
         game = _latest[file, shipped] = load_new(Sources.gather(file), shipped=shipped)
     return game
 
@@ -49,14 +49,14 @@ def load_new(sources: Sources, *, shipped: bool = False) -> OneFileGame:
         read.update(_take_back(sys.modules.keys() - before, file.parent))
     if not read <= sources.files.keys():
         beside.sources = Sources.gather(file, read, sources.files[file.name])
-    game.sources, game.digest = beside.sources, "" if shipped else beside.sources.digest
+    game.version.sources, game.version.digest = beside.sources, "" if shipped else beside.sources.digest
     return game
 
 
 def load_kept(sources: Sources, home: Path) -> OneFileGame:
     """Run a kept copy, which takes its file to be `home`."""
     game = _run(Beside(sources, home))
-    game.sources, game.digest = sources, sources.digest
+    game.version.sources, game.version.digest = sources, sources.digest
     return game
 
 
@@ -71,7 +71,7 @@ def _run(beside: Beside) -> OneFileGame:
             game = OneFileGame(Blueprint(rules_in(vars(module), str(file))), file.stem, "")
             # Types that are written as text can be looked up only now. Solving needs no codec.
             with suppress(GameFileError):
-                _ = game.codec
+                _ = game.packed.codec
     except (Exception, SystemExit) as error:
         fault = blamed(error)
         raise fault if getattr(fault, "file", "") else GameFileError(str(fault), str(file)) from None

@@ -87,11 +87,11 @@ def _adopt(store: Store, game: AnyGame) -> Changes:
         return Changes()
     timeline = Timeline(store, game)
     try:
-        changes, tables = carry(game, state, files), game.load_saved_tables(files)
+        changes, tables = carry(game.version, state, files), game.load_saved_tables(files)
         position = timeline.position(head, game, tables, game.state_type.model_validate(state))
         game.adopt(tables, position.state)
         if files.get(EARLIER_RULES) != game.digest:  # The way back is open, whatever faults it has.
-            game.try_moves(tables, position.state)
+            game.version.try_moves(tables, position.state)
     except CompanionError as error:
         raise Refusal(
             f"Nothing was changed: {game.name}.py cannot take up the game in {save.name}. {error}"

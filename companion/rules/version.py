@@ -1,0 +1,56 @@
+"""Which version of its files a game was run from, and what that makes of a save from another version."""
+
+import tomllib
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from companion.core.chance import SeededChance
+from companion.core.defaults import DIALS
+from companion.core.errors import TableError
+from companion.core.tables import TableFiles
+from companion.rules.packed_rules import PackedRules, outlook
+from companion.rules.sources import Sources
+from companion.rules.state import State
+
+
+@dataclass(eq=False)
+class Version:
+    """A capability, of a game whose rules may be edited while a save goes by them."""
+
+    rules: PackedRules
+    #: Empty for a shipped example, which a save knows by its name, and `None` for a class in no file.
+    digest: str | None
+    #: The files that it was run from, unless Python imported it.
+    sources: Sources | None = None
+
+    def load_tables(self, files: TableFiles) -> Any:
+        """A save may hold a dial that the game's file has since lost, or given another type."""
+        saved, taken = tomllib.loads(files[DIALS]), self.saved_dials(files)
+        return self.rules.load_tables(files) if taken == saved else self._under(taken)
+
+    def saved_dials(self, files: TableFiles) -> dict[str, Any]:
+        """Those of a save's dials that this version can take."""
+        saved, known = tomllib.loads(files[DIALS]), self.rules.blueprint.rules.Tables.model_fields
+        with suppress(TableError):
+            if saved.keys() <= known.keys():
+                self.rules.load_tables(files)
+                return saved
+        taken: dict[str, Any] = {}
+        for name in (name for name in saved if name in known):
+            with suppress(TableError):
+                self._under(taken | {name: saved[name]})
+                taken[name] = saved[name]
+        return taken
+
+    def _under(self, dials: dict[str, Any]) -> Any:
+        import tomlkit
+
+        return self.rules.load_tables({DIALS: tomlkit.dumps(dials)})
+
+    def try_moves(self, tables: Any, state: State) -> None:
+        """Make each kind of move that is open, in thought, to meet a mistake before play does."""
+        machine = self.rules.machine(tables, len(state.players))
+        _, moves = outlook(machine, state.position)
+        for move in {move.name: move for move in moves}.values():
+            outlook(machine, machine.play(state.position, move, SeededChance(0))[0])
