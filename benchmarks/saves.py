@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from companion.saves import Session, library
+from companion.saves import Session, admitting, library
 
 STEPS = {"freeplay": "track Doom by=1", "gossip": "rumour kaitain player=Isolde legions=3"}
 REPEATS, COPY_TARGET, LINK_TARGET = 200, 2.0, 2.0
@@ -52,7 +52,7 @@ def link_times(home: Path, saves: int) -> dict[str, list[float]]:
             tokens.append(session.tokens()["Ilse"])
     time.sleep(0.1)
     links = {"a wrong link": "0" * 32, "an old link": tokens[0]}
-    return {name: [timed(library.seat_of, link) for _ in range(REPEATS)] for name, link in links.items()}
+    return {name: [timed(admitting.seat_of, link) for _ in range(REPEATS)] for name, link in links.items()}
 
 
 def main() -> int:

@@ -1,34 +1,119 @@
-"""A tabletop companion: run a game, get its exact odds, show each player what they may know."""
+"""A tabletop companion: run a game, get its exact odds, show each player what they may know.
 
-import sys
+Every command and every page imports this package, so each name loads its module only when it is used.
+"""
 
-from companion.core.errors import CompanionError
+from typing import TYPE_CHECKING
+
 from companion.core.lazy import lazy_names
-from companion.released_paths import ReleasedPaths
+
+if TYPE_CHECKING:
+    from companion.analysis.enumeration import chance_of, outcomes
+    from companion.analysis.measuring import compare, measures, simulate
+    from companion.analysis.notebook import Table
+    from companion.analysis.solve.solving import solve
+    from companion.analysis.tuning import tune
+    from companion.core.chance import Chance, Reading
+    from companion.core.commands import Field, Option
+    from companion.core.errors import CompanionError, Refusal
+    from companion.core.events import GM, PUBLIC, Event, private, public, secret
+    from companion.core.game import Game
+    from companion.core.measures import measure
+    from companion.core.names import find
+    from companion.core.numbers import decimal_text, percent
+    from companion.core.plots import chart
+    from companion.core.tables import Origin, Row, read_csv, read_players, read_toml
+    from companion.play import catalog
+    from companion.rules.base import Hidden, Own, Rules, move
+    from companion.rules.declared import DeclaredGame, Override
+    from companion.rules.declaring import PLAYERS, Named, Offer, Step
+    from companion.rules.moves import Moves
+    from companion.rules.parameters import Choice, OneOf, Rest, Several
+    from companion.rules.seating import Seated
+    from companion.saves import Session, export
+else:  # Out of a type checker's sight, so that it reports a name that is misspelt.
+    __getattr__ = lazy_names(
+        __name__,
+        {
+            "analysis.enumeration": ["chance_of", "outcomes"],
+            "analysis.measuring": ["compare", "measures", "simulate"],
+            "analysis.notebook": ["Table"],
+            "analysis.solve.solving": ["solve"],
+            "analysis.tuning": ["tune"],
+            "core.chance": ["Chance", "Reading"],
+            "core.commands": ["Field", "Option"],
+            "core.errors": ["CompanionError", "Refusal"],
+            "core.events": ["GM", "PUBLIC", "Event", "private", "public", "secret"],
+            "core.game": ["Game"],
+            "core.measures": ["measure"],
+            "core.names": ["find"],
+            "core.numbers": ["decimal_text", "percent"],
+            "core.plots": ["chart"],
+            "core.tables": ["Origin", "Row", "read_csv", "read_players", "read_toml"],
+            "play": ["catalog"],
+            "rules.base": ["Hidden", "Own", "Rules", "move"],
+            "rules.declared": ["DeclaredGame", "Override"],
+            "rules.declaring": ["PLAYERS", "Named", "Offer", "Step"],
+            "rules.moves": ["Moves"],
+            "rules.parameters": ["Choice", "OneOf", "Rest", "Several"],
+            "rules.seating": ["Seated"],
+            "saves": ["Session", "export"],
+        },
+    )
 
 __all__ = [
+    "GM",
+    "PLAYERS",
+    "PUBLIC",
+    "Chance",
+    "Choice",
     "CompanionError",
+    "DeclaredGame",
+    "Event",
+    "Field",
+    "Game",
     "Hidden",
+    "Moves",
+    "Named",
+    "Offer",
+    "OneOf",
+    "Option",
+    "Origin",
+    "Override",
     "Own",
+    "Reading",
+    "Refusal",
+    "Rest",
+    "Row",
     "Rules",
+    "Seated",
+    "Session",
+    "Several",
+    "Step",
+    "Table",
+    "catalog",
+    "chance_of",
+    "chart",
     "compare",
+    "decimal_text",
+    "export",
+    "find",
     "measure",
     "measures",
     "move",
+    "outcomes",
+    "percent",
+    "private",
+    "public",
+    "read_csv",
+    "read_players",
+    "read_toml",
+    "secret",
     "simulate",
     "solve",
     "tune",
 ]
 
-__getattr__ = lazy_names(
-    __name__,
-    {
-        "rules.base": ["Hidden", "Own", "Rules", "move"],
-        "analysis.solve.solving": ["solve"],
-        "analysis.measuring": ["compare", "measures", "simulate"],
-        "analysis.tuning": ["tune"],
-        "core.measures": ["measure"],
-    },
-)
 
-sys.meta_path.append(ReleasedPaths())
+def __dir__() -> list[str]:
+    return __all__

@@ -4,27 +4,29 @@ import doctest
 import inspect
 from importlib import import_module
 from pathlib import Path
-from pkgutil import resolve_name
 
 import pytest
 
+from companion import Chance, catalog
+
 ROOT = Path(__file__).parent.parent
-PINNED = (ROOT / "tests/compatibility/public_names.txt").read_text(encoding="utf-8").splitlines()
-#: What the author of a game reaches for first.
-FOR_AUTHORS = [
-    "companion.core.chance.Chance.draw",
-    "companion.core.chance.Chance.pick",
-    "companion.core.chance.Chance.roll",
-    "companion.core.events.private",
-    "companion.core.events.public",
-    "companion.core.events.secret",
-    "companion.core.names.find",
-    "companion.core.numbers.decimal_text",
-    "companion.core.numbers.percent",
-    "companion.core.tables.read_csv",
-    "companion.core.tables.read_players",
-    "companion.core.tables.read_toml",
+PUBLIC_MODULES = [
+    "companion",
+    "companion.dice",
+    "companion.widgets",
+    *catalog.PACKAGES.values(),
+    *(f"companion.analysis.{name}" for name in ("enumeration", "notebook")),
+    *(
+        f"companion.games.reign.{name}"
+        for name in ("odds", "odds.graphs", "odds.supply", "policies", "simulate", "simulate.lab")
+    ),
+    *(f"companion.games.silvereye.{name}" for name in ("odds.algebra", "simulate")),
 ]
+#: These make sense only within a whole game, so the manual's games are their example.
+PARTS_OF_A_GAME = {
+    *("Chance", "Event", "Field", "Game", "Option", "Reading", "Refusal", "Row", "OddsPanel", "SeatPanel"),
+    *("Choice", "DeclaredGame", "Moves", "Named", "Offer", "OneOf", "Override", "Rest", "Seated", "Several"),
+}
 
 
 def examples():
@@ -34,10 +36,13 @@ def examples():
             yield from (test for test in doctest.DocTestFinder().find(import_module(name)) if test.examples)
 
 
-def look_up(name):
-    """An attribute wins over a submodule of the same name, as it does in `from package import name`."""
-    owner, _, attribute = name.rpartition(".")
-    return getattr(resolve_name(owner), attribute, None) or resolve_name(name)
+def public_things():
+    for module in map(import_module, PUBLIC_MODULES):
+        for name in set(getattr(module, "__all__", [])) - PARTS_OF_A_GAME:
+            yield f"{module.__name__}.{name}", (thing := getattr(module, name))
+            for member in vars(thing) if inspect.isclass(thing) else []:
+                if not member.startswith("_"):
+                    yield f"{module.__name__}.{name}.{member}", getattr(thing, member)
 
 
 def needs_example(thing):
@@ -53,7 +58,7 @@ def test_the_example_runs(example, tmp_path, monkeypatch):
 
 
 def test_every_public_function_and_class_has_an_example():
-    names = [line.split()[0] for line in PINNED if line.startswith("companion.")] + FOR_AUTHORS
-    public = {name: thing for name in names if needs_example(thing := look_up(name))}
+    public = {name: thing for name, thing in public_things() if needs_example(thing)}
+    public |= {name: getattr(Chance, name) for name in ("draw", "pick", "roll")}
     assert "companion.dice.Distribution.mean" in public, "cached properties count too"
     assert [name for name, thing in public.items() if ">>>" not in (thing.__doc__ or "")] == []

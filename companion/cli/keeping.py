@@ -46,22 +46,21 @@ def restore(
         done = restoring.restore(save, source)
     except SaveError as error:
         raise SaveError("\n".join([str(error), *_earlier(save)])) from None
-    status, earlier = library.summary(save).status, library.earlier(save)
+    status = library.summary(save).status
     if as_json:
-        answer = {"restored": done.changed, "status": status, "lost": list(done.lost)}
-        kept = done.kept and str(done.kept)
-        say_json(answer | {"kept": kept, "earlier": [str(copy.path) for copy in earlier]})
-    elif done.changed:
-        kept_as = [f"The file that was in its place is kept as {done.kept}"] if done.kept else []
-        say(
-            "\n".join(
-                [f"{save} is back: {status}.", *done.lost, *kept_as, *(_earlier(save) if done.lost else ())]
-            )
-        )
+        answer = {"restored": done.changed, "status": status, "lost": done.lost}
+        earlier = [str(copy.path) for copy in library.earlier(save)]
+        say_json(answer | {"kept": done.kept and str(done.kept), "earlier": earlier})
+        return
+    if done.changed:
+        lines = [f"{save} is back: {status}.", *done.lost]
     else:
-        say(
-            "\n".join([f"{save} is sound and up to date, so nothing was changed: {status}.", *_earlier(save)])
-        )
+        lines = [f"{save} is sound and up to date, so nothing was changed: {status}."]
+    if done.kept:
+        lines.append(f"The file that was in its place is kept as {done.kept}")
+    if done.lost or not done.changed:
+        lines += _earlier(save)
+    say("\n".join(lines))
 
 
 def _earlier(save: Path) -> Iterator[str]:
@@ -78,9 +77,13 @@ def delete(
     agreed: Annotated[bool, typer.Option("--yes", help="Go ahead. It cannot be undone.")] = False,
 ) -> None:
     """Delete a game for good: its save, and every copy that Companion has kept of it."""
-    from companion.saves import library
+    from companion.saves import deleting
+    from companion.saves.copies import SpareCopy
+    from companion.saves.paths import SUFFIX
 
     if not agreed:
-        doomed = "".join(f"\n  {path}" for path in library.belongings(save))
+        doomed = "".join(f"\n  {path}" for path in deleting.belongings(save))
         raise Refusal(f"Nothing was changed. This would delete for good:{doomed}\nTo go ahead, add --yes.")
-    say("\n".join(f"Deleted {path}" for path in library.delete_for_good(save)))
+    say("\n".join(f"Deleted {path}" for path in deleting.delete_for_good(save)))
+    for path in sorted(SpareCopy(save).folder.glob(f"*{SUFFIX}")):
+        say(f"Kept {path}, which may be of another game that had this name.")

@@ -106,8 +106,7 @@ def do(
     if stray := [word for word in words if word.startswith("--") and word[2:3].isalpha() and " " not in word]:
         raise Refusal(f"There is no option {stray[0]}. The options are --as, --dice, --preview and --json.")
     with _open(save) as session:
-        if edit := session.versions.unanswered_edit(session.game):
-            raise edit
+        session.versions.refuse_unanswered_edit(session.game)  # Also before a preview, and before any dice.
         seat = session.position().seat(seat)
         words = list(with_files(session.position(), Command(tuple(words), seat)))
         act = session.preview if preview else session.do
@@ -155,19 +154,8 @@ def show(
             say_json(shown | {"notices": notices} if notices else shown)
             return
         position = [f"{'  ' * depth}{text}" for depth, text in outline(session, seat)]
-        say(
-            "\n".join(
-                [
-                    _status(session),
-                    *notices,
-                    "",
-                    *position,
-                    "",
-                    "Log",
-                    *(f"{e.number:>4}. {_timed(e) if times else e.text}" for e in log),
-                ]
-            )
-        )
+        lines = [f"{entry.number:>4}. {_timed(entry) if times else entry.text}" for entry in log]
+        say("\n".join([_status(session), *notices, "", *position, "", "Log", *lines]))
 
 
 def undo(
@@ -224,7 +212,7 @@ def seats(
     as_json: AsJson = False,
 ) -> None:
     """List each seat's link."""
-    from companion.saves.library import give_own_links
+    from companion.saves.admitting import give_own_links
     from companion.saves.links import seat_link
 
     with _open(save) as session:

@@ -54,17 +54,12 @@ def standard_folder(game: Game[Tables, State]) -> Path:
     return own if own.is_dir() else bundled("tables") / game.name
 
 
-def _own_files(game: Game[Tables, State]) -> TableFiles | None:
-    # A game may fit the protocol without subclassing it, and then lacks the defaults.
-    return game.own_files() if hasattr(game, "own_files") else None
-
-
 def table_files(game: Game[Tables, State], folder: Folder | None = None) -> TableFiles:
     """The standard tables, with each file that `folder` holds taking the place of its namesake.
 
     `folder` is the game's own, or the one above it, or the name of a bundled variant.
     """
-    own = _own_files(game)
+    own = game.own_files()
     files = _read(standard_folder(game)) if own is None else dict(own)
     if folder is None:
         return files
@@ -85,7 +80,7 @@ def table_files(game: Game[Tables, State], folder: Folder | None = None) -> Tabl
 
 def variants(game: Game[Tables, State]) -> list[str]:
     """The bundled reskins: subfolders of the standard tables."""
-    if _own_files(game) is not None:
+    if game.own_files() is not None:
         return []
     folders = sorted(standard_folder(game).iterdir())
     return [path.name for path in folders if path.is_dir() and not path.name.startswith(".")]
@@ -105,7 +100,7 @@ def load_tables(game: Game[Tables, State], folder: Folder | None = None) -> Tabl
 
 def resolve_tables(game: Game[Tables, State], tables: Tables | Folder | None) -> Tables:
     """What a public function's `tables=` means: the standard ones, a folder, or tables already loaded."""
-    if tables is None and _own_files(game) is not None:  # Its name may be that of another file too.
+    if tables is None and game.own_files() is not None:  # Its name may be that of another file too.
         return load_tables(game)
     if tables is None:
         folder = standard_folder(game)

@@ -12,7 +12,8 @@ def lazy_names(package: str, modules: Mapping[str, Sequence[str]]) -> Callable[[
     def find(name: str) -> Any:
         if name not in homes:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        value = getattr(import_module(f"{package}.{homes[name]}"), name)
+        # As `from home import name` does, so that a name may be a submodule.
+        value = getattr(__import__(f"{package}.{homes[name]}", fromlist=[name]), name)
         setattr(import_module(package), name, value)
         return value
 

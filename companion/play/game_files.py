@@ -12,11 +12,13 @@ from pathlib import Path
 
 from companion.core.errors import ChangedRules, CompanionError, SaveError
 from companion.core.files import bundled, data_folder
+from companion.core.game import AnyGame
 from companion.play import kept_copies
 from companion.rules.faults import GameFileError, blamed
 from companion.rules.game import OneFileGame
 from companion.rules.loading import load_class, load_file, load_kept, load_new, rules_in
 from companion.rules.sources import Sources, content, digest_of
+from companion.rules.version import Version
 
 ENTRY_POINTS = "companion.games"
 
@@ -59,22 +61,21 @@ def _load_point(point: EntryPoint) -> OneFileGame:
         raise GameFileError(f"The installed game {point.name} cannot be loaded. {blamed(error)}") from None
 
 
-def is_outdated(game: object) -> bool:
+def is_outdated(game: AnyGame) -> bool:
     """Whether any file of a game has been edited since it was run. One that has gone is still the latest."""
-    sources = game.sources if isinstance(game, OneFileGame) and game.digest else None
+    version = game.capability(Version)
+    sources = version.sources if version and version.digest else None
     return bool(sources and sources.file.exists() and not sources.is_at(sources.file))
 
 
-def remember(game: OneFileGame) -> None:
+def remember(sources: Sources) -> None:
     """Let saves find this version, also once its files have been edited."""
-    if not game.sources:  # It is found by its entry point.
-        return
     try:
-        kept_copies.keep(game.sources, game.sources.digest)
+        kept_copies.keep(sources, sources.digest)
     except OSError as error:
         raise SaveError(
             f"The data folder {data_folder()} cannot be written ({error.strerror}), and a save could not "
-            f"find {game.sources.file.name} again. Set COMPANION_HOME to a folder that can."
+            f"find {sources.file.name} again. Set COMPANION_HOME to a folder that can."
         ) from None
 
 
@@ -99,7 +100,7 @@ def of_save(save: Path, name: str, digest: str) -> OneFileGame:
     file = file_of(name, digest)
     if file and kept.sources.is_at(file):
         with suppress(CompanionError):
-            if (game := load_file(file)).digest == kept.sources.digest:
+            if (game := load_file(file)).version.digest == kept.sources.digest:
                 return game
     # Without data of its own, it may as well find whatever it reads further afield.
     home = file if file and all(name.endswith(".py") for name in kept.sources.files) else kept.sources.file
@@ -121,17 +122,14 @@ def _without_copy(save: Path, name: str, digest: str) -> OneFileGame:
     for load in _candidates(name, digest):
         with suppress(CompanionError):
             game = load()
-            file = (
-                game.sources.files[game.sources.file.name]
-                if game.sources
-                else content(Path(game.blueprint.file))
-            )
+            sources = game.version.sources
+            file = sources.files[sources.file.name] if sources else content(Path(game.blueprint.file))
             # An earlier release's digest is of the game's own file alone.
-            if digest not in (game.digest, digest_of(file or b"")):
+            if digest not in (game.version.digest, digest_of(file or b"")):
                 continue
-            if game.sources:
+            if sources:
                 with suppress(OSError):
-                    kept_copies.keep(game.sources, digest)
+                    kept_copies.keep(sources, digest)
             return game
     raise changed(save, name, digest)
 

@@ -6,10 +6,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from companion.core.chance import SeededChance
 from companion.core.defaults import DIALS
 from companion.core.tables import TableFiles
 from companion.rules.machine import spoken
-from companion.rules.state import Codec
+from companion.rules.packed_rules import outlook
+from companion.rules.state import Codec, State
 from companion.rules.version import Version
 
 _DIAL = "the dial "
@@ -92,6 +94,14 @@ def carry(version: Version, state: dict[str, Any], files: TableFiles) -> Changes
     _carry_dials(version, files, aside, changes)
     state.update(position=new, set_aside=aside | changes.dropped | stand_ins, imagined={})
     return changes
+
+
+def try_moves(version: Version, tables: Any, state: State) -> None:
+    """Make each kind of move that is open, in thought, to meet a mistake before play does."""
+    machine = version.rules.machine(tables, len(state.players))
+    _, moves = outlook(machine, state.position)
+    for move in {move.name: move for move in moves}.values():
+        outlook(machine, machine.play(state.position, move, SeededChance(0))[0])
 
 
 def _carry_dials(version: Version, files: TableFiles, aside: dict[str, Any], changes: Changes) -> None:

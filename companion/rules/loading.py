@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from companion.core.errors import Refusal
+from companion.core.game import AnyGame
 from companion.rules import stray_luck
 from companion.rules.base import Rules
 from companion.rules.beside import GLOBAL, Beside
 from companion.rules.blueprint import Blueprint
 from companion.rules.faults import GameFileError, blamed, is_authors, start_watchdog
 from companion.rules.game import OneFileGame
+from companion.rules.packed_rules import PackedRules
 from companion.rules.sources import Sources
 
 #: The latest version that was run from each file.
@@ -32,9 +34,10 @@ def load_file(path: Path, *, shipped: bool = False) -> OneFileGame:
     return game
 
 
-def has_strayed(game: OneFileGame) -> bool:
+def has_strayed(game: AnyGame) -> bool:
     """Whether a game has used anything that its digest does not cover. Nothing of it may then be reused."""
-    return bool((beside := game.blueprint.names.get(GLOBAL)) and beside.has_strayed)
+    packed = game.capability(PackedRules)
+    return bool(packed and (beside := packed.blueprint.names.get(GLOBAL)) and beside.has_strayed)
 
 
 def load_new(sources: Sources, *, shipped: bool = False) -> OneFileGame:

@@ -3,26 +3,27 @@
 import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from companion.core.chance import SeededChance
 from companion.core.defaults import DIALS
 from companion.core.errors import TableError
+from companion.core.game import AnyGame
 from companion.core.tables import TableFiles
-from companion.rules.packed_rules import PackedRules, outlook
-from companion.rules.sources import Sources
-from companion.rules.state import State
+
+if TYPE_CHECKING:  # Every save asks for this capability, and most games have no use for these modules.
+    from companion.rules.packed_rules import PackedRules
+    from companion.rules.sources import Sources
 
 
 @dataclass(eq=False)
 class Version:
     """A capability, of a game whose rules may be edited while a save goes by them."""
 
-    rules: PackedRules
+    rules: "PackedRules"
     #: Empty for a shipped example, which a save knows by its name, and `None` for a class in no file.
     digest: str | None
     #: The files that it was run from, unless Python imported it.
-    sources: Sources | None = None
+    sources: "Sources | None" = None
 
     def load_tables(self, files: TableFiles) -> Any:
         """A save may hold a dial that the game's file has since lost, or given another type."""
@@ -48,9 +49,7 @@ class Version:
 
         return self.rules.load_tables({DIALS: tomlkit.dumps(dials)})
 
-    def try_moves(self, tables: Any, state: State) -> None:
-        """Make each kind of move that is open, in thought, to meet a mistake before play does."""
-        machine = self.rules.machine(tables, len(state.players))
-        _, moves = outlook(machine, state.position)
-        for move in {move.name: move for move in moves}.values():
-            outlook(machine, machine.play(state.position, move, SeededChance(0))[0])
+
+def sources_of(game: AnyGame) -> "Sources | None":
+    version = game.capability(Version)
+    return version.sources if version else None

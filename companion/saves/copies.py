@@ -7,7 +7,6 @@ touched either file. When they differ, both are read in full.
 A copy that holds anything which its save lacks is never written over. It is set aside as an earlier copy.
 """
 
-import hashlib
 import json
 import os
 import shutil
@@ -23,7 +22,7 @@ from companion.core.errors import LostSave, SaveError
 from companion.core.files import data_folder
 from companion.core.writing import aside, locked, write_whole
 from companion.saves.database import FILE_ACCESS, FORMAT_VERSION, Database, Unwritable, journal_of
-from companion.saves.paths import SUFFIX, saves_folder, unused_path
+from companion.saves.paths import SUFFIX, key_of, saves_folder, unused_path
 from companion.saves.records import Records, Save, checksum
 from companion.saves.store import Store
 
@@ -68,9 +67,8 @@ class SpareCopy:
         return float(_read_origin(self.folder).get("since", "inf"))
 
     def earlier(self) -> list[Path]:
-        """The copies that were set aside, newest first."""
-        found = set(self.folder.glob(f"*{SUFFIX}")) - {self.path}
-        return sorted(found, key=lambda path: path.stem, reverse=True)
+        """The copies that were set aside."""
+        return [path for path in self.folder.glob(f"*{SUFFIX}") if path != self.path]
 
     def trouble(self, *, daily: bool = False) -> LostSave | None:
         """What is wrong with the save, if anything. If nothing is, its copy is brought up to date.
@@ -180,7 +178,7 @@ class SpareCopy:
         """Raise what is wrong with the save, or else bring its copy up to date. Call it while `held`."""
         if self._in_step():
             return
-        with closing(Database.open(self._named, check=False)) as database, database.transaction():
+        with Database.reading(self._named) as database:
             check(database)
             if self.path.exists() and not fingerprints(self.path) <= fingerprints_in(database):
                 problem = "has been overwritten by another game, or by an earlier state of this one"
@@ -283,8 +281,7 @@ def _folder_for(save: Path) -> Path:
     """Copies of the data folder's own saves go by name alone, so that the whole folder can be moved."""
     if save.is_relative_to(saves := saves_folder()):
         return copies_folder() / "saves" / save.relative_to(saves)
-    digest = hashlib.sha256(os.fsencode(os.path.normcase(save))).hexdigest()
-    return copies_folder() / "elsewhere" / f"{save.stem[:40]} {digest[:12]}"
+    return copies_folder() / "elsewhere" / key_of(save)
 
 
 def _read_origin(folder: Path) -> dict[str, str]:

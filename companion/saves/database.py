@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path, PurePath
 from typing import Protocol
@@ -37,6 +37,9 @@ class Keeper(Protocol):
 
     def doubt(self) -> None:
         """Told that a read has met damage."""
+
+    def trouble(self) -> LostSave | None:
+        """What is wrong with the database, if anything."""
 
     def close(self) -> None: ...
 
@@ -137,10 +140,11 @@ class Database:
         return database
 
     @classmethod
-    def create(cls, path: Path, fill: Callable[["Database"], None]) -> None:
-        with built_aside(path, "a new game") as database, database.transaction(write=True):
-            database.begin_format()
-            fill(database)
+    @contextmanager
+    def reading(cls, path: Path) -> Iterator["Database"]:
+        """One transaction in a save as it is: not upgraded, and not checked beyond what is read."""
+        with closing(cls.open(path, check=False)) as database, database.transaction():
+            yield database
 
     def begin_format(self) -> None:
         self.sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")

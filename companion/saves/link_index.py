@@ -8,7 +8,7 @@ import json
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -29,9 +29,15 @@ _WORTH_WRITING = 3
 
 
 def links_in(path: Path) -> list[str]:
-    with closing(Database.open(path, check=False)) as database, database.transaction():
+    with Database.reading(path) as database:
         tokens = format_1.tokens(database).values() if database.version == 1 else Store(database).links()
     return [token for token in tokens if token]
+
+
+def readable_links(path: Path) -> set[str]:
+    with suppress(CompanionError):
+        return set(links_in(path))
+    return set()
 
 
 def holders(token: str) -> list[Path]:
@@ -50,6 +56,12 @@ def lineage(token: str) -> list[Path]:
         if not names or (not names[-1].exists() and carries_on(path, names[-1])):
             names.append(path)
     return names
+
+
+def names_of(path: Path) -> list[Path]:
+    """The names that this save has had in the data folder, if it is an original, and otherwise its own."""
+    links = sorted(readable_links(path) or readable_links(SpareCopy(path).path))
+    return next((names for names in map(lineage, links) if path in names), [path])
 
 
 class _Index:

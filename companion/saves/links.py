@@ -5,9 +5,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.core.files import data_folder
 from companion.saves.folder import changing, recall, remember
-from companion.saves.paths import SUFFIX
+from companion.saves.paths import SUFFIX, saves_folder
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8866
@@ -73,7 +72,7 @@ def is_served(save: Path) -> bool:
 
 def is_listed(save: Path) -> bool:
     """Whether any server would find this save, without being told of it."""
-    return save.suffix == SUFFIX and save.resolve().parent == (data_folder() / "saves").resolve()
+    return save.suffix == SUFFIX and save.resolve().parent == saves_folder()
 
 
 def reaches_phones(save: Path | None = None) -> bool:

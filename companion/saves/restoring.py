@@ -77,7 +77,7 @@ def _fill(database: Database, spare: SpareCopy, source: Path | None) -> list[str
 
 
 def _format_of(path: Path) -> int | None:
-    with suppress(LostSave), closing(Database.open(path, check=False)) as database:
+    with suppress(LostSave), Database.reading(path) as database:
         return database.version
     return None
 

@@ -9,14 +9,13 @@ from companion.core.commands import Command
 from companion.core.errors import CompanionError, Refusal
 from companion.core.events import public, secret
 from companion.core.game import AnyGame
-from companion.core.tables import TableFiles
-from companion.play import catalog, game_files, kept_copies
-from companion.rules.carrying import Changes, carry
-from companion.rules.game import OneFileGame
+from companion.play import catalog, kept_copies
+from companion.rules.carrying import Changes, carry, try_moves
+from companion.rules.version import Version, sources_of
 from companion.saves.opening import open_save
 from companion.saves.store import NOBODY, THE_GM, Store
-from companion.saves.timeline import EARLIER_RULES, RULES_FILE, Timeline, version_of
-from companion.saves.versions import CHOSEN_COPY
+from companion.saves.timeline import EARLIER_RULES, Timeline, version_of
+from companion.saves.versions import CHOSEN_COPY, noted
 
 
 class WouldDrop(Refusal):
@@ -24,19 +23,6 @@ class WouldDrop(Refusal):
 
     def __init__(self, changes: Changes) -> None:
         super().__init__("\n".join(["Nothing was changed. Under these rules:", *_lines(changes)]))
-
-
-def noted(game: AnyGame, files: TableFiles) -> TableFiles:
-    """A save's tables with the version that they are for, of which a copy is kept."""
-    assert isinstance(game, OneFileGame)
-    if game.digest is None:
-        raise Refusal(
-            f"A save could not find {game.title} again, as it is in no file. Put it in one, in a notebook "
-            f"with %%writefile {game.name}.py, and name that."
-        )
-    if game.digest:
-        game_files.remember(game)
-    return {**files, RULES_FILE: game.digest}
 
 
 def is_meant(name: str) -> bool:
@@ -61,8 +47,8 @@ def adopt(save: Path, game: AnyGame, agreed: Changes | None = None) -> str:
 
 
 def _note_choice(store: Store, game: AnyGame) -> None:
-    assert isinstance(game, OneFileGame)
-    chosen = game.digest if game.sources and kept_copies.is_copy(game.sources.file) else None
+    sources = sources_of(game)
+    chosen = sources.digest if sources and kept_copies.is_copy(sources.file) else None
     if chosen != store.extra(CHOSEN_COPY):
         with store.writing(NOBODY):
             store.set_extra(CHOSEN_COPY, chosen)
@@ -76,22 +62,22 @@ def _adopt(store: Store, game: AnyGame) -> Changes:
     """It works on the position as it is written, since the version that wrote it may be gone."""
     head, save, name = store.head(), store.database.path, store.records.save.game
     files, state = json.loads(store.get(head.tables)), json.loads(store.get(head.state))
-    if (digest := version_of(store, files)) is None or not isinstance(game, OneFileGame):
+    if (digest := version_of(store, files)) is None or not (version := game.capability(Version)):
         raise Refusal(f"{save.name} is not a save of a one-file game, so it cannot adopt {game.name}.py.")
-    if game.name != name and digest != game.digest and files.get(EARLIER_RULES) != game.digest:
+    if game.name != name and digest != version.digest and files.get(EARLIER_RULES) != version.digest:
         raise Refusal(
             f"{save.name} is a game of {name[:80]}.py. If {game.name}.py is that game, give it that name."
         )
-    if digest == game.digest:
-        noted(game, files)
+    if digest == version.digest:
+        noted(game, version, files)
         return Changes()
     timeline = Timeline(store, game)
     try:
-        changes, tables = carry(game.version, state, files), game.load_saved_tables(files)
+        changes, tables = carry(version, state, files), game.load_saved_tables(files)
         position = timeline.position(head, game, tables, game.state_type.model_validate(state))
         game.adopt(tables, position.state)
-        if files.get(EARLIER_RULES) != game.digest:  # The way back is open, whatever faults it has.
-            game.version.try_moves(tables, position.state)
+        if files.get(EARLIER_RULES) != version.digest:  # The way back is open, whatever faults it has.
+            try_moves(version, tables, position.state)
     except CompanionError as error:
         raise Refusal(
             f"Nothing was changed: {game.name}.py cannot take up the game in {save.name}. {error}"
@@ -99,7 +85,7 @@ def _adopt(store: Store, game: AnyGame) -> Changes:
     events = [public("The game goes on under other rules.", "rules")]
     events += [secret(line, "rules") for line in _lines(replace(changes, own={}))]
     with store.writing(THE_GM):
-        blob = store.put(json.dumps({**noted(game, files), EARLIER_RULES: digest}))
+        blob = store.put(json.dumps({**noted(game, version, files), EARLIER_RULES: digest}))
         timeline.record(head, Command(("adopt",)), position, blob, events)
         store.records.change(undone=0)
     return changes

@@ -1,7 +1,6 @@
 """A game in progress: its rules joined to its save."""
 
 import json
-import secrets
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -10,30 +9,26 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from companion.core.chance import Roll, ScriptedChance, SeededChance
-from companion.core.commands import Command, Option, keywords
-from companion.core.dials import settings_and_dials, with_dials
+from companion.core.chance import Roll, ScriptedChance
+from companion.core.commands import Command, Option
 from companion.core.errors import LostSave, Refusal, SaveError, StaleRevision
 from companion.core.events import GM, Entry, Event, secret
-from companion.core.files import Folder, read_roster, table_files
-from companion.core.game import AnyGame, Setup
-from companion.core.names import check_room
+from companion.core.files import Folder, table_files
+from companion.core.game import AnyGame
 from companion.core.numbers import jsonable
-from companion.core.sheets import Sheet, parse_delimited
-from companion.evening import party, views
+from companion.core.sheets import Sheet
+from companion.evening import views
 from companion.evening.handouts import HANDOUT
 from companion.play import catalog
 from companion.play.position import Position
-from companion.saves import rolls
-from companion.saves.copies import SpareCopy
-from companion.saves.database import Database
+from companion.saves import copies, rolls
 from companion.saves.deadlines import Deadlines
 from companion.saves.news import News
-from companion.saves.opening import open_save
+from companion.saves.opening import create_save, open_save
 from companion.saves.pace import Pace
 from companion.saves.recaps import Recaps
 from companion.saves.records import Step
-from companion.saves.store import NOBODY, THE_GM, Store, new_token
+from companion.saves.store import NOBODY, THE_GM, Store, new_token, seat_holding
 from companion.saves.timeline import EARLIER_RULES, MOVED_ON, RULES_FILE, Timeline, game_at
 from companion.saves.undoing import Move, Plan, Undoing, command_of
 from companion.saves.versions import Versions
@@ -64,7 +59,6 @@ class Session:
     def __init__(self, path: Folder, *, check: bool = True, read_only: bool = False) -> None:
         self.path = Path(path)
         self._database = open_save(self.path, check=check, read_only=read_only)
-        self._spare = SpareCopy(self.path)
         self._store = Store(self._database)
         self.pace, self.news = Pace(self._store), News(self._store)
         self.versions = Versions(self._store)
@@ -105,46 +99,7 @@ class Session:
         ...     session.view()["round"]
         1
         """
-        rules = catalog.game(game)
-        files = table_files(rules, tables)
-        loaded = rules.load_tables(files)
-        settings, dials = settings_and_dials(settings or {}, rules.settings(loaded), files)
-        if dials:
-            files = with_dials(files, dials)
-            loaded = rules.load_tables(files)
-        if players is None:
-            players = parse_delimited(files["roster.csv"], "roster.csv")
-        elif not isinstance(players, Sheet):
-            players = read_roster(players)
-        chosen = [f"{key}={value}" for key, value in settings.items()]
-        roster = party.roster(players) if rules.takes_party else players
-        setup = Setup(roster, keywords(chosen, rules.settings(loaded), "setting"))
-        chance = SeededChance(secrets.randbits(62) if seed is None else seed)
-        state, events = rules.start(loaded, setup, chance)
-        check_room(len(rules.seats(state)))
-        position = Position(rules, loaded, state)
-        if rules.takes_party:
-            events += position.seat_party(players, chance)
-
-        if hasattr(rules, "digest"):
-            from companion.saves.rules_file import noted
-
-            files = noted(rules, files)
-
-        def fill(database: Database) -> None:
-            store = Store(database)
-            command = Command(("new", rules.name))
-            with store.beginning(rules.name, chance.seed):
-                store.set_extra("title", title)
-                if RULES_FILE in files:
-                    store.set_extra(RULES_FILE, files[RULES_FILE])
-                blob = store.put(json.dumps(files))
-                Timeline(store, rules).record(None, command, position, blob, events, chance.rolls)
-
-        Database.create(Path(path), fill)
-        # If the copy cannot be made now, the first step says why.
-        with suppress(OSError, SaveError), (spare := SpareCopy(Path(path))).held():
-            spare.take_up()
+        create_save(Path(path), catalog.game(game), seed, players, tables, settings or {}, title)
         return cls(path)
 
     def close(self) -> None:
@@ -218,7 +173,7 @@ class Session:
         ...     session.trouble().problem
         'night.companion is not a Companion save, or its start is damaged. It was left untouched.'
         """
-        return self._spare.trouble()
+        return keeper.trouble() if (keeper := self._database.keeper) else None
 
     def people(self) -> dict[str, int]:
         """Who holds each seat. A person keeps their number through a rename, and nobody else ever gets it.
@@ -320,8 +275,8 @@ class Session:
         9
         """
         # A page shows that the game's file has been edited. A script would never learn of it.
-        if self._opened_after_edit and (question := self.versions.unanswered_edit(self.game)):
-            raise question
+        if self._opened_after_edit:
+            self.versions.refuse_unanswered_edit(self.game)
         return self.do_all([Command(_split(words), seat)], dice=dice, seen=seen, writer=seat)
 
     def do_all(
@@ -527,10 +482,7 @@ class Session:
         ...     session.seat_of(session.tokens()["Ilse"]), session.seat_of("a guess")
         ('Ilse', None)
         """
-        for seat, known in self.tokens().items():
-            if secrets.compare_digest(known.encode(), token.encode(errors="replace")):
-                return seat
-        return None
+        return seat_holding(token, self.tokens())
 
     def reissue(self, seat: str) -> str:
         """Give a seat a new token. The old link stops working, also on pages that are open.
@@ -554,9 +506,7 @@ class Session:
         >>> with Session.create("night.companion", "freeplay") as session:
         ...     session.verify()  # silent, as the file is sound
         """
-        with self._database.transaction():
-            self._database.check()
-            self._store.records.check_all()
+        copies.check(self._database)
 
 
 def _split(words: Words) -> tuple[str, ...]:

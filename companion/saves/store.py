@@ -259,5 +259,11 @@ def _seats_in(data: bytes) -> dict[str, Seat]:
     return {name: Seat(*values) for name, values in json.loads(zlib.decompress(data)).items()}
 
 
+def seat_holding(token: str, tokens: Mapping[str, str]) -> str | None:
+    """Compared in constant time, so that a guess learns nothing from how soon it is refused."""
+    guess = token.encode(errors="replace")
+    return next((seat for seat in tokens if secrets.compare_digest(tokens[seat].encode(), guess)), None)
+
+
 def new_token() -> str:
     return secrets.token_hex(16)

@@ -3,7 +3,7 @@
 import datetime
 import json
 from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 from itertools import chain, pairwise
 from typing import Any
@@ -19,6 +19,7 @@ from companion.core.names import check_room
 from companion.evening.handouts import without_pictures
 from companion.play import catalog
 from companion.play.position import Position
+from companion.rules.version import Version, sources_of
 from companion.saves import rolls
 from companion.saves.database import Database
 from companion.saves.records import Step, Write
@@ -80,7 +81,7 @@ class Timeline:
     def __init__(self, store: Store, game: AnyGame) -> None:
         self.store, self._game = store, game
         #: Whether the game's rules may differ from step to step.
-        self.has_versions = hasattr(game, "digest")
+        self.has_versions = game.capability(Version) is not None
         self._rules: tuple[int, AnyGame, Any] | None = None
 
     @property
@@ -94,7 +95,7 @@ class Timeline:
         """The game and its tables after a step."""
         if not self._rules or self._rules[0] != step.tables:
             self._take_up(step, game_at(self.store, step) if self.has_versions else self._game)
-        elif (sources := getattr(self._rules[1], "sources", None)) and not sources.is_intact():
+        elif (sources := sources_of(self._rules[1])) and not sources.is_intact():
             # Its rules may read files that have been edited, so the kept copy takes over.
             with suppress(ChangedRules):
                 if (game := game_at(self.store, step)) is not self._rules[1]:
@@ -103,8 +104,7 @@ class Timeline:
         return self._rules[1:]
 
     def _take_up(self, step: Step, game: AnyGame) -> None:
-        load = getattr(game, "load_saved_tables", game.load_tables)
-        self._rules = step.tables, game, load(json.loads(self.store.get(step.tables)))
+        self._rules = step.tables, game, game.load_saved_tables(json.loads(self.store.get(step.tables)))
 
     def load(self, step: Step) -> Position:
         """A copy of the position after a step."""
@@ -113,18 +113,18 @@ class Timeline:
 
     def position(self, step: Step, game: AnyGame, tables: Any, state: Any) -> Position:
         """A state, with what the table holds after a step."""
-        if self.has_versions:
-            state.leave_trail(partial(self._trail, step, game))
+        if version := game.capability(Version):
+            state.leave_trail(partial(self._trail, step, version))
         tray, shelf = self.store.get(step.tray), self.store.get(step.shelf)
         evening = self.store.get(step.evening) if step.evening else "{}"
         return Position(game, tables, state, tray, shelf, evening)
 
-    def _trail(self, last: Step, game: Any, since: int) -> list[Any]:
+    def _trail(self, last: Step, version: Version, since: int) -> list[Any]:
         """What has happened in a one-file game with secrets. A position may outlive its session."""
         with suppress(SaveError):
-            return list(game.codec.read_trail(_written_trail(self.store, last, since)))
-        with closing(Database.open(self.store.database.path, check=False)) as database:
-            return list(game.codec.read_trail(_written_trail(Store(database), last, since)))
+            return version.rules.codec.read_trail(_written_trail(self.store, last, since))
+        with Database.reading(self.store.database.path) as database:
+            return version.rules.codec.read_trail(_written_trail(Store(database), last, since))
 
     def state(self, blob: int, game: AnyGame | None = None) -> Any:
         game = game or self.game
@@ -136,7 +136,7 @@ class Timeline:
     def apply(self, position: Position, command: Command, chance: SeededChance) -> list[Event]:
         """Carry out a command on a copy of a position, and let any bots at the table answer it."""
         events = position.apply(command, chance)
-        if self.has_versions and position.state.played_by:
+        if position.game.seated_bots(position.state):
             from companion.analysis.bots.seated import answer
 
             events += answer(position, command, chance, self.store.records.save.seed)
@@ -167,8 +167,7 @@ class Timeline:
         sent: bool = False,
         made: str | None = None,
     ) -> None:
-        if check := getattr(position.game, "check_saved", None):
-            check(position.state)
+        position.game.check_saved(position.state)
         store, state_json = self.store, position.state.model_dump_json()
         # A state that would not load again must never become the head of a save.
         position.game.state_type.model_validate_json(state_json)

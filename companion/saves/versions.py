@@ -6,13 +6,29 @@
 import json
 from pathlib import Path
 
-from companion.core.errors import ChangedRules
+from companion.core.errors import ChangedRules, Refusal
 from companion.core.game import AnyGame
+from companion.core.tables import TableFiles
+from companion.rules.version import Version, sources_of
 from companion.saves.store import Store
-from companion.saves.timeline import EARLIER_RULES, version_of
+from companion.saves.timeline import EARLIER_RULES, RULES_FILE, version_of
 
 #: The key in a save for the digest of a kept copy that the GM has chosen over the file as it is.
 CHOSEN_COPY = "chosen-copy"
+
+
+def noted(game: AnyGame, version: Version, files: TableFiles) -> TableFiles:
+    """A save's tables with the version that they are for, of which a copy is kept."""
+    from companion.play import game_files
+
+    if version.digest is None:
+        raise Refusal(
+            f"A save could not find {game.title} again, as it is in no file. Put it in one, in a notebook "
+            f"with %%writefile {game.name}.py, and name that."
+        )
+    if version.digest and version.sources:  # Any other is found by its name.
+        game_files.remember(version.sources)
+    return {**files, RULES_FILE: version.digest}
 
 
 class Versions:
@@ -35,11 +51,7 @@ class Versions:
 
     def unanswered_edit(self, game: AnyGame) -> ChangedRules | None:
         """The question to put, if the game's files have been edited and nobody has said which rules hold."""
-        if (
-            not (sources := getattr(game, "sources", None))
-            or not (file := self.file())
-            or sources.is_at(file)
-        ):
+        if not (sources := sources_of(game)) or not (file := self.file()) or sources.is_at(file):
             return None
         from companion.play import game_files
 
@@ -48,6 +60,10 @@ class Versions:
                 return None
         name, digest, _ = self._noted()
         return game_files.changed(self._store.database.path, name, digest or "")
+
+    def refuse_unanswered_edit(self, game: AnyGame) -> None:
+        if question := self.unanswered_edit(game):
+            raise question
 
     def earlier_digest(self) -> str | None:
         return self._noted()[2]

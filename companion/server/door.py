@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from tornado.httputil import HTTPServerRequest
 
 from companion.core.events import PUBLIC
-from companion.saves import library
+from companion.saves import admitting
 from companion.saves.links import LOOPBACK
 from companion.server.addresses import KEY_VARIABLE
 from companion.server.limits import SHARES_OF_PUBLIC_LINK, Allowance, Rate
@@ -73,7 +73,7 @@ class Door:
                 return None
             return self.visitors.setdefault(link, Visitor(link, None))
         # A save may be locked for a while, and everyone else's messages pass through this thread.
-        if not link or not (seat := await asyncio.to_thread(library.seat_of, link)):
+        if not link or not (seat := await asyncio.to_thread(admitting.seat_of, link)):
             return None
         allowance = Allowance(SHARES_OF_PUBLIC_LINK if seat == PUBLIC else 1)
         return self.visitors.setdefault(link, Visitor(link, allowance))

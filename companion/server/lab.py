@@ -10,8 +10,8 @@ from companion.core.errors import Refusal
 from companion.core.files import bundled
 from companion.core.writing import write_whole
 from companion.saves.folder import remember
-from companion.saves.library import LAB_VARIABLE
 from companion.saves.links import LOOPBACK
+from companion.saves.paths import LAB_VARIABLE
 
 
 def prepare(folder: Path) -> int:

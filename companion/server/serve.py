@@ -12,8 +12,9 @@ from pathlib import Path
 
 from companion.core.errors import CompanionError, Refusal
 from companion.core.files import bundled, data_folder
-from companion.saves import Session, library
+from companion.saves import Session
 from companion.saves.links import DEFAULT_PORT, LOOPBACK, PLAYERS_VARIABLE, announce
+from companion.saves.paths import SAVE_VARIABLE
 from companion.server import addresses
 from companion.server.addresses import EVERYWHERE
 
@@ -47,7 +48,7 @@ def serve(
     announce(port, players, save)
     shared = {name: value for name, value in os.environ.items() if name != addresses.KEY_VARIABLE} | {
         "COMPANION_HOME": str(data_folder()),
-        library.SAVE_VARIABLE: str(save.resolve()) if save else "",
+        SAVE_VARIABLE: str(save.resolve()) if save else "",
         PLAYERS_VARIABLE: players,
     }
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):

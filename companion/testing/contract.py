@@ -20,7 +20,8 @@ from companion.core.files import table_files
 from companion.core.game import Words
 from companion.core.sheets import Sheet, parse_delimited
 from companion.play import catalog
-from companion.rules.game import OneFileGame
+from companion.rules.packed_rules import PackedRules
+from companion.rules.version import Version
 from companion.saves import Session, export
 from companion.testing.evening import check_evening_secrets, shared_step
 from companion.testing.random_play import HOSTILE, random_step
@@ -46,19 +47,19 @@ class GameContract:
         A one-file game needs none written: its `Own` and `Hidden` fields and secret moves say what they are.
         """
         first, second = new(), new()
-        if not isinstance(game := first.game, OneFileGame):
+        if not (packed := first.game.capability(PackedRules)):
             raise NotImplementedError
         second.do(second.position().shared(["note", "A secret of the GM's."]))
         yield first, second, [PUBLIC, *first.position().players]
-        if game.blueprint.has_secrets:
-            yield from seeded_twins(game, new)
-            yield from redealt_twins(game, new)
+        if packed.blueprint.has_secrets:
+            yield from seeded_twins(packed, new)
+            yield from redealt_twins(packed, new)
 
     @pytest.fixture
     def new(self, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[New]:
         """Saves that are thrown away, with a data folder that is too."""
         game = catalog.game(self.game)
-        if getattr(game, "digest", None):
+        if (version := game.capability(Version)) and version.digest:
             monkeypatch.setenv("COMPANION_HOME", str(tmp_path / "home"))
         sessions: list[Session] = []
 
@@ -140,7 +141,7 @@ class GameContract:
                 session.do(at.shared(["set", item.name, str(value)]))
             except Refusal:
                 # A one-file game does not say what range a field has, so its rules may not go on from there.
-                if not isinstance(session.game, OneFileGame):
+                if not session.game.capability(PackedRules):
                     raise
                 assert snapshot(session) == before
                 continue
@@ -199,7 +200,7 @@ class GameContract:
                 shared_step(session, line, player)
             shared_step(session, "ask public 2d6")
         script = (
-            f"from companion import catalog; catalog.PACKAGES.update({catalog.PACKAGES})\n"
+            f"from companion.play import catalog; catalog.PACKAGES.update({catalog.PACKAGES})\n"
             "import sys; from companion.widgets import board; page = board(*sys.argv[1:])._page\n"
             "assert page.message is None, page.message\n"
             "heavy = {'numpy', 'scipy', 'sympy', 'networkx', 'matplotlib', 'flint', 'joblib'}\n"

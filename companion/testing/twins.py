@@ -5,25 +5,24 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations
-from typing import Any
 
-from companion.analysis.bots.beliefs import imagine
+from companion.analysis.bots.beliefs import sample_worlds
 from companion.core.errors import Refusal
 from companion.core.events import PUBLIC
-from companion.rules.game import OneFileGame
+from companion.rules.packed_rules import PackedRules, observations
 from companion.saves import Session
 from companion.testing.secrecy import New, Secret, snapshot
 
 
-def seeded_twins(game: OneFileGame, new: New) -> Iterator[Secret]:
+def seeded_twins(packed: PackedRules, new: New) -> Iterator[Secret]:
     """Games with other luck and other secret moves, for as long as some seat has seen the same in both."""
-    rules = game.blueprint.moves
+    rules = packed.blueprint.moves
 
     def seen(session: Session, seat: str) -> object:
         at = session.position()
+        machine = packed.machine(at.tables, len(at.players))
         if seat != PUBLIC:
-            return getattr(game.view(at.tables, at.state, seat), "sightings", ())
-        machine = game.machine(at.tables, len(at.players))
+            return observations(machine, at.players.index(seat), at.state.history())
         return [
             (machine.seen(position, None), None if words and rules[words[0]].secret else (words, text))
             for words, text, position in at.state.history()(0)
@@ -48,20 +47,21 @@ def seeded_twins(game: OneFileGame, new: New) -> Iterator[Secret]:
             step(session, seed, number)
 
 
-def redealt_twins(game: OneFileGame, new: New) -> Iterator[Secret]:
+def redealt_twins(packed: PackedRules, new: New) -> Iterator[Secret]:
     """With a large deck no two seeds deal a seat the same hand, so here the GM redeals all the rest."""
     first = new()
     at = first.position()
-    machine, real = game.machine(at.tables, len(at.players)), game.codec.write(at.state.position)
+    machine, real = packed.machine(at.tables, len(at.players)), packed.codec.write(at.state.position)
     for seat, player in enumerate(at.players):
-        view: Any = game.view(at.tables, at.state, player)
-        worlds = imagine(machine, seat, view.sightings, random.Random(0))
+        worlds = sample_worlds(
+            machine, seat, observations(machine, seat, at.state.history()), random.Random(0)
+        )
         if not (world := next((world for world in worlds if world != at.state.position), None)):
             continue
         second = new()
         # The rules may not go on from a deal that is half made.
         with suppress(Refusal):
-            for name, value in game.codec.write(world).items():
+            for name, value in packed.codec.write(world).items():
                 if value != real[name]:
                     second.do(
                         at.shared(["set", name, value if isinstance(value, str) else json.dumps(value)])

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from companion.core.errors import SaveError
-from companion.saves import Session, format_1, library
+from companion.saves import Session, admitting, format_1, library
 from companion.saves.database import Database
 from tests.support.cli import companion
 
@@ -59,10 +59,10 @@ def test_each_person_gets_their_own_log_and_a_link_that_nobody_else_has_held(old
 def test_only_opening_for_play_rewrites_the_file(old):
     before = old.read_bytes()
     assert library.summary(old).status == "Round 2"
-    assert library.open_seat("a guess") is None
+    assert admitting.open_seat("a guess") is None
     assert [companion(verb, old).code for verb in ("show", "export", "check")] == [0, 0, 0]
     assert old.read_bytes() == before
-    session, seat = library.open_seat(SHOWN["tokens"]["Tmp"])
+    session, seat = admitting.open_seat(SHOWN["tokens"]["Tmp"])
     with session:
         assert (seat, session._database.version) == ("Tmp", 2)
 

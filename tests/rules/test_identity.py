@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from companion import simulate, solve
-from companion.analysis.solve import book
+from companion.analysis.bots import best
 from companion.core.errors import ChangedRules, CompanionError, SaveError
 from companion.play import catalog
 from companion.rules.sources import digest_of
@@ -88,7 +88,7 @@ def keep_the_old_rules():
 @pytest.mark.parametrize("way", WAYS)
 def test_an_edit_beside_the_file_reaches_solving_but_not_a_save(way, monkeypatch):
     monkeypatch.setattr("sys.path", list(sys.path))
-    monkeypatch.setattr(book, "_WORTH_KEEPING", 0)
+    monkeypatch.setattr(best, "_WORTH_KEEPING", 0)
     file, set_prize = lay_out(way)
     with Session.create("save", file) as session:
         assert solve(file).value == [*simulate(file, "best", 1).mean] == [7]
@@ -112,12 +112,12 @@ def test_workers_get_a_games_neighbours_as_they_now_are():
 
 
 def test_nothing_is_reused_of_a_game_that_reads_outside_its_folder(monkeypatch):
-    monkeypatch.setattr(book, "_WORTH_KEEPING", 0)
+    monkeypatch.setattr(best, "_WORTH_KEEPING", 0)
     file, _ = lay_out("import")
     file.write_text(GAME.format(top="SIZE = (HERE.parent / 'far.csv').read_text()", inside="", value="SIZE"))
-    for size, best in ((7, 7), (2, 6)):
+    for size, most in ((7, 7), (2, 6)):
         Path("far.csv").write_text(str(size))
-        assert simulate(file, "best", 1).mean == (best,)
+        assert simulate(file, "best", 1).mean == (most,)
 
 
 def test_files_that_a_game_writes_or_never_names_are_no_part_of_it():
@@ -216,5 +216,5 @@ def test_a_released_save_with_secrets_goes_on_and_its_seats_recall_it_all(data_f
     with Session("save") as session:
         session.do("pull 1")
         at = session.position()
-        seen = at.game.view(at.tables, at.state, "Ilse").sightings
-    assert [str(sighting.move) for sighting in seen] == ["None", "pull 1", "pull 2", "pull 2", "pull 1"]
+        seen = at.game.view(at.tables, at.state, "Ilse").observations
+    assert [str(observation.move) for observation in seen] == ["None", "pull 1", "pull 2", "pull 2", "pull 1"]

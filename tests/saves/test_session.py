@@ -11,7 +11,7 @@ from companion.core.chance import RollNeeded
 from companion.core.commands import Command
 from companion.core.errors import Refusal, StaleRevision
 from companion.core.events import PUBLIC
-from companion.saves import Session, export, library
+from companion.saves import Session, admitting, export, library
 from companion.testing.secrecy import snapshot
 
 
@@ -115,13 +115,13 @@ def test_a_save_keeps_its_tables_until_edited_ones_are_adopted(bluff_in_catalog,
 
 
 def test_a_reissued_link_revokes_the_old_one_and_undo_does_not_bring_it_back(bluff, monkeypatch):
-    monkeypatch.setenv(library.SAVE_VARIABLE, str(bluff.path))
+    monkeypatch.setenv("COMPANION_SAVE", str(bluff.path))
     old = bluff.tokens()["Ada"]
     bluff.do("dare Ada")
     new = bluff.reissue("ada")
     bluff.undo()
-    assert library.open_seat(old) is None
-    session, seat = library.open_seat(new)
+    assert admitting.open_seat(old) is None
+    session, seat = admitting.open_seat(new)
     session.close()
     assert seat == "Ada"
 

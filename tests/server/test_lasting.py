@@ -16,6 +16,7 @@ import pytest
 from companion.core.sheets import Sheet
 from companion.saves import Session, library
 from companion.saves.error_log import LARGEST_LOG, ErrorLog
+from companion.saves.paths import SAVE_VARIABLE
 from companion.server.door import Door
 from companion.server.limits import LOADS
 from companion.server.serve import start_voila
@@ -90,7 +91,7 @@ def test_the_thousandth_page_is_like_the_first_and_nothing_has_grown(serve, data
 
 
 def test_what_a_kernel_prints_fills_no_pipe(session, tmp_path, monkeypatch):
-    monkeypatch.setenv(library.SAVE_VARIABLE, str(session.path))
+    monkeypatch.setenv(SAVE_VARIABLE, str(session.path))
     cell = """
 import sys
 from companion.widgets.entry import served_board
@@ -106,7 +107,7 @@ served_board()
 
 
 def test_a_link_is_forgotten_once_it_has_no_page_and_owes_nothing(session, monkeypatch):
-    monkeypatch.setenv(library.SAVE_VARIABLE, str(session.path))
+    monkeypatch.setenv(SAVE_VARIABLE, str(session.path))
     door = Door("player", "")
     _, playing, hasty = (asyncio.run(door.admit(link)) for link in list(session.tokens().values())[-3:])
     hasty.spend({LOADS: LOADS.most})

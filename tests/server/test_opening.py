@@ -86,10 +86,10 @@ FAILING = """
 import sys
 if "companion.server" in sys.orig_argv:
     from companion.core.errors import SaveError
-    from companion.saves import library
+    from companion.saves import admitting
     def seat_of(token):
         raise {"refused": SaveError, "bug": KeyError}[token]("/home/gm/Friday")
-    library.seat_of = seat_of
+    admitting.seat_of = seat_of
 """
 
 

@@ -1,6 +1,4 @@
-from companion.widgets.panel import SeatPanel
-
-from companion.widgets import parts
+from companion.widgets import SeatPanel, parts
 
 
 class Board(SeatPanel):

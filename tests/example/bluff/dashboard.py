@@ -1,8 +1,6 @@
 from functools import partial
 
-from companion.widgets.panel import OddsPanel
-
-from companion.widgets import charts, controls, parts
+from companion.widgets import OddsPanel, charts, controls, parts
 from tests.example.bluff.odds import dare_odds
 
 

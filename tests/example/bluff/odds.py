@@ -1,4 +1,4 @@
-from companion.analysis.enumeration import outcomes
+from companion import outcomes
 from tests.example.bluff.game import dare
 
 
