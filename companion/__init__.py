@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from companion.core.plots import chart
     from companion.core.tables import Origin, Row, read_csv, read_players, read_toml
     from companion.play import catalog
-    from companion.rules.base import Hidden, Own, Rules, move
+    from companion.rules.base import Hidden, Own, Rules
     from companion.rules.declared import DeclaredGame, Override
-    from companion.rules.declaring import PLAYERS, Named, Offer, Step
+    from companion.rules.declaring import PLAYERS, Named, Offer, Step, move
     from companion.rules.moves import Moves
     from companion.rules.parameters import Choice, OneOf, Rest, Several
     from companion.rules.seating import Seated
@@ -51,9 +51,9 @@ else:  # Out of a type checker's sight, so that it reports a name that is misspe
             "core.plots": ["chart"],
             "core.tables": ["Origin", "Row", "read_csv", "read_players", "read_toml"],
             "play": ["catalog"],
-            "rules.base": ["Hidden", "Own", "Rules", "move"],
+            "rules.base": ["Hidden", "Own", "Rules"],
             "rules.declared": ["DeclaredGame", "Override"],
-            "rules.declaring": ["PLAYERS", "Named", "Offer", "Step"],
+            "rules.declaring": ["PLAYERS", "Named", "Offer", "Step", "move"],
             "rules.moves": ["Moves"],
             "rules.parameters": ["Choice", "OneOf", "Rest", "Several"],
             "rules.seating": ["Seated"],

@@ -1,6 +1,6 @@
 """Spreading simulated games over workers so that the result does not depend on how many there are."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from companion.core.errors import Refusal
@@ -21,21 +21,27 @@ def check_count(n: int) -> None:
 
 
 def run_batches(
-    play: Callable[[int, int], T], n: int, size: int, workers: int = -1, progress: Progress | None = None
-) -> list[T]:
-    """Call `play(first, count)` on fixed slices of `n` games, and return the results in order.
+    jobs: Sequence[tuple[Callable[[int, int], T], int, int]],
+    workers: int = -1,
+    progress: Progress | None = None,
+) -> list[list[T]]:
+    """For each `(play, n, size)`, the results of `play(first, count)` on fixed slices of `n` games, in order.
 
-    `play` must take its luck from the seed and `first` alone. The work goes to joblib's active backend:
-    all cores by default, or a cluster inside `joblib.parallel_config(backend="dask")`.
+    The work goes to joblib's active backend: all cores by default, or a cluster inside
+    `joblib.parallel_config(backend="dask")`.
     """
     from joblib import Parallel, delayed
 
-    check_count(n)
-    slices = [(first, min(size, n - first)) for first in range(0, n, size)]
-    pool = Parallel(n_jobs=1 if len(slices) == 1 else workers, return_as="generator")
-    results = []
-    for result, (_, count) in zip(pool(delayed(play)(*part) for part in slices), slices, strict=True):
-        results.append(result)
+    slices = [
+        (job, first, min(size, n - first))
+        for job, (_, n, size) in enumerate(jobs)
+        for first in range(0, n, size)
+    ]
+    pool = Parallel(n_jobs=workers if len(slices) > 1 else 1, return_as="generator")
+    batches = pool(delayed(jobs[job][0])(first, count) for job, first, count in slices)
+    results: list[list[T]] = [[] for _ in jobs]
+    for batch, (job, _, count) in zip(batches, slices, strict=True):
+        results[job].append(batch)
         if progress:
             progress(count)
     return results

@@ -1,23 +1,17 @@
 """Bots playing whole games, of any game that says who is to act, with what moves, and who won."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import cycle
 from random import Random
-from typing import TypeVar
 from zlib import crc32
 
-from companion.analysis.batches import Progress, run_batches
 from companion.core.chance import SeededChance
 from companion.core.errors import Refusal
-from companion.core.events import GM
 from companion.core.game import Bot, Words
 from companion.play.match import Match
-from companion.rules.game import OneFileGame
+from companion.rules.faults import GameFileError
+from companion.rules.packed_rules import PackedRules
 
-T = TypeVar("T")
-#: Sets up game `number` of a run with a `seed`: `begin(seed, number)`.
-Begin = Callable[[int, int], Match]
 #: A game that is still going after this many moves is taken never to end.
 MAX_MOVES = 20_000
 
@@ -30,8 +24,8 @@ def chance_for(seed: int, number: int) -> SeededChance:
 def fingerprint(match: Match) -> int:
     """Tells apart games that went differently, on any machine."""
     told = (event.text for _, events in match.steps for event in events)
-    # A one-file game's position is a plain tuple, which is far quicker to write out.
-    last = repr(match.state.position) if hasattr(match.game, "machine") else match.state.model_dump_json()
+    # A packed position is a plain tuple, which is far quicker to write out.
+    last = repr(match.state.position) if match.game.capability(PackedRules) else match.state.model_dump_json()
     return crc32("\n".join([last, *told]).encode(errors="replace"))
 
 
@@ -63,7 +57,6 @@ def play_out(
     seated = dict(zip(match.seats, cycle(bots)))
     lucks: dict[str, Random] = {}
     order, seat = Random(key), ""
-    is_one_file = isinstance(match.game, OneFileGame)
     for _ in range(MAX_MOVES):
         if match.result is not None or (until and until(match)):
             return match
@@ -79,49 +72,17 @@ def play_out(
         else:
             words = ask(seated.get(seat, bots[0]), match, seat, lucks[seat])
         try:
-            # A player is not told how a rule failed, as that may hold a secret. Here nobody is a player.
-            match.do(GM if is_one_file else seat, *words)
+            match.do(seat, *words)
+        except GameFileError as error:
+            raise error.in_full from None  # A player is told less, as it may hold a secret.
         except Refusal as refusal:
             if words in match.moves(seat):
                 raise
             raise Refusal(f"The bot for {seat} chose “{' '.join(words)}”. {refusal}") from None
         if stepwise:
             match.reload()
-    if isinstance(match.game, OneFileGame):
-        raise match.game.machine(match.tables, len(match.seats)).endless(
+    if packed := match.game.capability(PackedRules):
+        raise packed.machine(match.tables, len(match.seats)).endless(
             f"it had not ended after {MAX_MOVES:,} moves"
         )
     raise Refusal(f"A game of {match.game.title} had not ended after {MAX_MOVES:,} moves, and may never end.")
-
-
-def _batch(
-    begin: Begin,
-    play: Callable[[Match, str], Match],
-    summary: Callable[[Match], T],
-    seed: int,
-    first: int,
-    count: int,
-) -> list[T]:
-    return [summary(play(begin(seed, number), f"{seed}:{number}")) for number in range(first, first + count)]
-
-
-def play_games(
-    begin: Begin,
-    bots: Sequence[Bot],
-    summary: Callable[[Match], T],
-    n: int,
-    seed: int = 0,
-    *,
-    batch: int = 200,
-    stepwise: bool = False,
-    until: Callable[[Match], object] | None = None,
-    workers: int = -1,
-    progress: Progress | None = None,
-) -> list[T]:
-    """Play `n` games through joblib, and keep a summary of each. `workers` does not change the result."""
-
-    def play(match: Match, key: str) -> Match:
-        return play_out(match, bots, key, stepwise=stepwise, until=until)
-
-    batches = run_batches(partial(_batch, begin, play, summary, seed), n, batch, workers, progress)
-    return [one for summaries in batches for one in summaries]

@@ -1,26 +1,26 @@
 """A game's measures under its tables, and how an edit to the tables moves them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from math import isfinite
+from numbers import Rational, Real
 from pathlib import Path
 from typing import Any
 
-from companion.analysis.bots.registry import SHARED, bot_makers
-from companion.analysis.estimates import Estimate, Simulation
-from companion.analysis.figures import Figure, change, figure_of, mean_of, number_text
+from companion.analysis.bots import registry
+from companion.analysis.by_seat import winners
+from companion.analysis.estimates import Estimate, Figure, change, figure_text, mean_of, number_text, value_of
 from companion.analysis.notebook import Report
-from companion.analysis.trial import DEFAULT_GAMES, Bots, Finished, Trial, winners
+from companion.analysis.simulator import Simulation
+from companion.analysis.trial import Trial
 from companion.core.dials import changed_dials, written
 from companion.core.errors import Refusal
 from companion.core.files import Folder, table_files
-from companion.core.game import Game
 from companion.core.measures import Measure, Unmeasurable
-from companion.core.names import find, fold
-from companion.core.words import counted
+from companion.core.names import find
 from companion.play import catalog
-from companion.rules.game import OneFileGame
+from companion.rules.packed_rules import PackedRules
 
 Dials = Mapping[str, object]
 
@@ -29,12 +29,12 @@ def _value(trial: Trial) -> object:
     from companion.analysis.solve.solving import solve
 
     try:
-        return solve(trial.game, trial.tables, players=len(trial.seats)).value[0]
+        return solve(trial.game, trial.tables, players=len(trial.by_seat().seats)).value[0]
     except Refusal as refusal:
         raise Unmeasurable(str(refusal)) from None
 
 
-def _first_seat_wins(trial: Trial) -> Figure:
+def _first_seat_wins(trial: Trial) -> Estimate:
     if (won := winners(trial.games())) is None:
         raise Unmeasurable("These games give a score and no winner. Ask for the measure “payoff”.")
     return mean_of([0 in seats for seats in won])
@@ -60,23 +60,26 @@ def offered(trial: Trial) -> Mapping[str, Measure]:
     if module := catalog.part(trial.game, "measures"):
         found: Mapping[str, Measure] = module.measures(trial.tables)
         return found
-    own: Mapping[str, Measure] = getattr(trial.game, "own_measures", dict)()
-    if not own and not _plays_itself(trial):
+    own = trial.game.own_measures()
+    if not own and not trial.is_playable:
         raise Refusal(f"{trial.game.title} has no measures.")
-    solved = {"value": _VALUE} if isinstance(trial.game, OneFileGame) else {}
-    return {**solved, **(_OF_ANY_GAME if _plays_itself(trial) else {}), **own}
+    solved = {"value": _VALUE} if trial.game.capability(PackedRules) else {}
+    return {**solved, **(_OF_ANY_GAME if trial.is_playable else {}), **own}
 
 
 def playable(trial: Trial) -> list[str]:
     """The bots that a game's estimates can be played by."""
-    if module := catalog.part(trial.game, "policies"):
-        return list(module.POLICIES)
-    return list(bot_makers(trial.game)) if _plays_itself(trial) else []
+    return list(registry.bot_makers(trial.game)) if trial.is_playable else []
 
 
-def _plays_itself(trial: Trial) -> bool:
-    """Whether the game's class has a `result` of its own, and not just the protocol's default."""
-    return getattr(type(trial.game), "result", Game.result) is not Game.result
+def _figure(value: object, name: str) -> Figure:
+    if isinstance(value, Estimate):
+        return replace(value, seed=None)  # Measures are written as decimals, with one note of the seed.
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, Real) and isfinite(value):
+        return float(value)
+    raise Refusal(f"The measure {name} must give a number, not {value!r:.60}.")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -88,7 +91,7 @@ class Measures(Report, Mapping[str, Fraction | float]):
     notes: tuple[str, ...]
 
     def __getitem__(self, name: str) -> Fraction | float:
-        return self.figures[name].value
+        return value_of(self.figures[name])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.figures)
@@ -96,8 +99,12 @@ class Measures(Report, Mapping[str, Fraction | float]):
     def __len__(self) -> int:
         return len(self.figures)
 
+    @property
+    def estimates(self) -> dict[str, Estimate]:
+        return {name: figure for name, figure in self.figures.items() if isinstance(figure, Estimate)}
+
     def sections(self) -> list[tuple[list[str], list[list[str]]]]:
-        rows = [[name, repr(figure), self.about[name]] for name, figure in self.figures.items()]
+        rows = [[name, figure_text(figure), self.about[name]] for name, figure in self.figures.items()]
         return [(["Measure", "Value", "Meaning"], rows)]
 
 
@@ -108,13 +115,13 @@ def measured(trial: Trial, names: Sequence[str] | None = None) -> Measures:
     listed = [name for name, item in known.items() if item.listed]
     for name in [find(name, known, "measure") for name in names] if names else listed:
         try:
-            figures[name] = figure_of(known[name].of(trial), name)
+            figures[name] = _figure(known[name].of(trial), name)
         except Unmeasurable as refusal:
             if names:
                 raise
             refused[name] = f"There is no {name} here. {refusal}"
     notes = list(refused.values())
-    if trial.played:
+    if trial.fingerprints:
         notes.append(f"The estimates use seed {trial.seed}.{_players(trial)}")
     return Measures(figures, {name: known[name].about for name in figures}, tuple(notes))
 
@@ -122,13 +129,8 @@ def measured(trial: Trial, names: Sequence[str] | None = None) -> Measures:
 def _players(trial: Trial) -> str:
     if trial.bots is None and catalog.part(trial.game, "measures"):
         return ""
-    return f" Their games are played by {_names(trial.bots)}, unless a measure names its own bots."
-
-
-def _names(bots: Bots | None) -> str:
-    if bots is None or isinstance(bots, str):
-        return bots or "random"
-    return ",".join(bot if isinstance(bot, str) else getattr(bot, "__name__", "a bot") for bot in bots)
+    bots = registry.written(trial.bots or "random")
+    return f" Their games are played by {bots}, unless a measure names its own bots."
 
 
 def measures(
@@ -171,8 +173,17 @@ class Comparison(Report):
 
     @property
     def changes(self) -> dict[str, Figure]:
-        pairs = ((name, self.after.figures.get(name)) for name in self.before)
-        return {name: change(self.before.figures[name], after) for name, after in pairs if after}
+        """How far each measure moved. If it is an estimate on either side, so is its change."""
+
+        def moved(before: Figure, after: Figure) -> Figure:
+            if isinstance(before, Estimate) and isinstance(after, Estimate):
+                return change(before, after)
+            sampled = [side.n for side in (before, after) if isinstance(side, Estimate)]
+            by = value_of(after) - value_of(before)
+            return Estimate(float(by), sampled[0]) if sampled else by
+
+        later = self.after.figures
+        return {name: moved(was, later[name]) for name, was in self.before.figures.items() if name in later}
 
     def save(self, folder: Folder) -> Path:
         """Write the second set of tables to a new folder, for `--tables`."""
@@ -182,7 +193,7 @@ class Comparison(Report):
         def cell(side: Measures, name: str) -> str:
             if name not in side:
                 return "none"
-            return f"{'about ' if side.figures[name].n else ''}{number_text(side[name])}"
+            return f"{'about ' if name in side.estimates else ''}{number_text(side[name])}"
 
         dials = [
             [key, *("none" if v is None else written(v) for v in pair)] for key, pair in self.changed.items()
@@ -193,7 +204,7 @@ class Comparison(Report):
                 name,
                 cell(self.before, name),
                 cell(self.after, name),
-                repr(changes[name]) if name in changes else "",
+                figure_text(changes[name]) if name in changes else "",
             ]
             for name in self.measures
             if name not in self.still
@@ -205,11 +216,11 @@ def compared(first: Trial, second: Trial, names: Sequence[str] | None = None) ->
     changed = changed_dials(first.files, second.files)
     before = measured(first, names)
     after = measured(second, names) if first.files != second.files else before
-    prints = second.played if first.files != second.files else first.played
-    same_games = bool(first.played) and first.played == prints
+    prints = second.fingerprints if first.files != second.files else first.fingerprints
+    same_games = bool(first.fingerprints) and first.fingerprints == prints
     equal = [name for name in before if name in after and before[name] == after[name]]
     # Estimates from different games may be equal by chance.
-    still = [name for name in equal if same_games or after is before or not before.figures[name].n]
+    still = [name for name in equal if same_games or after is before or name not in before.estimates]
     notes = []
     if not changed:
         notes.append("No dial differs between the two sets of tables.")
@@ -250,62 +261,9 @@ def compare(
     return compared(first, second, names)
 
 
-def games_due(trial: Trial) -> int:
-    return trial.n or getattr(catalog.part(trial.game, "simulate"), "DEFAULT_GAMES", DEFAULT_GAMES)
-
-
-def simulated(trial: Trial, stepwise: bool = False) -> Simulation:
-    """By the game's own simulator if it has one for this policy, and else by the shared driver."""
-    if not trial.has_functions and (module := catalog.part(trial.game, "simulate")):
-        policy = trial.policy(next(iter(module.POLICIES)))
-        shared = _plays_itself(trial) and fold(policy) in SHARED.keys() - set(module.POLICIES)
-        if not shared:
-            if trial.players:
-                raise Refusal(f"The policies of {trial.game.title} seat their own players.")
-            policy = find(policy, module.POLICIES, "policy")
-            own: Simulation = module.run(
-                trial.tables, policy, games_due(trial), trial.seed, stepwise=stepwise, progress=trial.progress
-            )
-            return own
-    if not _plays_itself(trial):
-        others = ", ".join(catalog.having("simulate"))
-        raise Refusal(f"{trial.game.name} has no “simulate”. These games have: {others}.")
-    return _summary(trial, replace(trial, n=games_due(trial)).games(stepwise=stepwise))
-
-
-def _summary(trial: Trial, games: Sequence[Finished]) -> Simulation:
-    by_seat = list(zip(*(one.payoffs for one in games), strict=True))
-    seats = trial.seats if len(trial.seats) == len(by_seat) else ["The table"]
-    means, won = [mean_of(payoffs) for payoffs in by_seat], winners(games)
-
-    def share(holds: Iterable[bool]) -> Estimate:
-        return Estimate(sum(holds), len(games), trial.seed)
-
-    summary = partial(Simulation, _names(trial.bots), mean=tuple(float(mean.value) for mean in means))
-    length = f"The mean number of moves is {mean_of([one.moves for one in games])!r}."
-    if won is None:
-        positive = share(one.payoffs[0] > 0 for one in games)
-        return summary(positive, "games with a score above 0", notes=(length,), score=repr(means[0]))
-    rows = {seat: share(at in each for each in won) for at, seat in enumerate(seats)}
-    first, is_shared = rows[seats[0]], any(len(each) > 1 for each in won)
-    rows["Nobody"] = share(not each for each in won)
-    notes = [f"The mean payoff of {seat} is {mean!r}." for seat, mean in zip(seats, means, strict=True)]
-    notes.append(length)
-    if unpaid := sum(bool(one.leaders) and not each for one, each in zip(games, won, strict=True)):
-        notes.append(
-            f"A win needs a payoff above 0, so the seat ahead in {counted(unpaid, 'game')} has none."
-        )
-    title, what = "Outright winner", "games won" if len(seats) == 1 else "games won by the first seat"
-    if is_shared and not any(one.leaders for one in games):
-        title, what = "Winners, together", "games won by the whole table"
-    elif is_shared:
-        title, what = "Winners, alone or with others", f"{what}, alone or with others"
-    return summary(first, what, {title: rows}, tuple(notes))
-
-
 def simulate(
     game: Any,
-    bots: Bots | None = None,
+    bots: registry.Bots | None = None,
     n: int | None = None,
     *,
     tables: Folder | None = None,
@@ -317,4 +275,5 @@ def simulate(
     >>> simulate("reign", "idle", n=20)
     idle: 0 of 20 reigns won, about 0% (estimate: 95% interval 0% to 16.1%, n=20, seed 0)
     """
-    return simulated(Trial.of(game, tables, dials, bots=bots, n=n, **sampling))
+    trial = Trial.of(game, tables, dials, bots=bots, n=n, **sampling)
+    return trial.simulator().simulation(trial.workers, trial.progress)

@@ -2,60 +2,28 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from companion.analysis.batches import Progress, check_count
-from companion.analysis.bots.registry import make_bots
-from companion.analysis.driver import chance_for, fingerprint, play_games
-from companion.analysis.figures import Figure, mean_of
+from companion.analysis.bots.registry import Bots, each_of
+from companion.analysis.by_seat import BySeat, Finished, Reader
+from companion.analysis.estimates import Estimate, mean_of
+from companion.analysis.simulator import Simulator
 from companion.core.defaults import without_defaults
 from companion.core.dials import with_dials
 from companion.core.errors import Refusal
 from companion.core.files import Folder, read_roster, table_files
-from companion.core.game import AnyGame, Bot
+from companion.core.game import AnyGame
 from companion.core.sheets import Sheet, parse_delimited
 from companion.core.tables import TableFiles
 from companion.core.writing import aside
 from companion.play import catalog
-from companion.play.match import Match
-from companion.rules.faults import blamed
-from companion.rules.game import OneFileGame
+from companion.rules.packed_rules import PackedRules
 
 T = TypeVar("T")
-Bots = str | Sequence[str | Bot]
-DEFAULT_GAMES = 1000
-
-
-class Finished(NamedTuple):
-    payoffs: tuple[Fraction, ...]
-    moves: int
-    fingerprint: int
-    #: What a measure read from the game's last position.
-    reading: float = 0
-
-    @property
-    def leaders(self) -> list[int]:
-        """The seats with the highest payoff, unless all have the same."""
-        least, most = min(self.payoffs), max(self.payoffs)
-        return [seat for seat, payoff in enumerate(self.payoffs) if least < payoff == most]
-
-
-def winners(games: Sequence[Finished]) -> list[list[int]] | None:
-    """The seats that won each game, or None if the games give one score for the table, and no winner.
-
-    Leaders win if their payoff is above 0. Where a payoff only says won or lost, all seats can win together.
-    """
-    is_scored = any(payoff not in (-1, 0, 1) for one in games for payoff in one.payoffs)
-    if not is_scored:
-        return [[seat for seat, payoff in enumerate(one.payoffs) if payoff == 1] for one in games]
-    # Rivals who draw every game split a payoff of 1 between them.
-    is_always_drawn = len({one.payoffs for one in games}) == 1 and sum(games[0].payoffs) == 1
-    if not any(one.leaders for one in games) and not is_always_drawn:
-        return None
-    return [one.leaders if max(one.payoffs) > 0 else [] for one in games]
+Games = TypeVar("Games")
 
 
 @dataclass(frozen=True)
@@ -73,7 +41,7 @@ class Trial:
     progress: Progress | None = None
     #: What has been worked out already, and the fingerprints of the games in each simulation.
     known: dict[Hashable, Any] = field(default_factory=dict, init=False)
-    played: dict[Hashable, Sequence[object]] = field(default_factory=dict, init=False)
+    fingerprints: dict[Hashable, Sequence[object]] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(
@@ -103,7 +71,7 @@ class Trial:
         standard = table_files(self.game)
         # Files left out go on following the standard ones, but `--tables` needs at least one.
         edited = [name for name, text in self.files.items() if text != standard.get(name)] or self.files
-        files = without_defaults(self.game, self.files) if isinstance(self.game, OneFileGame) else self.files
+        files = self.files if self.game.own_files() is None else without_defaults(self.game, self.files)
         try:
             with aside(path) as draft:
                 draft.mkdir()
@@ -122,8 +90,27 @@ class Trial:
         return self.players or parse_delimited(self.files["roster.csv"], "roster.csv")
 
     @cached_property
-    def seats(self) -> Sequence[str]:
-        return _begin(self.game, self.tables, self.roster, self.seed, 0).seats
+    def is_playable(self) -> bool:
+        """Whether bots can play the game move by move, which takes a seat that is to act."""
+        return bool(self.game.capability(PackedRules) or self.by_seat().begin(0).to_act)
+
+    def by_seat(self, bots: Bots | None = None, read: Reader | None = None, stepwise: bool = False) -> BySeat:
+        return BySeat(
+            self.game, self.roster, self.tables, bots or self.bots, self.n, self.seed, stepwise, read
+        )
+
+    def simulator(self, stepwise: bool = False) -> Simulator[Any]:
+        """The game's own, unless it has none or a function is to take a seat."""
+        module = catalog.part(self.game, "simulate")
+        if module and not any(map(callable, each_of(self.bots or ()))):
+            if self.players:
+                raise Refusal(f"The policies of {self.game.title} seat their own players.")
+            own: Simulator[Any] = module.SIMULATOR(self.tables, self.bots, self.n, self.seed, stepwise)
+            return own
+        if not self.is_playable:
+            others = ", ".join(catalog.having("simulate"))
+            raise Refusal(f"{self.game.name} has no “simulate”. These games have: {others}.")
+        return self.by_seat(stepwise=stepwise)
 
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
         """Work that several measures share."""
@@ -132,52 +119,23 @@ class Trial:
         result: T = self.known[key]
         return result
 
-    def simulated(self, key: Hashable, play: Callable[[], T], prints: Callable[[T], Sequence[object]]) -> T:
-        """A simulation that several measures share. `prints` tells its games from any that went otherwise."""
-        games = self.once(key, play)
-        if key not in self.played:
-            self.played[key] = prints(games)
+    def _played(self, key: Hashable, simulator: Simulator[Games]) -> Games:
+        games = self.once(key, lambda: simulator.play(self.workers, self.progress))
+        if key not in self.fingerprints:
+            self.fingerprints[key] = simulator.fingerprints(games)
         return games
 
-    @property
-    def has_functions(self) -> bool:
-        """Whether some of the bots are given as functions, and not by name."""
-        return not isinstance(self.bots, str) and any(map(callable, self.bots or ()))
+    def own_games(self, kind: type[Simulator[Games]], policy: Bots, usual: int) -> Games:
+        """The games of a game's own simulator: `usual` of them, unless the trial says how many."""
+        simulator = kind(self.tables, policy, self.n or usual, self.seed)
+        return self._played(simulator.policy, simulator)
 
-    def policy(self, default: str) -> str:
-        """The one name in `bots`, for a game in which a single policy plays for the whole table."""
-        if self.bots is None:
-            return default
-        names = set(map(str.strip, self.bots.split(",")) if isinstance(self.bots, str) else self.bots)
-        if len(names) != 1 or not isinstance(name := names.pop(), str):
-            raise Refusal(f"One policy plays the whole of {self.game.title}. Name one, such as {default}.")
-        return name
-
-    def games(
-        self, bots: Bots | None = None, read: Callable[[Any, Any], Any] | None = None, stepwise: bool = False
-    ) -> list[Finished]:
+    def games(self, bots: Bots | None = None, read: Reader | None = None) -> list[Finished]:
         """Whole games by these bots, or else the trial's, or else at random."""
-        named = bots or self.bots or "random"
-        key = named if isinstance(named, str) else tuple(named)
+        simulator = self.by_seat(bots, read)
+        return self._played((*each_of(simulator.bots), read), simulator)
 
-        def play() -> list[Finished]:
-            seated = self.once(
-                ("bots", key), lambda: make_bots(self.game, self.tables, len(self.seats), named)
-            )
-            return play_games(
-                partial(_begin, self.game, self.tables, self.roster),
-                seated,
-                partial(_finished, read),
-                self.n or DEFAULT_GAMES,
-                self.seed,
-                stepwise=stepwise,
-                workers=self.workers,
-                progress=self.progress,
-            )
-
-        return self.simulated((key, read), play, lambda games: [one.fingerprint for one in games])
-
-    def mean_of(self, read: Callable[[Any, Any], Any], bots: Bots | None = None) -> Figure:
+    def mean_of(self, read: Reader, bots: Bots | None = None) -> Estimate:
         """The mean of `read(state, tables)` at the end of a game."""
         return mean_of([one.reading for one in self.games(bots, read)])
 
@@ -189,24 +147,3 @@ def check_free(folder: Folder) -> Path:
             f"{path} is already there{', with files in it' if path.is_dir() else ''}. Name a new folder."
         )
     return path
-
-
-def _begin(game: AnyGame, tables: Any, roster: Sheet, seed: int, number: int) -> Match:
-    return Match.begin(game, tables, roster, chance_for(seed, number))
-
-
-def _finished(read: Callable[[Any, Any], Any] | None, match: Match) -> Finished:
-    finished = Finished(tuple((match.result or {}).values()), len(match.steps), fingerprint(match))
-    if read is None:
-        return finished
-    # A one-file game's measure is a method of its author's class.
-    game, state = match.game, match.state
-    try:
-        reading = read(
-            game.as_rules(match.tables, state) if isinstance(game, OneFileGame) else state, match.tables
-        )
-    except Exception as error:
-        raise blamed(error, read) from None
-    if not isinstance(reading, int | float | Fraction):
-        raise Refusal(f"The measure {read.__name__} must give a number, not {reading!r:.60}.")
-    return finished._replace(reading=float(reading))

@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, Self
 
-from companion.analysis.figures import Figure
+from companion.analysis.estimates import Estimate, Figure, figure_text, value_of
 from companion.analysis.measuring import Dials, Measures, measured, offered
 from companion.analysis.notebook import Report
 from companion.analysis.trial import Trial
@@ -113,11 +113,12 @@ class Target:
         return self.text in ("max", "min")
 
     def loss(self, figure: Figure) -> float:
+        value, (least, most) = value_of(figure), _interval(figure)
         if self.is_extreme:
-            return float(-figure.value if self.text == "max" else figure.value)
+            return float(-value if self.text == "max" else value)
         # An estimate is aimed well inside a range, so that fresh games will bear it out.
-        margin = min(_half_width(figure), (self.high - self.low) / 2)
-        gap = max(self.low + margin - figure.value, figure.value - self.high + margin, 0)
+        margin = min(most - least, self.high - self.low) / 2 if most < inf else 0
+        gap = max(self.low + margin - value, value - self.high + margin, 0)
         sizes = [abs(float(end)) for end in (self.low, self.high) if end not in (-inf, inf)]
         return _MISS * float(gap) / max(1, *sizes)
 
@@ -126,14 +127,14 @@ class Target:
         if self.is_extreme:
             return True
         least, most = self.low - self.tolerance, self.high + self.tolerance
-        low, high = figure.interval or ((-inf, inf) if figure.n else (figure.value, figure.value))
+        low, high = _interval(figure)
         if least <= low and high <= most:
             return True
         return False if high < least or most < low else None
 
 
-def _half_width(figure: Figure) -> float:
-    return (figure.interval[1] - figure.interval[0]) / 2 if figure.interval else 0
+def _interval(figure: Figure) -> tuple[Fraction | float, Fraction | float]:
+    return figure.interval if isinstance(figure, Estimate) else (figure, figure)
 
 
 @dataclass(frozen=True, repr=False)
@@ -158,7 +159,7 @@ class Tuned(Report):
             [
                 name,
                 self.targets[name].text,
-                repr(figure),
+                figure_text(figure),
                 _MET[self.targets[name].met_by(figure)],
             ]
             for name, figure in self.measures.figures.items()
@@ -189,7 +190,8 @@ class _Search:
         self.losses: dict[Point, float] = {}
         self.found: dict[Point, Measures] = {}
         self.refusals: list[CompanionError] = []
-        self.courses: set[int] = set()
+        #: One for each different set of simulated games.
+        self.fingerprints: set[int] = set()
 
     def setting(self, point: Point) -> dict[str, Fraction | int]:
         return {key: span.value(place) for (key, span), place in zip(self.ranges.items(), point, strict=True)}
@@ -211,11 +213,10 @@ class _Search:
         except (TableError, Unmeasurable) as refusal:
             self.refusals.append(refusal)
             return _REFUSED
-        self.found[point] = replace(
-            found, figures={name: replace(figure, samples=None) for name, figure in found.figures.items()}
-        )
-        if trial.played:
-            self.courses.add(hash(tuple(map(tuple, trial.played.values()))))
+        lighter = {name: replace(estimate, samples=None) for name, estimate in found.estimates.items()}
+        self.found[point] = replace(found, figures={**found.figures, **lighter})
+        if trial.fingerprints:
+            self.fingerprints.add(hash(tuple(map(tuple, trial.fingerprints.values()))))
         return sum(target.loss(found.figures[name]) for name, target in self.targets.items())
 
     @property
@@ -290,7 +291,7 @@ def tuned(
         raise Refusal(f"None of the {len(search.losses)} settings tried can be used. {search.refusals[0]}")
     best, found = search.setting(search.best), search.found[search.best]
     variant = trial.under(best)
-    if any(figure.n for figure in found.figures.values()):
+    if found.estimates:
         # The best of many settings was partly lucky in the search's games, so those would flatter it.
         variant = replace(variant, seed=Random(f"after {trial.seed}").randrange(10**6, 10**9))
         found = measured(variant, list(targets))
@@ -319,18 +320,18 @@ def _verdict(search: _Search, met: Mapping[str, bool | None]) -> list[str]:
             f"Not met: fresh games did not bear out the search for {', '.join(missed)}. Play more games."
         ]
     else:
-        is_certain = count == search.size and not search.courses
+        is_certain = count == search.size and not search.fingerprints
         cannot = "cannot be met in these ranges" if is_certain else "was not met"
         notes = [f"The target {cannot}: {', '.join(missed)} still misses after trying {scope}."]
         notes.append("The setting shown is the nearest found.")
     if len(search.found) > 1:
-        if len(search.courses) == 1:
+        if len(search.fingerprints) == 1:
             notes.append("These dials changed no simulated game.")
         if len({tuple(found.values()) for found in search.found.values()}) == 1:
             notes.append("No setting that was tried moved these measures at all.")
     if search.refusals:
         notes.append(f"The game refused {len(search.refusals)} of the settings. {search.refusals[0]}")
-    if search.courses:
+    if search.fingerprints:
         notes.append(
             f"The search played on seed {search.trial.seed}. The figures shown are from fresh games."
         )

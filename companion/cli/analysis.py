@@ -2,9 +2,8 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
     from companion.analysis.estimates import Estimate
-    from companion.analysis.measuring import Measures
     from companion.analysis.notebook import Report
     from companion.analysis.trial import Trial
 
@@ -111,14 +109,13 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Estimate a win rate or a score by playing many games."""
-    from companion.analysis.measuring import games_due, simulated
-
     if policy and bots:
         raise Refusal("Give --policy or --bots, not both.")
     trial = _trial(game, tables, settings, bots=policy or bots, n=n, seed=seed, players=players)
-    with _progress(f"Playing {games_due(trial):,} games", games_due(trial)) as bar:
+    simulator = trial.simulator(stepwise)
+    with _progress(f"Playing {simulator.n:,} games", simulator.n) as bar:
         began = time.perf_counter()
-        result = simulated(replace(trial, progress=partial(bar.advance, bar.task_ids[0])), stepwise)
+        result = simulator.simulation(progress=partial(bar.advance, bar.task_ids[0]))
         seconds = time.perf_counter() - began
     estimate = result.estimate
     if as_json:
@@ -172,9 +169,14 @@ def _say_report(report: "Report", saved: Path | None = None) -> None:
         say(note)
 
 
-def _estimates(found: "Measures") -> dict[str, object]:
-    figures = found.figures.items()
-    return {name: {"n": figure.n, "interval": figure.interval} for name, figure in figures if figure.n}
+def _estimates(figures: Mapping[str, object]) -> dict[str, object]:
+    from companion.analysis.estimates import UNBOUNDED, Estimate
+
+    return {
+        name: {"n": figure.n, "interval": None if figure.interval == UNBOUNDED else figure.interval}
+        for name, figure in figures.items()
+        if isinstance(figure, Estimate)
+    }
 
 
 def measures(
@@ -257,8 +259,11 @@ def compare(
     if not as_json:
         _say_report(found, saved)
         return
-    moves = {name: {"n": by.n, "interval": by.interval} for name, by in found.changes.items() if by.n}
-    said = {"estimated_changes": moves, "same_games": found.same_games, "notes": found.notes}
+    said = {
+        "estimated_changes": _estimates(found.changes),
+        "same_games": found.same_games,
+        "notes": found.notes,
+    }
     say_json({"changed": found.changed, "measures": found.measures} | said)
 
 
@@ -313,7 +318,7 @@ def tune(
         found = tuned(trial, spans, aims, tries, tolerance, tried)
     saved = found.save(output) if output else None
     if as_json:
-        said = {"estimates": _estimates(found.measures), "notes": found.notes}
+        said = {"estimates": _estimates(found.measures.figures), "notes": found.notes}
         say_json({"best": found.best, "measures": found.measures, "met": found.met} | said)
     else:
         _say_report(found, saved)

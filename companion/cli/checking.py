@@ -72,10 +72,11 @@ def _children(folder: Path) -> list[Path]:
 
 def _check_file(path: Path, vault: Vault | None = None) -> Report:
     if path.suffix.lower() == ".py":
-        from companion.analysis.checking import rehearse
+        from companion.analysis.checking import check_by_playing
         from companion.rules.loading import load_file
 
-        return f"{path} (the game {load_file(path).title})", rehearse(load_file(path))
+        game: AnyGame = load_file(path)
+        return f"{path} (the game {game.title})", check_by_playing(game)
     if path.name == mechanics.FILE:
         return f"{path} ({counted(len(mechanics.presets_in(path)), 'preset')})", []
     if is_save(path):

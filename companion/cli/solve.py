@@ -87,13 +87,14 @@ def _of_game(
     from companion.core.files import read_roster
     from companion.core.names import find
     from companion.core.tables import read_players
+    from companion.play import catalog
     from companion.rules.overriding import with_value
+    from companion.rules.packed_rules import packed_rules
 
-    rules, count = (
-        solving.one_file(game),
-        None if players is None else len(read_players(read_roster(players))),
-    )
-    if at and rules.blueprint.has_secrets:
+    found = catalog.game(game)
+    rules = packed_rules(found)
+    count = None if players is None else len(read_players(read_roster(players)))
+    if at and not rules.blueprint.is_open:
         raise Refusal(
             "With something hidden, the best move depends on all that a seat has seen. Solve a save."
         )
@@ -101,7 +102,7 @@ def _of_game(
         (find(key, rules.blueprint.fields, "field"), value)
         for key, _, value in (word.partition("=") for word in at)
     ]
-    solution = solving.solve(rules, tables, dials=dials, players=count, progress=report)
+    solution = solving.solve(found, tables, dials=dials, players=count, progress=report)
     if not isinstance(solution, solving.OpenSolution) or (solution.starts > 1 and not at):
         return solution, None
     fields = solution.machine.fields(solution.graph.positions[0])
@@ -113,19 +114,22 @@ def _of_game(
 def _of_save(save: Path, report: "Reporter") -> tuple["Solution", Here]:
     from companion.analysis.solve import solving
     from companion.analysis.solve.equilibrium import Decision
+    from companion.rules.packed_rules import packed_rules
     from companion.saves import Session
 
     with Session(save, read_only=True) as session:
-        at, rules = session.position(), solving.one_file(session.game)
-    solution = solving.solve(rules, at.tables, players=len(at.players), progress=report)
+        at = session.position()
+    solution = solving.solve_machine(packed_rules(at.game).machine(at.tables, at.players), report)
     position = at.state.position
     fields = solution.machine.view(position, position[0])
-    if not (waiting := rules.to_act(at.tables, at.state)):
+    if not (waiting := at.game.to_act(at.tables, at.state)):
         return solution, (fields, [])
     if not isinstance(solution, solving.HiddenSolution):
         return solution, (fields, solution.moves(**fields))
-    view: Any = rules.view(at.tables, at.state, waiting[0])
-    decision = Decision(view.seat, view.sightings, tuple(rules.moves(at.tables, at.state, waiting[0])))
+    view: Any = at.game.view(at.tables, at.state, waiting[0])
+    moves: Any = tuple(at.game.moves(at.tables, at.state, waiting[0]))
+    fields = solution.machine.view(position, view.seat)
+    decision = Decision(view.seat, view.observations, moves)
     if decision not in solution.found.plays:
         raise Refusal(
             "An override or an edit has taken this game where play never leads, so no move is best."

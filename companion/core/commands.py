@@ -76,7 +76,7 @@ class Field:
             return find(text, self.choices, self.label.lower())
         if self.kind == "text":
             if len(text) > (self.high or MAX_TEXT):
-                raise Refusal(f"{self.label} has at most {self.high or MAX_TEXT} characters.")
+                raise Refusal(f"{self.label} has at most {self.high or MAX_TEXT:,} characters.")
             return text
         try:
             return flag(text) if self.kind == "flag" else self._within(whole(text), "must be")

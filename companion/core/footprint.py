@@ -32,15 +32,16 @@ class Footprint:
         #: False if it reaches a library's object that could change unseen, such as an array.
         self.is_whole = True
         self._home = str(getattr(root, "__module__", "")).partition(".")[0]
-        self._names: set[str] = set()
-        self._namespaces: list[Any] = []
+        #: Every name that its code mentions.
+        self.names: set[str] = set()
+        self.namespaces: list[Any] = []
         met, waiting = set(avoid), [root, *others]
         while waiting:
             if type(item := waiting.pop()) not in _ATOMS and id(item) not in met:
                 met.add(id(item))
                 waiting += self._look_into(item)
             if not waiting:  # Of a module or a class, only the names that some code mentions matter.
-                found = [(space, self._names & vars(space).keys()) for space in self._namespaces]
+                found = [(space, self.names & vars(space).keys()) for space in self.namespaces]
                 waiting = [
                     held for space, names in found for name in names for held in self._note(space, name)
                 ]
@@ -70,13 +71,13 @@ class Footprint:
             yield from (item.__defaults__, item.__kwdefaults__, *(item.__closure__ or ()))
             if self._is_own(item.__globals__.get("__name__")):
                 yield vars(item)
-                self._names |= (names := _names_in(item.__code__))
+                self.names |= (names := _names_in(item.__code__))
                 for name in names:
                     yield from self._note(item.__globals__, name)
         elif isinstance(item, ModuleType | type):
             yield from item.__bases__ if isinstance(item, type) else ()
             if self._is_own(item.__module__ if isinstance(item, type) else item.__name__):
-                self._namespaces.append(item)
+                self.namespaces.append(item)
         elif isinstance(item, staticmethod | classmethod | property):
             yield item.fget if isinstance(item, property) else item.__func__
         elif isinstance(item, (*_CONTAINERS, dict, SimpleNamespace)) or any(

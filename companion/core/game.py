@@ -54,11 +54,10 @@ class Game(Protocol[Tables, State]):
     roster_columns: Sequence[Field]
     #: Whether a roster's other columns are trackers and saved rolls, and `join NAME` seats a newcomer.
     takes_party: bool = False
-    #: Which of `join NAME`, `rename OLD NEW` and `remove NAME` it answers to, for the Players dialog.
-    seating_verbs: Sequence[str] = ()
     #: Whether `status` names a round, so that a deadline is over when it changes.
     plays_in_rounds: bool = True
-    #: Its own verbs that come before the shared ones of the same name, as `roll` does in Pig.
+    #: Its own verbs. They come before the shared ones, as `roll` does in Pig. With `join NAME`,
+    #: `rename OLD NEW` and `remove NAME` among them, the Players dialog offers those.
     verbs: Collection[str] = ()
     #: What only some games can do, each as an object: `PackedRules` for solvers, `Version` for saves.
     capabilities: Collection[object] = ()
@@ -180,7 +179,7 @@ class Game(Protocol[Tables, State]):
         return None
 
     def own_bots(self) -> Mapping[str, Bot]:
-        """Bots by name, of a game that keeps no `policies` module."""
+        """Bots by name, of a game that keeps no `simulate` module."""
         return {}
 
     def own_measures(self) -> Mapping[str, Measure]:

@@ -10,3 +10,9 @@ def counted(count: int, noun: str, none: str = "0") -> str:
 def listed(items: Iterable[str], nothing: str = "nobody") -> str:
     *most, last = list(items) or [nothing]
     return f"{', '.join(most)} and {last}" if most else last
+
+
+def spoken(name: str) -> str:
+    """A name from the code as a label: `end_round` as “End round”."""
+    text = name.replace("_", " ").strip()
+    return text[:1].upper() + text[1:]

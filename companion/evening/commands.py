@@ -1,51 +1,33 @@
-"""Sends each of the evening's commands to its rule."""
+"""The evening's commands. To their rules the evening is the state, and the players stand for the tables."""
 
 import re
 from collections.abc import Sequence
 
-from companion.core.commands import Command, flag
+from companion.core.commands import Field, flag
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Event, public
-from companion.core.names import find, fold
+from companion.core.game import Words
+from companion.core.names import fold
 from companion.core.numbers import whole
 from companion.core.words import listed
 from companion.evening import handouts, rolls, trackers, turns
-from companion.evening.model import Evening, named
+from companion.evening.model import ANYONE, Evening, named
+from companion.rules.declaring import Offer, move
+from companion.rules.moves import Moves
+from companion.rules.parameters import Rest
 
-#: Those that a player may use too.
-_FOR_ALL = ("track", "keep", "turn")
 SESSION = "session"
-_TURN_ACTIONS = ("add", "roll", "next", "hide", "show", "remove", "clear")
 _NUMBER = re.compile(r"[-+−]?\d{1,9}")
 
 
-def check(command: Command) -> None:
-    if command.seat != GM and command.verb not in _FOR_ALL:
-        raise Refusal(f"Only the GM can use “{command.verb}”.")
-
-
-def apply(evening: Evening, command: Command, players: Sequence[str], throw: rolls.Throw) -> list[Event]:
-    match command.verb:
-        case "roll":
-            return _roll(evening, command, players, throw)
-        case "tell":
-            return handouts.tell(command.args, players)
-        case "track":
-            return trackers.track(evening, command, players)
-        case "keep":
-            return rolls.keep(evening, command, players)
-        case "ask":
-            return rolls.ask(evening, command.args, players)
-        case "turn":
-            return _turn(evening, command, players, throw)
-    return _end_session(evening, command.args)
-
-
-def _roll(evening: Evening, command: Command, players: Sequence[str], throw: rolls.Throw) -> list[Event]:
-    events, request = rolls.roll(evening, command, players, throw)
+@move(ANYONE, words=Rest())
+def roll(
+    evening: Evening, players: Sequence[str], seat: str, throw: rolls.Throw, words: Words
+) -> list[Event]:
+    events, request = rolls.roll(evening, seat, words, players, throw)
     if request and request.order:
-        hidden = PUBLIC not in events[0].audience or _is_hidden(evening, command.seat)
-        events += turns.enter(evening.order, command.seat, _score(events), players, hidden=hidden)
+        hidden = PUBLIC not in events[0].audience or _is_hidden(evening, seat)
+        events += turns.enter(evening.order, seat, _score(events), players, hidden=hidden)
     return events
 
 
@@ -61,30 +43,19 @@ def _score(events: Sequence[Event]) -> int:
     return data["total"]
 
 
-def _turn(evening: Evening, command: Command, players: Sequence[str], throw: rolls.Throw) -> list[Event]:
-    if not command.args:
-        raise Refusal(f"The turn order takes: {', '.join(_TURN_ACTIONS)}.")
-    action, words = find(command.args[0], _TURN_ACTIONS, "action on the turn order"), command.args[1:]
-    if command.seat != GM and (action != "add" or [fold(word) for word in words[:1]] != [fold(command.seat)]):
+@move(Offer(verbs=["turn roll"]), dice=Rest())
+def roll_order(evening: Evening, players: Sequence[str], throw: rolls.Throw, dice: Words) -> list[Event]:
+    if not players or not "".join(dice).strip():
+        raise Refusal("To roll the turn order, there must be players, and dice for them to roll.")
+    return [event for name in players for event in add(evening, players, GM, throw, (name, *dice))]
+
+
+@move(Offer(to=ANYONE.to, verbs=["turn add"]), words=Rest())
+def add(evening: Evening, players: Sequence[str], seat: str, throw: rolls.Throw, words: Words) -> list[Event]:
+    if seat != GM and [fold(word) for word in words[:1]] != [fold(seat)]:
         raise Refusal("A player can only add themselves to the turn order.")
-    if action == "add":
-        return _add(evening, command.seat, words, players, throw)
-    if action == "roll":
-        if not players or not "".join(words).strip():
-            raise Refusal("To roll the turn order, there must be players, and dice for them to roll.")
-        return [event for name in players for event in _add(evening, GM, [name, *words], players, throw)]
-    if action == "next":
-        return [turns.advance(evening.order)]
-    if action == "clear":
-        return turns.clear(evening.order)
-    return turns.edit(evening.order, action, " ".join(words), players)
-
-
-def _add(
-    evening: Evening, seat: str, words: Sequence[str], players: Sequence[str], throw: rolls.Throw
-) -> list[Event]:
     switches = [word[7:] for word in words[1:] if fold(word).startswith("hidden=")]
-    words = [*words[:1], *(word for word in words[1:] if not fold(word).startswith("hidden="))]
+    words = (*words[:1], *(word for word in words[1:] if not fold(word).startswith("hidden=")))
     if len(words) < 2 or not words[1].strip():
         raise Refusal("An entry in the turn order needs a name, then a score or dice.")
     if switches and seat != GM:
@@ -110,11 +81,9 @@ def _add(
     return [*events, *turns.enter(evening.order, name, _score(events), players, hidden=hidden)]
 
 
-def _end_session(evening: Evening, words: Sequence[str]) -> list[Event]:
-    if not words or fold(words[0]) != "end":
-        raise Refusal("A session is ended with: session end [TITLE].")
-    title = " ".join(words[1:]).strip()
-    evening.sessions.append(title and named(title, "a session"))
+@move(Offer(verbs=["session end"]), title=Field("title", "Title", optional=True))
+def end_session(evening: Evening, players: Sequence[str], title: str | None) -> list[Event]:
+    evening.sessions.append(named(title, "a session") if title else "")
     evening.requests = []
     heading = session_heading(evening.sessions, len(evening.sessions))
     return [public(f"{heading} is over.", SESSION, number=len(evening.sessions))]
@@ -123,3 +92,6 @@ def _end_session(evening: Evening, words: Sequence[str]) -> list[Event]:
 def session_heading(titles: Sequence[str], number: int) -> str:
     title = titles[number - 1] if number <= len(titles) else ""
     return f"Session {number} ({title})" if title else f"Session {number}"
+
+
+DECLARED = Moves(roll, handouts, trackers, rolls, add, roll_order, turns, end_session, to=GM)

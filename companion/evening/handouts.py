@@ -14,7 +14,9 @@ from companion.core.errors import Refusal
 from companion.core.events import PUBLIC, Event
 from companion.core.sheets import MAX_FILE_BYTES
 from companion.evening.metadata import stripped
-from companion.evening.model import seats_named
+from companion.evening.model import Evening, seats_named
+from companion.rules.declaring import move
+from companion.rules.parameters import Rest
 
 HANDOUT = "handout"
 MAX_PIXELS = 25_000_000
@@ -37,7 +39,8 @@ def without_pictures(words: Sequence[str]) -> list[str]:
     return ["picture=…" if word.startswith(_PICTURE) else word for word in words]
 
 
-def tell(words: Sequence[str], players: Sequence[str]) -> list[Event]:
+@move(words=Rest())
+def tell(evening: Evening, players: Sequence[str], words: Sequence[str]) -> list[Event]:
     seats, rest = seats_named(words, players)
     pictures = [word for word in rest if word.startswith(_PICTURE)]
     text = " ".join(word for word in rest if not word.startswith(_PICTURE)).strip()

@@ -9,6 +9,7 @@ from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Event
 from companion.core.game import Record
 from companion.core.names import clean_name, find, fold
+from companion.rules.declaring import Offer
 
 OWN_DICE = "(own dice)"
 Look = Literal["number", "bar", "clock"]
@@ -119,6 +120,10 @@ class Evening(Record):
                 while fold(entrant.name) in taken:
                     entrant.name += "′"
         self.order.entrants = [entrant for entrant in self.order.entrants if entrant.name]
+
+
+#: For a command that the GM and the players alike may use.
+ANYONE = Offer(to=lambda evening, seat: True)
 
 
 def named(text: str, what: str) -> str:

@@ -17,6 +17,7 @@ from companion.dice.audiences import audience_of, manner_of, read_settings, subj
 from companion.dice.notation.grammar import parameters, tidied
 from companion.evening import trackers
 from companion.evening.model import (
+    ANYONE,
     OWN_DICE,
     AskedRoll,
     Evening,
@@ -26,6 +27,8 @@ from companion.evening.model import (
     seats_named,
     told_to,
 )
+from companion.rules.declaring import Offer, move
+from companion.rules.parameters import Rest
 
 if TYPE_CHECKING:
     from companion.dice.mechanics import Preset
@@ -87,17 +90,18 @@ def put(evening: Evening, roll: SavedRoll) -> None:
         evening.rolls.append(roll)
 
 
-def keep(evening: Evening, command: Command, players: Sequence[str]) -> list[Event]:
-    seat, who = command.seat, "The GM" if command.seat == GM else command.seat
-    if len(command.args) < 2:
+@move(ANYONE, words=Rest())
+def keep(evening: Evening, players: Sequence[str], seat: str, words: Sequence[str]) -> list[Event]:
+    who = "The GM" if seat == GM else seat
+    if len(words) < 2:
         raise Refusal("A roll is saved with: keep NAME DICE.")
-    if fold(command.args[-1]) == "remove=yes":
+    if fold(words[-1]) == "remove=yes":
         own = {roll.name: roll for roll in evening.rolls if roll.owner == seat}
-        old = own[find(" ".join(command.args[:-1]), own, "saved roll")]
+        old = own[find(" ".join(words[:-1]), own, "saved roll")]
         evening.rolls.remove(old)
         return [told_to(seat, f"{who} no longer keeps {old.name}.", "keep")]
-    expression, words = subject_and_settings(command.args[1:])
-    roll = new_roll(named(command.args[0], "a saved roll"), seat, expression, words)
+    name, (expression, words) = words[0], subject_and_settings(words[1:])
+    roll = new_roll(named(name, "a saved roll"), seat, expression, words)
     words = _without_sources(evening, roll, words)
     given, roll.values = read_settings(words, [_TO, _DIALECT], expression, roll.dialect)
     roll.to = given["to"] and audience_of(given["to"], seat, players)
@@ -161,13 +165,17 @@ def _is_unknown_name(evening: Evening, roll: SavedRoll) -> bool:
     return not roll.name and roll.parameters == [roll.expression] and not values_of(evening, roll)
 
 
-def ask(evening: Evening, words: Sequence[str], players: Sequence[str]) -> list[Event]:
-    if [fold(word) for word in words] == ["clear"]:
-        if not evening.requests:
-            raise Refusal("No roll has been asked for.")
-        waiting = [request.roll.owner for request in evening.requests if request.answer is None]
-        evening.requests = []
-        return [private(waiting, "The GM is no longer waiting for a roll.", "ask")]
+@move(Offer(verbs=["ask clear"]))
+def clear_requests(evening: Evening, players: Sequence[str]) -> list[Event]:
+    if not evening.requests:
+        raise Refusal("No roll has been asked for.")
+    waiting = [request.roll.owner for request in evening.requests if request.answer is None]
+    evening.requests = []
+    return [private(waiting, "The GM is no longer waiting for a roll.", "ask")]
+
+
+@move(words=Rest())
+def ask(evening: Evening, players: Sequence[str], words: Sequence[str]) -> list[Event]:
     seats, words = seats_named(words, players)
     asked = players if PUBLIC in seats else seats
     if not asked or not words:
@@ -194,11 +202,11 @@ def ask(evening: Evening, words: Sequence[str], players: Sequence[str]) -> list[
 
 
 def roll(
-    evening: Evening, command: Command, players: Sequence[str], throw: Throw
+    evening: Evening, seat: str, words: Sequence[str], players: Sequence[str], throw: Throw
 ) -> tuple[list[Event], AskedRoll | None]:
     """Roll dice or a saved roll. Also gives the request that this has answered, if any."""
-    subject, words = subject_and_settings(command.args)
-    wanted, request = meant(evening, command.seat, subject, words), request_of(evening, command.seat)
+    subject, words = subject_and_settings(words)
+    wanted, request = meant(evening, seat, subject, words), request_of(evening, seat)
     given = _given(words)
     if request and request.answer is None and _answers(request, wanted, given.get("for", "")):
         # The tray and a saved roll's button answer too, and neither may publish what one side keeps secret.
@@ -207,7 +215,7 @@ def roll(
         wanted = request.roll
     else:
         request = None
-    own = [each.name for each in evening.rolls if each.owner == command.seat]
+    own = [each.name for each in evening.rolls if each.owner == seat]
     if own and _is_unknown_name(evening, wanted) and fold(subject) not in given:
         find(subject, own, "saved roll")  # Refuses, and names the nearest.
     events = thrown(evening, wanted, words, players, throw)
@@ -258,7 +266,7 @@ def thrown(
     working = event.text.removeprefix(f"{heading}: ")
     whole = private(
         {seat} - {GM},
-        f"{who}’s dice, of which others saw the result alone: {working}",
+        f"{who}’s roll in full (the others see only the total): {working}",
         "roll",
         **data,
         total_shown=working,

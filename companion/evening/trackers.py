@@ -12,27 +12,21 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from companion.core.commands import Command, Field, keywords
+from companion.core.commands import Field
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Event
+from companion.core.game import Words
 from companion.core.names import MAX_NAME, find, fold
 from companion.dice.limits import MAX_NUMBER
-from companion.evening.model import Evening, Tracker, named, told_to
+from companion.evening.model import ANYONE, Evening, Tracker, named, told_to
+from companion.rules.declaring import Named, move
+from companion.rules.parameters import OneOf, Rest
 
 #: For each owner.
 MAX_TRACKERS = 60
 MAX_SEGMENTS = 24
 LOOKS = {"number": "Number", "bar": "Bar", "clock": "Clock"}
 _VALUE = Field("value", "The value", "number", low=-MAX_NUMBER, high=MAX_NUMBER)
-_FIELDS = (
-    Field("by", "The change", "number", optional=True, low=-MAX_NUMBER, high=MAX_NUMBER),
-    Field("of", "The most", "number", optional=True, low=0, high=MAX_NUMBER),
-    Field("to", "Whose it is", optional=True, high=MAX_NAME),
-    Field("from", "Whose it was", optional=True, high=MAX_NAME),
-    Field("as", "Look", "choice", LOOKS, optional=True),
-    Field("name", "The new name", optional=True, high=MAX_NAME),
-    Field("remove", "Remove", "flag"),
-)
 _USAGE = "A tracker is made with: track NAME VALUE, and changed with: track NAME by=-3."
 
 
@@ -76,14 +70,23 @@ def kept(evening: Evening, owner: str, name: str) -> Tracker | None:
     return next((each for each in evening.trackers if (_keeper(each.owner), key(each.name)) == wanted), None)
 
 
-def track(evening: Evening, command: Command, players: Sequence[str]) -> list[Event]:
-    words, seat = command.args, command.seat
-    end = next((at for at, word in enumerate(words) if at and "=" in word), len(words))
-    subject, settings = words[:end], words[end:]
-    given = keywords(settings, _FIELDS, "setting")
-    to, origin = (
-        given[word] and find(given[word], [GM, PUBLIC, *players], "seat") for word in ("to", "from")
-    )
+def _owners(evening: Evening, players: Sequence[str]) -> OneOf:
+    return OneOf([None, GM, PUBLIC, *players], "seat")
+
+
+@move(
+    ANYONE,
+    subject=Rest(),
+    by=Named(Field("by", "The change", "number", optional=True, low=-MAX_NUMBER, high=MAX_NUMBER)),
+    of=Named(Field("of", "The most", "number", optional=True, low=0, high=MAX_NUMBER)),
+    to=Named(_owners),
+    from_=Named(_owners),
+    as_=Named(Field("as", "Look", "choice", LOOKS, optional=True)),
+    name=Named(Field("name", "The new name", optional=True, high=MAX_NAME)),
+    remove=Named(Field("remove", "Remove", "flag")),
+)
+def track(evening: Evening, players: Sequence[str], seat: str, subject: Words, **given: Any) -> list[Event]:
+    to, origin = given["to"], given["from_"]
     if seat != GM and {to, origin} - {None, seat}:
         raise Refusal("A player keeps only their own trackers.")
     name, value = _name_and_value(subject, given)
@@ -147,7 +150,7 @@ def _change(tracker: Tracker, value: int | None, given: Mapping[str, Any]) -> st
         if not (given["of"] and tracker.most):
             tracker.look = "bar" if given["of"] else "number"
         tracker.most = given["of"] or None
-    tracker.look = given["as"] or tracker.look
+    tracker.look = given["as_"] or tracker.look
     if value is not None:
         tracker.value = value
         return ""

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Event, public, secret
-from companion.core.names import find, fold
-from companion.evening.model import Entrant, Order, named, told_to
+from companion.core.names import fold
+from companion.evening.model import Entrant, Evening, Order, named, told_to
+from companion.rules.declaring import Offer, move
+from companion.rules.parameters import Choice, OneOf
 
 #: Of the GM's own entries. Every player has room besides.
 MAX_ENTRANTS = 100
@@ -64,24 +66,41 @@ def _leave(order: Order, entrant: Entrant) -> Event:
     return _told(entrant, f"{entrant.name} leaves the turn order.")
 
 
-def edit(order: Order, action: str, name: str, players: Sequence[str]) -> list[Event]:
-    """`remove`, `hide` or `show`. To the players, the last two are just someone leaving or coming."""
-    entrants = {each.name: each for each in order.entrants}
-    entrant = entrants[find(name, entrants, "entry in the turn order")]
-    if action == "remove":
-        return [_leave(order, entrant)]
-    if entrant.hidden == (action == "hide"):
-        raise Refusal(f"{entrant.name} is {'hidden' if entrant.hidden else 'in sight'} already.")
+def _entrants(evening: Evening, players: Sequence[str]) -> OneOf:
+    return OneOf((Choice(each, (each.name,)) for each in evening.order.entrants), "entry in the turn order")
+
+
+@move(Offer(verbs=["turn remove"]), entrant=_entrants)
+def remove(evening: Evening, players: Sequence[str], entrant: Entrant) -> list[Event]:
+    return [_leave(evening.order, entrant)]
+
+
+@move(Offer(verbs=["turn hide"]), entrant=_entrants)
+def hide(evening: Evening, players: Sequence[str], entrant: Entrant) -> list[Event]:
+    return _enter_again(evening.order, entrant, players, hidden=True)
+
+
+@move(Offer(verbs=["turn show"]), entrant=_entrants)
+def show(evening: Evening, players: Sequence[str], entrant: Entrant) -> list[Event]:
+    return _enter_again(evening.order, entrant, players, hidden=False)
+
+
+def _enter_again(order: Order, entrant: Entrant, players: Sequence[str], *, hidden: bool) -> list[Event]:
+    """To the players, hiding and showing are just someone leaving or coming."""
+    if entrant.hidden == hidden:
+        raise Refusal(f"{entrant.name} is {'hidden' if hidden else 'in sight'} already.")
     had_turn = any(turn.current and turn.name == entrant.name for turn in known(order, GM))
-    events = enter(order, entrant.name, entrant.score, players, hidden=action == "hide")
-    if had_turn and action == "hide":
+    events = enter(order, entrant.name, entrant.score, players, hidden=hidden)
+    if had_turn and hidden:
         order.aside.append(order.serials)
     elif had_turn:
         events.append(_give_turn(order, order.entrants[-1]))
     return events
 
 
-def advance(order: Order) -> Event:
+@move(Offer(verbs=["turn next"]))
+def advance(evening: Evening, players: Sequence[str]) -> list[Event]:
+    order = evening.order
     if not order.entrants:
         raise Refusal("Nobody is in the turn order yet.")
     onward = sorted(order.entrants, key=lambda each: (bool(order.at and each.place <= order.at), each.place))
@@ -90,9 +109,9 @@ def advance(order: Order) -> Event:
         order.aside = []
     entrant = (waiting or onward)[0]
     if not entrant.hidden:
-        return _give_turn(order, entrant)
+        return [_give_turn(order, entrant)]
     order.aside.append(entrant.serial)
-    return _told(entrant, f"It is the turn of {entrant.name}, unseen.")
+    return [_told(entrant, f"It is the turn of {entrant.name}, unseen.")]
 
 
 def _give_turn(order: Order, entrant: Entrant) -> Event:
@@ -102,7 +121,9 @@ def _give_turn(order: Order, entrant: Entrant) -> Event:
     return public(f"Round {order.round}: it is the turn of {entrant.name}.", "turn")
 
 
-def clear(order: Order) -> list[Event]:
+@move(Offer(verbs=["turn clear"]))
+def clear(evening: Evening, players: Sequence[str]) -> list[Event]:
+    order = evening.order
     if not order.entrants and not order.round:
         raise Refusal("The turn order is empty already.")
     text = "The turn order is cleared."

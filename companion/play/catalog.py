@@ -10,7 +10,7 @@ A game is a package with these modules. Each is imported only when it is needed.
 | `screens.dashboard` | `Dashboard` | optional: odds with sliders |
 | `example` | `create(path)` | optional: a game in progress, for **Try the example** |
 | `claims` | `claims(tables)` | optional: the rule text's numbers, checked |
-| `simulate` | `POLICIES`, `run(tables, policy, n, seed, *, stepwise, progress)` | optional |
+| `simulate` | `BOTS`, `SIMULATOR` | optional: bots by name, and a `companion.analysis.simulator.Simulator` |
 | `measures` | `measures(tables)` | optional: figures by name, for comparing and tuning |
 
 A small game may do without the `screens` folder, and keep those three beside `game`.

@@ -15,7 +15,6 @@ from companion.core.names import find, fold
 from companion.core.sheets import Sheet
 from companion.evening import commands, party
 from companion.evening.model import Evening
-from companion.play.verbs import answers_to
 
 if TYPE_CHECKING:
     from companion.dice.tray import Tray
@@ -76,9 +75,7 @@ class Position:
 
     def _is_own(self, command: Command) -> bool:
         """A game may list verbs that come before the shared ones, as Pig does `roll`."""
-        if command.verb in EVENING_VERBS and not hasattr(self.game, "own_verbs"):
-            return answers_to(self.game, self.tables, self.state, command)
-        return command.verb in getattr(self.game, "own_verbs", ())
+        return command.verb in self.game.verbs
 
     def shared(self, words: Sequence[str], seat: str = GM) -> list[str]:
         """The words of a shared command, in a form that no move of the game can take for its own."""
@@ -104,11 +101,11 @@ class Position:
             self.game.check(self.tables, self.state, command)
             return
         command = self._unprefixed(command)
-        if command.verb in ("set", "note"):
+        if command.verb in ("set", "note", "party"):
             if command.seat != GM:
                 raise Refusal(f"Only the GM can use “{command.verb}”.")
         elif command.verb in EVENING_VERBS:
-            commands.check(command)
+            commands.DECLARED.meant(None, command)
         elif command.verb not in TRAY_VERBS:
             self.game.check(self.tables, self.state, command)
 
@@ -125,7 +122,8 @@ class Position:
             return self.seat_party(party.sheet_in(command.args), chance)
         if command.verb in ("roll", *EVENING_VERBS):
             evening = self.evening()
-            events = commands.apply(evening, command, self.players, partial(self._throw, chance))
+            rule = commands.DECLARED.bind(evening, self.players, command)
+            events: list[Event] = rule(throw=partial(self._throw, chance))
             self.keep_evening(evening)
             return events
         if command.verb in TRAY_VERBS:

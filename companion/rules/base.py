@@ -1,8 +1,7 @@
 """What the author of a one-file game writes with."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeAlias, TypeVar, overload
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self, TypeAlias, TypeVar
 
 from pydantic import ConfigDict
 
@@ -11,8 +10,9 @@ from companion.core.names import MAX_PLAYERS
 from companion.core.tables import Row
 
 T = TypeVar("T")
-F = TypeVar("F", bound=Callable[..., Any])
 OWN, HIDDEN = "own", "hidden"
+#: Not `None`, which a rule may pass by mistake, and which must not give a secret to the whole table.
+_EVERYONE: Any = object()
 
 #: A list by seat, of which each seat sees its own entry: `cards: Own[list[int]]`.
 Own: TypeAlias = Annotated[T, OWN]
@@ -20,42 +20,32 @@ Own: TypeAlias = Annotated[T, OWN]
 Hidden: TypeAlias = Annotated[T, HIDDEN]
 
 
-@dataclass(frozen=True)
-class MoveRule:
-    function: Callable[..., object]
-    when: Callable[[Any, Any], object] | None
-    choices: Callable[[Any, Any], Iterable[Any]] | None
-    secret: bool
+class Seat(int):
+    """A seat's number from 0, which is written as its player's name."""
 
-    @property
-    def help(self) -> str:
-        return " ".join((self.function.__doc__ or "").split())
+    name: str
+
+    def __new__(cls, number: int, name: str) -> Self:
+        self = super().__new__(cls, number)
+        self.name = name
+        return self
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return int(self), self.name
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __format__(self, spec: str) -> str:
+        return format(int(self) if spec.endswith("d") else self.name, spec)
 
 
-@overload
-def move(function: F, /) -> F: ...
-@overload
-def move(
-    *,
-    when: Callable[[Any, Any], object] | None = None,
-    choices: Callable[[Any, Any], Iterable[Any]] | None = None,
-    secret: bool = False,
-) -> Callable[[F], F]: ...
-def move(function: Any = None, /, *, when: Any = None, choices: Any = None, secret: bool = False) -> Any:
-    """Make a method a move: open `when` that holds, once for each of its `choices`, and perhaps `secret`.
+class Told(NamedTuple):
+    """One call of `tell`."""
 
-    >>> class Nim(Rules, players=2):
-    ...     heap: int = 7
-    ...     @move(choices=lambda self, tables: range(1, min(self.heap, 3) + 1))
-    ...     def take(self, tables, chance, count):
-    ...         self.heap, self.turn = self.heap - count, 1 - self.turn
-    """
-
-    def mark(method: Any) -> Any:
-        method.move_rule = MoveRule(method, when, choices, secret)
-        return method
-
-    return mark if function is None else mark(function)
+    text: str
+    #: `None` for everyone.
+    seats: tuple[int, ...] | None
 
 
 class _NoStrays(type):
@@ -69,6 +59,7 @@ class _NoStrays(type):
 class Rules(metaclass=_NoStrays):
     """A game. Its annotated fields are the state, its `@move` methods the moves, and `result` ends it.
 
+    >>> from companion import move
     >>> class Toss(Rules, players=1):
     ...     face: int = 0
     ...     @move
@@ -96,6 +87,8 @@ class Rules(metaclass=_NoStrays):
         players: int
         #: The seat to move, from 0.
         turn: int
+        _seats: tuple[Seat, ...]
+        _told: list[Told]
 
     def __init_subclass__(cls, players: int | Iterable[int] | None = None) -> None:
         if players is not None:
@@ -103,6 +96,29 @@ class Rules(metaclass=_NoStrays):
             if not counts or not all(isinstance(n, int) and 1 <= n <= MAX_PLAYERS for n in counts):
                 raise ValueError(f"players is a number from 1 to {MAX_PLAYERS}, or a range of them")
             cls.player_counts = counts
+
+    @property
+    def seats(self) -> list[Seat]:
+        """Each is its number from 0, and is written as its player's name.
+
+        >>> def setup(self, tables, chance):
+        ...     self.hands = [[] for seat in self.seats]
+        """
+        return list(self._seats)
+
+    def tell(self, text: object, to: int | Iterable[int] = _EVERYONE) -> None:
+        """Say something to everyone, or `to` one seat or several, even from a secret move.
+
+        >>> def peek(self, tables, chance, rival):
+        ...     self.tell(f"{rival} holds {self.cards[rival]}", to=self.turn)
+        """
+        if to is _EVERYONE:
+            self._told.append(Told(str(text), None))
+            return
+        seats = list(to) if isinstance(to, Iterable) and not isinstance(to, str) else [to]
+        if not all(isinstance(seat, int) and 0 <= seat < self.players for seat in seats):
+            raise ValueError(f"to= takes a seat from 0 to {self.players - 1}, or several, not {to!r:.60}")
+        self._told.append(Told(str(text), tuple(sorted(set(map(int, seats))))))
 
     def setup(self, tables: Any, chance: Chance) -> object:
         """Deal or lay out, once, before the first move.

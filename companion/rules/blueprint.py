@@ -7,7 +7,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import is_dataclass
+from dataclasses import is_dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from operator import contains
@@ -16,9 +16,11 @@ from typing import Any, ClassVar, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ValidationError
 
+from companion.core.footprint import Footprint
 from companion.core.measures import Measure, measures_in
 from companion.rules import stray_luck
-from companion.rules.base import HIDDEN, OWN, MoveRule, Rules
+from companion.rules.base import HIDDEN, OWN, Rules
+from companion.rules.declaring import MoveRule, Part
 from companion.rules.faults import GAME_FILES, GameFileError, fault_in
 from companion.rules.packing import can_pack, packer
 
@@ -48,11 +50,15 @@ class Blueprint:
         self.file: str = functions[-1].__code__.co_filename if functions else module.get("__file__", "")
         GAME_FILES.add(self.file)
         order = order or [name for name, item in self._members.items() if hasattr(item, "move_rule")]
-        self.moves: dict[str, MoveRule] = {name: self._members[name].move_rule for name in order}
+        self.moves: dict[str, MoveRule] = {
+            name: _typed_as(name, self._members[name].move_rule) for name in order
+        }
         #: Each field's annotation. `turn` comes first.
         self.fields = fields or self._read_fields()
         self.own, self.hidden = self._marked(OWN), self._marked(HIDDEN)
         self.has_secrets = bool(self.own or self.hidden)
+        #: Whether whoever moves knows all that there is to know.
+        self.is_open = not self.has_secrets and not any(rule.together for rule in self.moves.values())
         self._check()
         self.pack, self.fill = packer(self.fields)
         self._constants = {
@@ -109,13 +115,8 @@ class Blueprint:
         for name, rule in self.moves.items():
             if name.casefold() in _TAKEN_VERBS:
                 raise fault_in(rule.function, f"“{name}” is a command of every table, so rename this move.")
-            _check_call(rule.function, "self, tables, chance" + (", choice" if rule.choices else ""))
-            for part, given in (("when", rule.when), ("choices", rule.choices)):
-                if given is not None and not callable(given):
-                    raise fault_in(rule.function, f"write {part}= as “lambda self, tables: ...”.")
-                if given is not None:
-                    _check_call(given, "self, tables")
-                    helpers.append(given)
+            _check_move(rule)
+            helpers += _parts(rule)
         stray_luck.refuse_in_functions(getattr(item, "__func__", item) for item in helpers)
 
     def _check_fields(self) -> None:
@@ -163,6 +164,21 @@ class Blueprint:
         sized = re.findall(r"\.(\w+) = \[.*(?:\* self\.players|range\(self\.players\))", code)
         return self.own | frozenset(indexed + sized)
 
+    def reach(self) -> Footprint:
+        """All that the rules can reach outside the state, as it is now."""
+        parts = (part for rule in self.moves.values() for part in (rule.function, *_parts(rule)))
+        return Footprint(self.rules, self.rules.setup, self.rules.result, *parts)
+
+    @cached_property
+    def spoken_with(self) -> frozenset[str]:
+        """Which of `seats` and `tell` the rules mention. With neither, players' names never reach them."""
+        return frozenset(self.reach().names & {"seats", "tell"})
+
+    @cached_property
+    def names_turn(self) -> bool:
+        """Whether `turn` is written as a name. A game may have a `seats` or a `tell` of its own."""
+        return bool(self.spoken_with - {*self._members, *self.fields, *self.rules.Tables.model_fields})
+
     def check_constants(self) -> None:
         for name, value in self._constants.items():
             if getattr(self.rules, name) != value:
@@ -175,7 +191,10 @@ class Blueprint:
     @cached_property
     def state_class(self) -> Any:
         """The author's class, with room for its fields."""
-        room = {"__slots__": (*self.fields, "players"), "__module__": self.rules.__module__}
+        room = {
+            "__slots__": (*self.fields, "players", "_seats", "_told"),
+            "__module__": self.rules.__module__,
+        }
         return type(self.rules)(self.rules.__name__, (self.rules,), room)  # type: ignore[misc]
 
     def _functions(self) -> Mapping[str, FunctionType]:
@@ -200,6 +219,48 @@ class Blueprint:
         for name, value in (self.defaults() | {"players": players}).items():
             setattr(state, name, value)
         return state
+
+
+def _typed_as(name: str, rule: MoveRule) -> MoveRule:
+    if rule.offer.verbs or not (rule.offer.to is None or rule.is_gms):
+        problem = "in one file a move is typed as its name, and is the GM’s or that of the seat to move."
+        raise fault_in(rule.function, problem)
+    return replace(rule, offer=replace(rule.offer, verbs=[name]))
+
+
+def _parts(rule: MoveRule) -> list[Any]:
+    """What was given for its conditions and its parameters."""
+    return [part.given for part in (*rule.when, *rule.parameters.values())]
+
+
+def _check_move(rule: MoveRule) -> None:
+    function, names = rule.function, list(rule.parameters)
+    if rule.choices is not None and len(names) > 1:
+        raise fault_in(function, "choices= goes alone. With several parameters, give each by its name.")
+    wanted = ", ".join(["self, tables, chance", *(["choice"] if rule.choices is not None else names)])
+    _check_call(function, wanted)
+    if rule.choices is None and set(rule.arguments) != set(names):
+        raise fault_in(function, f"{function.__name__} must take ({wanted}).")
+    if rule.together and not rule.is_listed:
+        raise fault_in(function, "a move that is made together is for the players and the bots alike.")
+    for part in rule.when:
+        _check_part(function, "when", part, names)
+    for at, (name, part) in enumerate(rule.parameters.items()):
+        if rule.choices is not None or callable(part.given):
+            _check_part(function, name if rule.choices is None else "choices", part, names[:at])
+
+
+def _check_part(function: Any, keyword: str, part: Part, known: Sequence[str]) -> None:
+    if not callable(part.given):
+        raise fault_in(function, f"write {keyword}= as “lambda self, tables: ...”.")
+    try:
+        inspect.signature(part.given).bind(
+            "self", "tables", **{name: 0 for name in part.needs if name in known}
+        )
+    except TypeError:
+        name = getattr(part.given, "__name__", "this").strip("<>")
+        more = f", and then any of {', '.join(known)}" if known else ""
+        raise fault_in(part.given, f"{name} must take (self, tables){more}.") from None
 
 
 def _is_bot(function: FunctionType) -> bool:

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from companion.core.chance import SeededChance
 from companion.core.defaults import DIALS
 from companion.core.tables import TableFiles
-from companion.rules.machine import spoken
+from companion.core.words import spoken
 from companion.rules.packed_rules import outlook
 from companion.rules.state import Codec, State
 from companion.rules.version import Version
@@ -98,7 +98,7 @@ def carry(version: Version, state: dict[str, Any], files: TableFiles) -> Changes
 
 def try_moves(version: Version, tables: Any, state: State) -> None:
     """Make each kind of move that is open, in thought, to meet a mistake before play does."""
-    machine = version.rules.machine(tables, len(state.players))
+    machine = version.rules.machine(tables, state.players)
     _, moves = outlook(machine, state.position)
     for move in {move.name: move for move in moves}.values():
         outlook(machine, machine.play(state.position, move, SeededChance(0))[0])

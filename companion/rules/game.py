@@ -15,17 +15,17 @@ from companion.core.game import Bot, Game, Payoffs, Setup, View, Words
 from companion.core.measures import Measure
 from companion.core.names import MAX_NAME, fold
 from companion.core.tables import TableFiles, read_players
-from companion.core.words import listed
-from companion.rules import narration, overriding, seating
+from companion.core.words import listed, spoken
+from companion.rules import bot_seats, narration, overriding
 from companion.rules.blueprint import Blueprint
 from companion.rules.faults import GameFileError, blamed, fault_in
+from companion.rules.forms import options_of
 from companion.rules.giveaways import sealed_after
-from companion.rules.machine import Machine, Move, Sighting, find_move, spoken
-from companion.rules.packed_rules import PackedRules, outlook
-from companion.rules.packed_rules import sightings as sightings
+from companion.rules.listing import Move, Together, find_move, offers_of
+from companion.rules.machine import Machine, Observation, Said
+from companion.rules.packed_rules import PackedRules, observations, outlook
 from companion.rules.replaying import check_steady
-from companion.rules.sources import Sources
-from companion.rules.state import Codec, Footprint, State
+from companion.rules.state import State, Trace
 from companion.rules.version import Version
 
 
@@ -35,15 +35,18 @@ class SeatView(dict[str, Any]):
     #: From 0. `None` for the GM and the public.
     seat: int | None = None
     tables: Any = None
-    recall: Callable[[], tuple[Sighting, ...]] = tuple
+    #: Whether the seats are choosing together.
+    is_simultaneous = False
+    recall: Callable[[], tuple[Observation, ...]] = tuple
 
     @cached_property
-    def sightings(self) -> tuple[Sighting, ...]:
-        """Where something is hidden: all that this seat has seen, oldest first."""
+    def observations(self) -> tuple[Observation, ...]:
+        """Where something is hidden or told: all that this seat has seen, oldest first."""
         return self.recall()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"seat": self.seat, "tables": self.tables, "sightings": self.sightings}
+        kept = ("seat", "tables", "is_simultaneous", "observations")
+        return {name: getattr(self, name) for name in kept}
 
     def __getattr__(self, name: str) -> Any:
         if name not in self:
@@ -83,35 +86,19 @@ class OneFileGame(Game[Any, State]):
         self.title = self.packed.title
         self.name = name or self.title.lower().replace(" ", "_")
         self.blurb = " ".join(self.packed.about.split("\n\n")[0].split()) or "A game of your own."
-        self.verbs = frozenset(
-            {"bot", "setup"} | {fold(name).replace("_", dash) for name in blueprint.moves for dash in "_-"}
-        )
-        # To go once their callers ask for a capability: these, and the three members after `__reduce__`.
-        self.own_verbs, self.about, self.as_rules = self.verbs, self.packed.about, self.measured
-        self.machine, self.files_of = self.packed.machine, self.packed.files_of
-        self.bot_names, self.discreet = self.packed.bot_names, self.packed.discreet
+        self._names = {fold(name).replace("_", dash): name for name in blueprint.moves for dash in "_-"}
+        self.verbs = frozenset({"bot", "setup", *self._names})
+        self._keeps_trail = not blueprint.is_open or "tell" in blueprint.spoken_with
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OneFileGame, (self.blueprint, self.name, self.version.digest)
-
-    @property
-    def codec(self) -> Codec:
-        return self.packed.codec
-
-    @property
-    def digest(self) -> str | None:
-        return self.version.digest
-
-    @property
-    def sources(self) -> Sources | None:
-        return self.version.sources
 
     @cached_property
     def state_type(self) -> type[State]:  # type: ignore[override]
         return self.packed.codec.state_type()
 
     def _machine(self, tables: Any, state: State) -> Machine:
-        return self.packed.machine(tables, len(state.players))
+        return self.packed.machine(tables, state.players)
 
     def measured(self, tables: Any, state: State) -> Any:
         """The state as an instance of the author's class."""
@@ -150,7 +137,7 @@ class OneFileGame(Game[Any, State]):
 
     def start(self, tables: Any, setup: Setup, chance: Chance) -> tuple[State, list[Event]]:
         players = read_players(setup.roster)
-        check_steady(machine := self.packed.machine(tables, len(players)))
+        check_steady(machine := self.packed.machine(tables, players))
         state = self.state_type.model_construct(
             players=players, position=(), played_by={}, bots_take_dice=False, moves_made=0, trail=[]
         )
@@ -158,17 +145,18 @@ class OneFileGame(Game[Any, State]):
 
     def _set_up(self, machine: Machine, state: State, chance: Chance, heading: str) -> list[Event]:
         rolled = narration.RollMark(chance)
-        position, text = machine.start(chance)
+        position, said = machine.start(chance)
         state.trail, state.trail_start, state.imagined, state.sealed = [], 0, {}, False
-        ending = self._arrive(machine, state, Footprint((), text, position))
-        return [narration.opening(machine, heading, text, rolled.since(self.blueprint.rules.setup)), *ending]
+        ending = self._arrive(machine, state, Trace((), said, position))
+        rolls = rolled.since(self.blueprint.rules.setup)
+        return [*narration.opening(machine, state.players, heading, said, rolls), *ending]
 
-    def _arrive(self, machine: Machine, state: State, step: Footprint) -> list[Event]:
+    def _arrive(self, machine: Machine, state: State, step: Trace) -> list[Event]:
         machine.check_size(step.position)
         payoffs, _ = outlook(machine, step.position)
         machine.check_constants()
         state.position = step.position
-        if self.blueprint.has_secrets:
+        if self._keeps_trail:
             state.trail.append(step)
         return [] if payoffs is None else [public(f"{narration.ending(state.players, payoffs)}.", "result")]
 
@@ -179,15 +167,21 @@ class OneFileGame(Game[Any, State]):
     def seats(self, state: State) -> Sequence[str]:
         return state.players
 
+    def _waiting(self, machine: Machine, state: State) -> Mapping[str, Sequence[Move]]:
+        """The moves of each player who has yet to make one."""
+        offers = offers_of(state.position[0], outlook(machine, state.position)[1])
+        # An override or an edit may have closed what a seat chose, or every choice that was still awaited.
+        waiting = [seat for seat in offers if state.chosen.get(seat, ()) not in offers[seat]] or offers
+        return {state.players[seat]: offers[seat] for seat in waiting}
+
     def to_act(self, tables: Any, state: State) -> Sequence[str]:
-        _, moves = outlook(self._machine(tables, state), state.position)
-        return [state.players[state.position[0]]] if moves else []
+        return list(self._waiting(self._machine(tables, state), state))
 
     awaited = to_act
 
     def moves(self, tables: Any, state: State, seat: str) -> Sequence[Move]:
-        _, moves = outlook(self._machine(tables, state), state.position)
-        return list(moves) if moves and seat in (GM, state.players[state.position[0]]) else []
+        waiting = self._waiting(self._machine(tables, state), state)
+        return list(waiting.get(_acting(seat, waiting), ()))
 
     def result(self, tables: Any, state: State) -> Payoffs | None:
         machine = self._machine(tables, state)
@@ -195,62 +189,114 @@ class OneFileGame(Game[Any, State]):
         return None if payoffs is None else dict(zip(state.players, payoffs, strict=True))
 
     def options(self, tables: Any, state: State, seat: str) -> Sequence[Option]:
-        rules = self.blueprint.moves
-        return [
-            Option(move.label, tuple(move), group=move.title, help=rules[move.name].help)
-            for move in self.moves(tables, state, seat)
-        ]
+        machine, found = self._machine(tables, state), list[Option]()
+        waiting = self._waiting(machine, state)
+        for name, rule in self.blueprint.moves.items():
+            mover = _acting(seat, waiting)
+            if not waiting or not (seat == GM if rule.is_gms else mover in waiting):
+                continue
+            moves = [move for move in waiting.get(mover, ()) if move.name == name]
+            if moves and (rule.choices is not None or not rule.parameters) and not rule.offer.label:
+                help = rule.help(machine.state(state.position), tables, {})
+                found += [Option(move.label, tuple(move), group=move.title, help=help) for move in moves]
+            elif moves or not rule.is_listed:
+                try:
+                    found += options_of(rule, _as_seen_by(machine, state, mover), tables, {})
+                except Exception as error:
+                    raise self.packed.discreet(blamed(error, rule.function), seat) from None
+        return found
 
     def seated_bots(self, state: State) -> Mapping[str, str]:
         return state.played_by
 
-    def _move(self, tables: Any, state: State, command: Command) -> Move:
-        payoffs, moves = outlook(self._machine(tables, state), state.position)
-        if command.verb not in self.own_verbs:
+    def _move(self, machine: Machine, state: State, command: Command) -> tuple[str, Move]:
+        """Who makes the move that a command means, and the move."""
+        payoffs, moves = outlook(machine, state.position)
+        if command.verb not in self._names:
             known = ", ".join(self.blueprint.moves)
             raise Refusal(f"There is no move “{command.verb[:40]}”. The moves of {self.title} are: {known}.")
         if payoffs is not None:
             raise Refusal(f"The game is over. {narration.ending(state.players, payoffs)}.")
-        if command.seat not in (GM, mover := state.players[state.position[0]]):
-            raise Refusal(f"It is {mover}’s turn.")
-        return find_move(command.words, moves)
+        rule, waiting = self.blueprint.moves[self._names[command.verb]], self._waiting(machine, state)
+        mover = GM if rule.is_gms else _acting(command.seat, waiting)
+        if rule.is_gms and command.seat != GM:
+            raise Refusal(f"Only the GM can use “{command.verb}”.")
+        if not rule.is_gms and mover not in waiting:
+            if not isinstance(moves[0], Together):
+                raise Refusal(f"It is {listed(waiting)}’s turn.")
+            if mover == GM:
+                raise Refusal(f"Say whose choice this is: {listed(waiting)} have yet to choose.")
+            raise Refusal(f"{mover} has nothing to choose now.")
+        offered = waiting.get(mover, ())
+        if rule.is_listed and isinstance(moves[0], Together) != rule.together:
+            return mover, find_move(command.words, offered)
+        return mover, machine.lister.read(
+            rule, partial(_as_seen_by, machine, state, mover), command.words, offered
+        )
 
     def check(self, tables: Any, state: State, command: Command) -> None:
         if command.verb == "bot":
-            seating.check(state, command, self.packed.bot_names())
+            bot_seats.check(state, command, self.packed.bot_names())
         elif command.verb == "setup":
             _check_setup(state, command)
         else:
-            self._move(tables, state, command)
+            try:
+                self._move(self._machine(tables, state), state, command)
+            except GameFileError as error:
+                raise self.packed.discreet(error, command.seat) from None
 
     def apply(self, tables: Any, state: State, command: Command, chance: Chance) -> list[Event]:
         if command.verb == "bot":
-            return [seating.apply(state, command, self.packed.bot_names())]
+            return [bot_seats.apply(state, command, self.packed.bot_names())]
         if command.verb == "setup":
             _check_setup(state, command)
             return self._set_up(self._machine(tables, state), state, chance, "The game is set up afresh")
-        machine, move = self._machine(tables, state), self._move(tables, state, command)
-        mover, rolled = state.players[state.position[0]], narration.RollMark(chance)
+        machine = self._machine(tables, state)
         try:
-            sealed = sealed_after(machine, state.position, move, state.sealed)
-            position, text = machine.play(state.position, move, chance)
-            rolls = rolled.since(self.blueprint.moves[move.name].function)
-            ending = self._arrive(machine, state, Footprint(move, text, position))
+            mover, move = self._move(machine, state, command)
+            state.moves_made += 1
+            if not self.blueprint.moves[move.name].together:
+                return self._make(machine, state, mover, move, chance)
+            return [narration.chose(mover, move), *self._choose(machine, state, mover, move, chance)]
         except GameFileError as error:
             raise self.packed.discreet(error, command.seat) from None
-        state.moves_made, state.sealed = state.moves_made + 1, sealed
-        return [*narration.moved(machine, state.players, mover, move, text, rolls), *ending]
+
+    def _choose(self, machine: Machine, state: State, mover: str, move: Move, chance: Chance) -> list[Event]:
+        """Note one seat's choice. With the last, the rule runs."""
+        state.chosen = {**state.chosen, state.players.index(mover): tuple(move)}
+        _, (together,) = outlook(machine, state.position)
+        assert isinstance(together, Together)
+        picks = {
+            seat: own
+            for seat, moves in together.offers.items()
+            for own in moves
+            if own == state.chosen.get(seat)
+        }
+        if len(picks) < len(together.offers):
+            return []
+        state.chosen = {}
+        return self._make(machine, state, mover, together.picking(picks), chance)
+
+    def _make(self, machine: Machine, state: State, mover: str, move: Move, chance: Chance) -> list[Event]:
+        rolled, sealed = narration.RollMark(chance), sealed_after(machine, state.position, move, state.sealed)
+        position, said = machine.play(state.position, move, chance)
+        rolls = rolled.since(self.blueprint.moves[move.name].function)
+        picks = tuple(move.picks.items()) if isinstance(move, Together) else ()
+        ending = self._arrive(machine, state, Trace(tuple(move), said, position, picks))
+        state.sealed = sealed
+        return [*narration.moved(machine, state.players, mover, move, said, rolls), *ending]
 
     def view(self, tables: Any, state: State, seat: str) -> View:
         machine = self._machine(tables, state)
         index = state.players.index(seat) if seat in state.players else None
         view = SeatView(machine.fields(state.position) if seat == GM else machine.view(state.position, index))
         view.update(players=list(state.players), played_by=dict(state.played_by))
-        payoffs, _ = outlook(machine, state.position)
+        payoffs, moves = outlook(machine, state.position)
         view["result"] = None if payoffs is None else list(payoffs)
         view.seat, view.tables = index, tables
-        if self.blueprint.has_secrets and index is not None:
-            view.recall = partial(sightings, machine, index, state.history())
+        view.is_simultaneous = bool(moves) and isinstance(moves[0], Together)
+        if self._keeps_trail and index is not None:
+            view.recall = partial(observations, machine, index, state.history())
         return view
 
     def worded(self, tables: Any, view: View) -> View:
@@ -267,7 +313,7 @@ class OneFileGame(Game[Any, State]):
         )
         state.sealed = True  # The GM may have put a secret choice in place.
         try:
-            return self._arrive(machine, state, Footprint((), "", position))
+            return self._arrive(machine, state, Trace((), Said(), position))
         except GameFileError as error:
             raise Refusal(f"The rules cannot go on from there. {error}") from None
 
@@ -276,10 +322,25 @@ class OneFileGame(Game[Any, State]):
         outlook(machine, state.position)
 
     def status(self, tables: Any, state: State) -> str:
-        payoffs, _ = outlook(self._machine(tables, state), state.position)
-        if payoffs is None:
-            return f"{state.players[state.position[0]]} to move"
-        return narration.ending(state.players, payoffs)
+        payoffs, moves = outlook(self._machine(tables, state), state.position)
+        if payoffs is not None:
+            return narration.ending(state.players, payoffs)
+        if isinstance(moves[0], Together):
+            return f"{moves[0].title}: choosing at once"
+        return f"{state.players[state.position[0]]} to move"
+
+
+def _acting(seat: str, waiting: Mapping[str, Sequence[Move]]) -> str:
+    """The GM moves for a player, where only one can be meant."""
+    return next(iter(waiting)) if seat == GM and len(waiting) == 1 else seat
+
+
+def _as_seen_by(machine: Machine, state: State, mover: str) -> Any:
+    """The author's state, in which it is the mover's turn."""
+    seen = machine.state(state.position)
+    if mover != GM:
+        seen.turn = machine.lister.seats[state.players.index(mover)]
+    return seen
 
 
 def _check_setup(state: State, command: Command) -> None:

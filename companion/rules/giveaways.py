@@ -9,7 +9,8 @@ from functools import lru_cache
 
 from companion.core.chance import SeededChance
 from companion.rules.faults import GameFileError, fault_in
-from companion.rules.machine import Machine, Move
+from companion.rules.listing import Move
+from companion.rules.machine import Machine
 from companion.rules.packing import Packed
 
 _CHOICES_TRIED = 30
@@ -18,9 +19,9 @@ _CHOICES_TRIED = 30
 def sealed_after(machine: Machine, position: Packed, move: Move, sealed: bool) -> bool:
     """Whether, once this move is made, the latest secret move has kept its secret. `sealed` is so before."""
     rule = machine.blueprint.moves[move.name]
-    if not rule.secret or machine.players == 1:
+    if not rule.secret or rule.together or not rule.is_listed or machine.players == 1:
         return sealed
-    field = _telltale(machine, position, move.name if rule.choices else None)
+    field = _telltale(machine, position, move.name if rule.parameters else None)
     if field and not (sealed and machine.blueprint.has_secrets):
         problem = (
             f"this move is secret, but every seat could tell what it chose from the field “{field}”. "
@@ -37,7 +38,7 @@ def _telltale(machine: Machine, position: Packed, name: str | None) -> str | Non
     rivals = [
         move
         for move in machine.moves(position)
-        if blueprint.moves[move.name].secret and (move.name == name if name else move.choice is None)
+        if blueprint.moves[move.name].secret and (move.name == name if name else not move.arguments)
     ]
     seen: list[Packed] = []
     for move in rivals[:_CHOICES_TRIED]:

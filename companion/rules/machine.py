@@ -1,106 +1,74 @@
 """A one-file game's rules as functions of plain tuples. The table, the bots and the solvers all use these."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from numbers import Real
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple
 
 from companion.core.chance import Chance
 from companion.core.commands import MAX_TEXT
-from companion.core.errors import Refusal
 from companion.core.footprint import Footprint
-from companion.core.names import fold
 from companion.core.words import counted
+from companion.rules.base import Seat, Told
 from companion.rules.blueprint import Blueprint
 from companion.rules.faults import GameFileError, blamed, fault_in, start_watchdog
-from companion.rules.packing import Packed, can_pack, freeze, size_of, thaw
+from companion.rules.listing import Lister, Move, Together
+from companion.rules.packing import Packed, can_pack, freeze, size_of, thaw, unnamed
 
 CALLS_RULES = True
 #: A game that is still going after this many moves is taken never to end.
 MAX_MOVES = 10_000
-MAX_CHOICES, MAX_CHOICE_TEXT = 10_000, 200
 #: What the fields may hold together, in values and characters.
 MAX_SIZE = 500_000
+#: For one move.
+MAX_TOLD = 1000
 Payoffs = tuple[Fraction, ...]
-W = TypeVar("W", bound=tuple[str, ...])
 
 
-class Move(tuple[str, ...]):
-    """A move's words, such as `("shut", "3", "4")`. It also equals its text, `"shut 3 4"`."""
+class Said(NamedTuple):
+    """What a rule returned, and what it told."""
 
-    name: str
-    #: As the rule gets it, or `None`.
-    choice: Any
+    text: str = ""
+    told: tuple[Told, ...] = ()
 
-    def __new__(cls, name: str, choice: Any = None) -> Self:
-        self = super().__new__(cls, (name,) if choice is None else (name, *_words(choice)))
-        self.name, self.choice = name, choice
-        return self
-
-    def __getnewargs__(self) -> tuple[Any, ...]:
-        return self.name, self.choice
-
-    def __eq__(self, other: object) -> bool:
-        return str(self) == other if isinstance(other, str) else tuple.__eq__(self, other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    __hash__ = tuple.__hash__
-
-    def __str__(self) -> str:
-        return " ".join(self)
-
-    def __repr__(self) -> str:
-        return repr(str(self))
-
-    @property
-    def title(self) -> str:
-        return spoken(self.name)
-
-    @property
-    def label(self) -> str:
-        return f"{self.title} {', '.join(self[1:])}".strip()
+    def heard_by(self, seat: int | None) -> list[str]:
+        return [text for text, seats in self.told if seats is None or seat in seats]
 
 
-def spoken(name: str) -> str:
-    text = name.replace("_", " ").strip()
-    return text[:1].upper() + text[1:]
+_SILENCE = Said()
 
 
-def _words(choice: Any) -> Iterator[str]:
-    if isinstance(choice, tuple):
-        for part in choice:
-            yield from _words(part)
-    elif isinstance(choice, Real | str):
-        yield str(choice)
-    else:
-        raise TypeError(choice)
-
-
-class Sighting(NamedTuple):
-    """What one seat learns from a move, or from the setup. A seat knows all of its sightings."""
+class Observation(NamedTuple):
+    """What one seat learns from a move, or from the setup. A seat knows all of its observations."""
 
     #: The moves that it had to choose from, if the move was its own.
     offered: tuple[Move, ...]
     #: `None` for the setup, an override, or another seat's secret move.
     move: Move | None
+    #: What the rule returned and what it told this seat, a line each.
     text: str
     #: The position afterwards, with `None` for what the seat cannot see.
     seen: Packed
 
 
 class Machine:
-    """One game, under one set of tables, for one number of players."""
+    """One game, under one set of tables, for these players."""
 
-    def __init__(self, blueprint: Blueprint, tables: Any, players: int) -> None:
-        self.blueprint, self.tables, self.players = blueprint, tables, players
-        self._pack, self._fill, self._rules = blueprint.pack, blueprint.fill, blueprint.moves
-        self._class, self._result = blueprint.state_class, blueprint.rules.result
-        self._plain = {name: Move(name) for name in self._rules}
-        self._chosen: dict[tuple[str, Any], Move] = {}
-        self._spelled: dict[str, Move] = {}
+    def __init__(self, blueprint: Blueprint, tables: Any, names: Sequence[str]) -> None:
+        self.blueprint, self.tables, self.names, self.players = blueprint, tables, tuple(names), len(names)
+        self._seats = tuple(Seat(*each) for each in enumerate(names))
+        self._speaks = bool(blueprint.spoken_with)
+        #: Without checks, for inner loops: a state as a position, and a position into a state.
+        self.packed = self._packed_unnamed if self._speaks else blueprint.pack
+        self.fill = self._fill_named if self._speaks else blueprint.fill
+        self._rules, self._class, self._result = (
+            blueprint.moves,
+            blueprint.state_class,
+            blueprint.rules.result,
+        )
+        self.lister = Lister(
+            blueprint.moves, tables, self._seats if blueprint.names_turn else range(len(names))
+        )
         self._payoffs: dict[tuple[Any, ...], Payoffs] = {}
         self._hidden = [at for at, name in enumerate(blueprint.fields) if name in blueprint.hidden]
         self._own = [at for at, name in enumerate(blueprint.fields) if name in blueprint.own]
@@ -108,16 +76,29 @@ class Machine:
         self._reach: Footprint | None = None
         start_watchdog()
 
+    def _packed_unnamed(self, state: Any) -> Packed:
+        position: Packed = unnamed(self.blueprint.pack(state))
+        return position
+
+    def _fill_named(self, state: Any, position: Packed) -> None:
+        self.blueprint.fill(state, position)
+        self._seat(state)
+
+    def _seat(self, state: Any) -> None:
+        state._seats, state._told = self._seats, []
+        if type(state.turn) is int and 0 <= state.turn < self.players:
+            state.turn = self.lister.seats[state.turn]
+
     def state(self, position: Packed) -> Any:
         """An instance of the author's class, which the caller may change."""
         state = object.__new__(self._class)
         state.players = self.players
-        self._fill(state, position)
+        self.fill(state, position)
         return state
 
     def pack(self, state: Any, rule: Any = None) -> Packed:
         try:
-            hash(position := self._pack(state))
+            hash(position := self.packed(state))
         except (TypeError, AttributeError):
             raise self._misfit(state, rule) from None
         return position
@@ -129,30 +110,30 @@ class Machine:
                 return self.blueprint.misfit(name, value)
         return fault_in(rule, "this leaves a field without a value.")
 
-    def start(self, chance: Chance) -> tuple[Packed, str]:
+    def start(self, chance: Chance) -> tuple[Packed, Said]:
         """The first position, and what `setup` said."""
         state, setup = self.blueprint.fresh(self.players), self.blueprint.rules.setup
+        self._seat(state)
         try:
-            text = setup(state, self.tables, chance)
+            answer = setup(state, self.tables, chance)
         except (Exception, SystemExit) as error:
             raise blamed(error, setup) from None
-        return self.pack(state, setup), "" if text is None else _said(text, setup)
+        return self.pack(state, setup), _said(setup, answer, state._told)
 
-    def play(self, position: Packed, move: Move, chance: Chance) -> tuple[Packed, str]:
+    def play(self, position: Packed, move: Move, chance: Chance) -> tuple[Packed, Said]:
         """The position after a legal move, and what its rule said."""
         return self.apply(self.state(position), move, chance)
 
-    def apply(self, state: Any, move: Move, chance: Chance) -> tuple[Packed, str]:
+    def apply(self, state: Any, move: Move, chance: Chance) -> tuple[Packed, Said]:
         """As `play`, using up a state that is at hand."""
         rule = self._rules[move.name].function
+        arguments = move.by_seat(self.players, chance) if type(move) is Together else move.arguments
         try:
-            if move.choice is None:
-                text = rule(state, self.tables, chance)
-            else:
-                text = rule(state, self.tables, chance, move.choice)
+            answer = rule(state, self.tables, chance, *arguments)
         except (Exception, SystemExit) as error:
             raise blamed(error, rule) from None
-        return self.pack(state, rule), "" if text is None else _said(text, rule)
+        told = state._told if self._speaks else ()
+        return self.pack(state, rule), _said(rule, answer, told) if told or answer is not None else _SILENCE
 
     def result(self, position: Packed) -> Payoffs | None:
         return self.result_of(self.state(position))
@@ -179,51 +160,15 @@ class Machine:
         raise fault_in(self._result, f"result must give {wanted}, not {given!r:.80}.")
 
     def moves(self, position: Packed) -> list[Move]:
-        """The moves of the seat whose turn it is, in a position that has no result."""
+        """The moves of the seat whose turn it is, or one `Together`, in a position that has no result."""
         return self.moves_of(self.state(position))
 
     def moves_of(self, state: Any) -> list[Move]:
-        found: list[Move] = []
-        if type(state.turn) is not int or not 0 <= state.turn < self.players:
+        if type(state.turn) not in (int, Seat) or not 0 <= state.turn < self.players:
             raise self._dead_end(state, f"turn must be a seat from 0 to {self.players - 1}")
-        for name, rule in self._rules.items():
-            try:
-                if rule.when is not None and not rule.when(state, self.tables):
-                    continue
-                if rule.choices is None:
-                    found.append(self._plain[name])
-                else:
-                    found += self._choices(name, rule.choices(state, self.tables))
-            except Exception as error:
-                raise blamed(error, rule.function) from None
-        if not found:
+        if not (found := self.lister.moves(state)):
             raise self._dead_end(state, "no move is open, and result gives None")
         return found
-
-    def _choices(self, name: str, choices: Any) -> list[Move]:
-        found: dict[Any, Move] = {}
-        for count, choice in enumerate(choices):
-            if count == MAX_CHOICES:
-                raise fault_in(self._rules[name].function, f"a move has at most {MAX_CHOICES:,} choices.")
-            try:
-                found[choice] = self._chosen[name, choice]
-            except (KeyError, TypeError):
-                found[choice] = self._chosen[name, choice] = self._new_move(name, choice)
-        # The order of a set of words differs from run to run, and a seed must always give the same game.
-        return sorted(found.values()) if isinstance(choices, set | frozenset) else list(found.values())
-
-    def _new_move(self, name: str, choice: Any) -> Move:
-        rule = self._rules[name].function
-        if size_of(choice, MAX_CHOICE_TEXT) > MAX_CHOICE_TEXT:
-            raise fault_in(rule, f"a choice has at most {MAX_CHOICE_TEXT} values and characters.")
-        try:
-            move = Move(name, (choice,) if choice is None else choice)
-        except TypeError:
-            problem = f"a choice is a number, a string or a tuple of them, not {choice!r:.80}."
-            raise fault_in(rule, problem) from None
-        if (twin := self._spelled.setdefault("\0".join(move), move)) is not move:
-            raise fault_in(rule, f"the choices {twin.choice!r} and {choice!r} are written alike.")
-        return move
 
     def _dead_end(self, state: Any, problem: str) -> GameFileError:
         held = ", ".join(f"{name}={getattr(state, name)!r:.60}" for name in self.blueprint.fields)
@@ -244,9 +189,7 @@ class Machine:
 
     def watch_globals(self) -> None:
         """Note all that the rules can reach outside the state, for `check_untouched`."""
-        rules = self.blueprint.rules
-        parts = (part for rule in self._rules.values() for part in (rule.function, rule.when, rule.choices))
-        self._reach = Footprint(rules, rules.setup, rules.result, *parts)
+        self._reach = self.blueprint.reach()
 
     def check_untouched(self) -> None:
         """Refuse rules that have kept anything at all outside the state. An exact answer needs that."""
@@ -292,22 +235,22 @@ class Machine:
             if name not in blueprint.hidden
         }
 
-    def sighting(
-        self,
-        seat: int,
-        mover: int | None,
-        offered: Sequence[Move],
-        move: Move | None,
-        text: str,
-        after: Packed,
-    ) -> Sighting:
-        if move is not None and seat != mover and self._rules[move.name].secret:
+    def observation(
+        self, seat: int, offers: Mapping[int, Sequence[Move]], move: Move | None, said: Said, after: Packed
+    ) -> Observation:
+        """`offers` are the moves that there were to choose from, by seat."""
+        text = said.text
+        if move is not None and seat not in offers and self._rules[move.name].secret:
             move, text = None, ""
-        return Sighting(tuple(offered) if seat == mover else (), move, text, self.seen(after, seat))
+        if isinstance(move, Together):
+            move = move.picks.get(seat)
+        if said.told:
+            text = "\n".join(filter(None, [text, *said.heard_by(seat)]))
+        return Observation(tuple(offers.get(seat, ())), move, text, self.seen(after, seat))
 
     def fields(self, position: Packed) -> dict[str, Any]:
         state = self.state(position)
-        return {name: getattr(state, name) for name in self.blueprint.fields}
+        return {name: getattr(state, name) for name in self.blueprint.fields} | {"turn": position[0]}
 
     def view(self, position: Packed, seat: int | None) -> dict[str, Any]:
         """The fields that a seat sees, or with `None` the public. Others' `Own` entries are `None`."""
@@ -330,12 +273,14 @@ class Machine:
         return self.pack(state)
 
 
-def _said(answer: object, rule: Any) -> str:
+def _said(rule: Any, answer: object, told: Sequence[Told]) -> Said:
+    if len(told) > MAX_TOLD or any(len(each.text) > MAX_TEXT for each in told):
+        raise fault_in(rule, f"a move tells at most {MAX_TOLD:,} things, of {MAX_TEXT:,} characters each.")
     # Measured before it is made into text, which for a long list takes far more room.
     if type(answer) is str or size_of(answer, MAX_TEXT) <= MAX_TEXT:
-        text = str(answer)
+        text = "" if answer is None else str(answer)
         if len(text) <= MAX_TEXT:
-            return text
+            return Said(text, tuple(told))
     raise fault_in(rule, f"what this returns goes in the log, so it has at most {MAX_TEXT:,} characters.")
 
 
@@ -346,25 +291,3 @@ def _exact(payoff: Any) -> Fraction:
         simple = Fraction(payoff).limit_denominator(10**9)
         return simple if float(simple) == payoff else Fraction(payoff)
     return Fraction(payoff)
-
-
-def _key(words: Sequence[str]) -> list[str]:
-    verb, *rest = words
-    return [fold(verb).replace("-", "_"), *fold(" ".join(rest)).translate(_PUNCTUATION).split()]
-
-
-_PUNCTUATION = str.maketrans(",()", "   ")
-
-
-def find_move(words: Sequence[str], moves: Sequence[W]) -> W:
-    """The move that these words mean, in any letter case and with or without commas."""
-    for move in moves:
-        if move is words or tuple.__eq__(move, tuple(words)):
-            return move
-    matches = [move for move in moves if _key(move) == _key(words)]
-    if len(matches) == 1:
-        return matches[0]
-    near = matches or [move for move in moves if _key(move)[0] == _key(words)[0]] or moves
-    listed = "; ".join(map(str, near[:20])) + ("; …" if len(near) > 20 else "")
-    problem = "could mean several moves" if matches else "is not open now"
-    raise Refusal(f"“{' '.join(words)[:80]}” {problem}. Choose from: {listed}.")

@@ -6,13 +6,14 @@ from typing import Any
 
 from companion.core.chance import Chance, Roll
 from companion.core.commands import MAX_TEXT
-from companion.core.events import Event, private, public
+from companion.core.events import GM, Event, private, public
 from companion.core.game import View
 from companion.core.numbers import decimal_text
 from companion.core.words import listed
 from companion.rules.blueprint import Blueprint
 from companion.rules.faults import fault_in
-from companion.rules.machine import Machine, Move
+from companion.rules.listing import Move, Together
+from companion.rules.machine import Machine, Said
 
 #: The keys of a view that are not fields of the game.
 NOT_FIELDS = ("turn", "players", "played_by", "result")
@@ -36,8 +37,10 @@ class RollMark:
         return rolls
 
 
-def _shown(machine: Machine, rolls: Sequence[Roll]) -> list[Roll]:
-    return [] if machine.blueprint.has_secrets else list(rolls)
+def _shown(machine: Machine, said: Said, rolls: Sequence[Roll]) -> list[Roll]:
+    """Where anything is private, any roll may have decided it."""
+    is_private = machine.blueprint.has_secrets or any(each.seats is not None for each in said.told)
+    return [] if is_private else list(rolls)
 
 
 def _reading(roll: Roll) -> str:
@@ -59,26 +62,50 @@ def _sentence(line: str) -> str:
     return line if line.endswith((".", "!", "?")) else f"{line}."
 
 
-def opening(machine: Machine, heading: str, text: str, rolls: Sequence[Roll]) -> Event:
-    line = heading + (f". {text[:1].upper()}{text[1:]}" if text else "")
-    return public(_with_dice(line, text, _shown(machine, rolls)), "setup")
+def _told(players: Sequence[str], said: Said) -> list[Event]:
+    return [
+        public(_sentence(text), "told")
+        if seats is None
+        else private([players[seat] for seat in seats], _sentence(text), "told")
+        for text, seats in said.told
+        if text.strip()
+    ]
+
+
+def opening(
+    machine: Machine, players: Sequence[str], heading: str, said: Said, rolls: Sequence[Roll]
+) -> list[Event]:
+    line = heading + (f". {said.text[:1].upper()}{said.text[1:]}" if said.text else "")
+    return [public(_with_dice(line, said.text, _shown(machine, said, rolls)), "setup"), *_told(players, said)]
+
+
+def chose(player: str, move: Move) -> Event:
+    """Nobody else learns of it, since whether a seat has a choice at all may be a secret."""
+    return private(player, f"{player} chooses: {move.label}.", "move", seat=player, dice=[])
 
 
 def moved(
-    machine: Machine, players: Sequence[str], mover: str, move: Move, text: str, rolls: Sequence[Roll]
+    machine: Machine, players: Sequence[str], mover: str, move: Move, said: Said, rolls: Sequence[Roll]
 ) -> list[Event]:
-    rolls = _shown(machine, rolls)
-    # "rolls 4" names the move `roll` already.
-    if text.casefold().startswith(move.title.casefold()) and set(move[1:]) <= set(text.split()):
-        line = f"{mover} {text}"
-    else:
-        line = f"{mover}: {move.label}" + (f" — {text}" if text else "")
+    text, rolls, rule = said.text, _shown(machine, said, rolls), machine.blueprint.moves[move.name]
     dice = [list(roll.faces) for roll in rolls if not roll.request.read]
-    line = _with_dice(line, text, rolls)
-    if not machine.blueprint.moves[move.name].secret:
-        return [public(line, "move", seat=mover, dice=dice)]
-    own = private(mover, line, "move", seat=mover, dice=dice)
-    return [public(f"{mover} makes a secret move.", "move", seat=mover, dice=[]), own]
+    if isinstance(move, Together):
+        made = f"{move.title}: all have chosen"
+        line = _with_dice(made + (f" — {text}" if text else ""), text, rolls)
+        movers, data = [players[seat] for seat in move.picks], {}
+    else:
+        who = "The GM" if mover == GM else mover
+        # "rolls 4" names the move `roll` already.
+        if text.casefold().startswith(move.title.casefold()) and set(move[1:]) <= set(text.split()):
+            line = f"{who} {text}"
+        else:
+            line = f"{who}: {move.label}" + (f" — {text}" if text else "")
+        made, line = f"{who} makes a secret move", _with_dice(line, text, rolls)
+        movers, data = [mover], {"seat": mover}
+    if not rule.secret:
+        return [public(line, "move", **data, dice=dice), *_told(players, said)]
+    own = private(movers, line, "move", **data, dice=dice)
+    return [public(f"{made}.", "move", **data, dice=[]), own, *_told(players, said)]
 
 
 def winners(players: Sequence[str], payoffs: Sequence[Fraction]) -> list[str]:

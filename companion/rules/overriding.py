@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from companion.core.commands import Field
 from companion.core.errors import Refusal
 from companion.core.names import find
-from companion.rules.machine import spoken
+from companion.core.words import spoken
 from companion.rules.state import Codec
 
 _ENTRIES_LISTED, _ONE_LINE = 20, 200

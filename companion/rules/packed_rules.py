@@ -2,24 +2,28 @@
 
 import inspect
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
 from companion.core.defaults import DIALS
-from companion.core.errors import Refusal, TableError
+from companion.core.errors import CompanionError, Refusal, TableError
 from companion.core.events import GM
+from companion.core.game import AnyGame
+from companion.core.names import MAX_PLAYERS
 from companion.core.tables import TableFiles, read_toml
 from companion.core.words import counted
 from companion.rules.blueprint import Blueprint
 from companion.rules.faults import GameFileError, blamed
-from companion.rules.machine import Machine, Move, Sighting
+from companion.rules.listing import Move, Together, offers_of
+from companion.rules.machine import Machine, Observation
 from companion.rules.packing import Packed
-from companion.rules.state import Codec, Footprint, Recall
+from companion.rules.state import Codec, Recall, Trace
 
-#: The bots that every game with packed rules has.
+#: The bots that every game with packed rules has. Each is the module of its name in `analysis.bots`.
 SHARED_BOTS = ("random", "search", "best")
 _NAMES = ("Ilse", "Marlow", "Odile", "Tancred", "Wren", "Zofia")
 
@@ -43,17 +47,21 @@ class PackedRules:
     def codec(self) -> Codec:
         return Codec(self.blueprint)
 
-    def machine(self, tables: Any, players: int | None = None) -> Machine:
-        """The rules under these tables, by default for the fewest players."""
+    def machine(self, tables: Any, players: int | Sequence[str] | None = None) -> Machine:
+        """The rules under these tables, for these players or so many, by default the fewest."""
         counts = self.blueprint.rules.player_counts
-        players = counts[0] if players is None else players
+        count = counts[0] if players is None else players if isinstance(players, int) else len(players)
+        # Where names do not reach the rules, one machine, and so one solution, serves any players.
+        names = (
+            tuple(players) if isinstance(players, Sequence) and self.blueprint.spoken_with else _names(count)
+        )
         for machine in self._machines:
-            if machine.tables is tables and machine.players == players:
+            if machine.tables is tables and machine.names == names:
                 return machine
-        if players not in counts:
+        if count not in counts:
             allowed = ", ".join(map(str, counts[:-1])) + " or " if len(counts) > 1 else ""
-            raise Refusal(f"{self.title} is for {allowed}{counted(counts[-1], 'player')}, not {players}.")
-        self._machines = [Machine(self.blueprint, tables, players), *self._machines[:3]]
+            raise Refusal(f"{self.title} is for {allowed}{counted(counts[-1], 'player')}, not {count}.")
+        self._machines = [Machine(self.blueprint, tables, names), *self._machines[:3]]
         return self._machines[0]
 
     def load_tables(self, files: TableFiles) -> Any:
@@ -68,19 +76,36 @@ class PackedRules:
         """These tables as files, with a roster of the fewest players."""
         import tomlkit
 
-        seats = range(self.blueprint.rules.player_counts[0])
-        names = [_NAMES[seat] if seat < len(_NAMES) else f"Player {seat + 1}" for seat in seats]
+        names = _names(self.blueprint.rules.player_counts[0])
         values = tables.model_dump(mode="json", exclude_none=True)
         return {DIALS: tomlkit.dumps(values), "roster.csv": "\n".join(["player", *names, ""])}
 
     def bot_names(self) -> list[str]:
         return list(dict.fromkeys([*SHARED_BOTS, *self.blueprint.bots]))
 
-    def discreet(self, error: GameFileError, seat: str) -> GameFileError:
+    def discreet(self, error: CompanionError, seat: str) -> CompanionError:
         """An error's details may hold what is hidden, so a player learns only where it is."""
-        if seat == GM or not self.blueprint.has_secrets:
+        if seat == GM or self.blueprint.is_open or not isinstance(error, GameFileError):
             return error
-        return GameFileError(f"{error.place}: a rule failed. The GM can make this move to see why.")
+        brief = GameFileError(f"{error.place}: a rule failed. The GM can make this move to see why.")
+        brief.in_full = error
+        return brief
+
+
+@cache
+def _names(players: int) -> tuple[str, ...]:
+    return tuple(
+        _NAMES[at] if at < len(_NAMES) else f"Player {at + 1}" for at in range(min(players, MAX_PLAYERS + 1))
+    )
+
+
+def packed_rules(game: AnyGame) -> PackedRules:
+    if not (rules := game.capability(PackedRules)):
+        raise Refusal(
+            f"Only a game in one file can be solved, and {game.title} is not one. "
+            f"See what bots and measures say of it: companion measures {game.name}"
+        )
+    return rules
 
 
 @lru_cache(maxsize=4096)
@@ -90,19 +115,23 @@ def outlook(machine: Machine, position: Packed) -> tuple[tuple[Fraction, ...] | 
     return payoffs, tuple(machine.moves(position)) if payoffs is None else ()
 
 
-def sightings(machine: Machine, seat: int, history: Recall, since: int = 0) -> tuple[Sighting, ...]:
+def observations(machine: Machine, seat: int, history: Recall, since: int = 0) -> tuple[Observation, ...]:
     """What a seat has seen, but for the first `since` steps."""
     steps: list[Any] = history(since - 1) if since else [None, *history(0)]
-    return tuple(_sighting(machine, seat, before, step) for before, step in pairwise(steps))
+    return tuple(_observation(machine, seat, before, step) for before, step in pairwise(steps))
 
 
 @lru_cache(maxsize=4096)
-def _sighting(machine: Machine, seat: int, before: Footprint | None, step: Footprint) -> Sighting:
+def _observation(machine: Machine, seat: int, before: Trace | None, step: Trace) -> Observation:
     offered: tuple[Move, ...] = ()
     if before and step.words:
         with suppress(GameFileError):  # Edited rules may fail on a position of the past.
             _, offered = outlook(machine, before.position)
+    offers = offers_of(before.position[0], offered) if before else {}
     move = next((move for move in offered if move == step.words), None)
+    if isinstance(move, Together):
+        picks = {at: own for at, words in step.picks for own in offers.get(at, ()) if own == words}
+        move = move.picking(picks)
     # Under edited rules, a move of the past may no longer be one. What it said might then be a secret.
-    text = step.text if move or not step.words else ""
-    return machine.sighting(seat, before.position[0] if before else None, offered, move, text, step.position)
+    said = step.said if move or not step.words else step.said._replace(text="")
+    return machine.observation(seat, offers, move, said, step.position)

@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 
 from pydantic import BaseModel
 
+from companion.rules.base import Seat
+
 #: A position: `turn`, then each field in the order of its declaration.
 Packed = tuple[Any, ...]
 #: In bits. JSON readers refuse a number that is much longer.
@@ -59,6 +61,15 @@ def thaw(value: Any) -> Any:
         return getattr(kind, "_make", kind)(map(thaw, items))
     pairs = {thaw(key): thaw(item) for key, item in items}
     return kind(pairs) if issubclass(kind, dict) else kind(**pairs)
+
+
+def unnamed(value: Any) -> Any:
+    """A packed value with plain numbers for its seats, as it would come back from a save."""
+    if type(value) is tuple:
+        return tuple(map(unnamed, value))
+    if type(value) is _Frozen:
+        return _Frozen(value.kind, unnamed(value.items))
+    return int(value) if type(value) is Seat else value
 
 
 def size_of(value: Any, limit: int) -> int:

@@ -10,7 +10,8 @@ from companion.core.chance import SeededChance
 from companion.core.errors import CompanionError
 from companion.rules.faults import fault_in
 from companion.rules.giveaways import sealed_after
-from companion.rules.machine import Machine, Move
+from companion.rules.listing import Move
+from companion.rules.machine import Machine
 from companion.rules.packing import Packed
 
 #: Random play stops at either: so many steps, or seconds of processor time.

@@ -1,37 +1,79 @@
-"""The command `bot`: which seats the bots play, and whose dice they roll."""
+"""Joining, renaming and leaving, for a game whose players are a list of names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from companion.core.commands import Command
+from pydantic import Field as Member
+
+from companion.core.chance import Chance
+from companion.core.commands import Field
 from companion.core.errors import Refusal
 from companion.core.events import GM, Event, public
-from companion.core.names import find
-from companion.rules.state import State
+from companion.core.game import Record
+from companion.core.names import MAX_NAME, check_room, fold, seat_name
+from companion.rules.declaring import Offer, Step, move
+from companion.rules.parameters import OneOf
 
-#: What takes a seat back from a bot.
-NO_BOT = "none"
-REAL_DICE, SCREEN_DICE = "dice=real", "dice=screen"
-
-
-def check(state: State, command: Command, bots: Sequence[str]) -> None:
-    apply(state.model_copy(update={"played_by": {}}), command, bots)
+NAME = Field("name", "Name", high=MAX_NAME)
 
 
-def apply(state: State, command: Command, bots: Sequence[str]) -> Event:
-    if command.seat != GM:
-        raise Refusal("Only the GM can give a seat to a bot.")
-    if (words := " ".join(command.args).casefold()) in (REAL_DICE, SCREEN_DICE):
-        state.bots_take_dice = words == REAL_DICE
-        return public("Bots take real dice." if state.bots_take_dice else "Bots roll on screen.", "bot")
-    names = [*bots, NO_BOT]
-    if len(command.args) < 2:
-        raise Refusal(
-            f"This is written: bot PLAYER NAME, where NAME is one of {', '.join(names)}. "
-            f"To say how bots roll: bot {REAL_DICE}, or bot {SCREEN_DICE}."
-        )
-    player = find(" ".join(command.args[:-1]), state.players, "player")
-    if (bot := find(command.args[-1], names, "bot")) == NO_BOT:
-        state.played_by.pop(player, None)
-        return public(f"{player} is played by a person.", "bot")
-    state.played_by[player] = bot
-    return public(f"{player} is played by the bot “{bot}”.", "bot")
+class Seated(Record):
+    """The base of such a game's state."""
+
+    players: list[str] = Member(default_factory=list)
+
+    def reseat(self, old: str, new: str | None) -> None:
+        """Give a player another name, or with `None` let them go. Extend it for whatever else holds names."""
+        names = (new if player == old else player for player in self.players)
+        self.players = [name for name in names if name]
+
+
+def renames(before: Seated, after: Seated) -> Mapping[str, str]:
+    """New name to old, for `Game.renamed`."""
+    if len(before.players) != len(after.players):
+        return {}
+    return {new: old for old, new in zip(before.players, after.players, strict=True) if new != old}
+
+
+def free_name(text: str, players: Sequence[str], otherwise: str) -> str:
+    try:
+        name = seat_name(text)
+    except ValueError as error:
+        raise Refusal(f"{otherwise}: {error}.") from None
+    if fold(name) in map(fold, players):
+        raise Refusal(f"{name} is already at the table.")
+    return name
+
+
+def _players(state: Seated, tables: object) -> OneOf:
+    return OneOf(state.players, "player")
+
+
+@move(Offer(None, to=GM, bots=False), name=NAME)
+def join(state: Seated, tables: object, name: str) -> Step:
+    name = free_name(name, state.players, "This player cannot join")
+    check_room(len(state.players) + 1)
+
+    def step(chance: Chance) -> list[Event]:
+        state.players.append(name)
+        return [public(f"{name} joins the table.")]
+
+    return step
+
+
+@move(Offer(None, to=GM, bots=False), player=_players, name=NAME)
+def rename(state: Seated, tables: object, player: str, name: str) -> Step:
+    others = [other for other in state.players if other != player]
+    if (name := free_name(name, others, f"{player} cannot be renamed")) == player:
+        raise Refusal(f"{player} has that name already.")
+
+    def step(chance: Chance) -> list[Event]:
+        state.reseat(player, name)
+        return [public(f"{player} is now called {name}.")]
+
+    return step
+
+
+@move(Offer(None, to=GM, bots=False), player=_players)
+def remove(state: Seated, tables: object, chance: Chance, player: str) -> list[Event]:
+    state.reseat(player, None)
+    return [public(f"{player} leaves the table.")]

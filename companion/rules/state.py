@@ -10,22 +10,28 @@ from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 from pydantic import Field, PlainSerializer, PlainValidator, TypeAdapter, ValidationError, create_model
 
 from companion.core.game import Record, Words
+from companion.rules.base import Told
 from companion.rules.blueprint import HOLDS, Blueprint
+from companion.rules.machine import Said
 from companion.rules.packing import Packed
 
 
-class Footprint(NamedTuple):
+class Trace(NamedTuple):
+    """One step of the trail."""
+
     #: Empty for the setup and for an override.
     words: Words
-    text: str
+    said: Said
     position: Packed
+    #: For a move that was made together: each seat that chose, and its words.
+    picks: tuple[tuple[int, Words], ...] = ()
 
 
 #: Gives the trail from one of its places on.
-Recall = Callable[[int], list[Footprint]]
+Recall = Callable[[int], list[Trace]]
 
 
-def _no_trail(since: int) -> list[Footprint]:
+def _no_trail(since: int) -> list[Trace]:
     return []
 
 
@@ -37,12 +43,14 @@ class State(Record):
     #: Whether real dice reach the bots' rolls too.
     bots_take_dice: bool = False
     moves_made: int
+    #: While seats choose together: the words of each that has chosen.
+    chosen: dict[int, Words] = Field({})
     #: Whether the latest secret move has kept its secret, so that the next may open it.
     sealed: bool = True
     #: Values that an edited file had no place for, as JSON, in case a later version has.
     set_aside: dict[str, Any] = Field({})
     #: Only where something is hidden: the latest steps, since a bot knows all that its seat has seen.
-    trail: list[Footprint]
+    trail: list[Trace]
     #: How many came before those. They are in the save's earlier steps, from which `recall` reads them.
     trail_start: int = 0
     recall: Recall = Field(_no_trail, exclude=True)
@@ -127,13 +135,21 @@ class Codec:
                     raise self._blueprint.fault(name, problem) from None
         return self._blueprint.pack(state)
 
-    def read_trail(self, steps: list[Any]) -> list[Footprint]:
+    def read_trail(self, steps: list[Any]) -> list[Trace]:
         """They may have been made under another version of the rules."""
-        return [Footprint(tuple(words), text, self.read(at, strict=False)) for words, text, at in steps]
+        return [self._read_trace(*step) for step in steps]
+
+    def _read_trace(self, words: Words, text: str, position: Any, told: Any = (), picks: Any = ()) -> Trace:
+        said = Said(text, tuple(Told(line, None if seats is None else tuple(seats)) for line, seats in told))
+        chosen = tuple((seat, tuple(pick)) for seat, pick in picks)
+        return Trace(tuple(words), said, self.read(position, strict=False), chosen)
 
     def state_type(self) -> type[State]:
-        def write_trail(steps: list[Footprint]) -> list[Any]:
-            return [[words, text, self.write(at)] for words, text, at in steps]
+        def write_trail(steps: list[Trace]) -> list[Any]:
+            return [
+                [words, text, self.write(at), *([told, picks] if told or picks else [])]
+                for words, (text, told), at, picks in steps
+            ]
 
         def field(read: Callable[[Any], Any], write: Callable[[Any], Any]) -> Any:
             return Annotated[Any, PlainValidator(read), PlainSerializer(write)], ...

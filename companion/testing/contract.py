@@ -27,7 +27,7 @@ from companion.testing.evening import check_evening_secrets, shared_step
 from companion.testing.random_play import HOSTILE, random_step
 from companion.testing.screen import Screen
 from companion.testing.secrecy import New, Secret, assert_same_to_outsiders, snapshot
-from companion.testing.twins import redealt_twins, seeded_twins
+from companion.testing.twins import choosing_twins, redealt_twins, seeded_twins
 from companion.widgets.screens.console_frame import ConsoleFrame
 
 
@@ -51,8 +51,11 @@ class GameContract:
             raise NotImplementedError
         second.do(second.position().shared(["note", "A secret of the GM's."]))
         yield first, second, [PUBLIC, *first.position().players]
-        if packed.blueprint.has_secrets:
+        if any(rule.together for rule in packed.blueprint.moves.values()):
+            yield from choosing_twins(new)
+        if not packed.blueprint.is_open:
             yield from seeded_twins(packed, new)
+        if packed.blueprint.has_secrets:
             yield from redealt_twins(packed, new)
 
     @pytest.fixture
@@ -203,7 +206,7 @@ class GameContract:
             f"from companion.play import catalog; catalog.PACKAGES.update({catalog.PACKAGES})\n"
             "import sys; from companion.widgets import board; page = board(*sys.argv[1:])._page\n"
             "assert page.message is None, page.message\n"
-            "heavy = {'numpy', 'scipy', 'sympy', 'networkx', 'matplotlib', 'flint', 'joblib'}\n"
+            "heavy = {'numpy', 'scipy', 'sympy', 'networkx', 'matplotlib', 'joblib'}\n"
             "print(sorted(heavy & set(sys.modules)))"
         )
         words = [sys.executable, "-c", script, str(session.path), session.position().players[0]]

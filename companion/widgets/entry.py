@@ -76,7 +76,7 @@ def served_console() -> "Surface":
     >>> "Court Gossip" in served_console().screen["html"]  # the home screen, when no save is named
     True
     """
-    from companion.saves.library import SAVE_VARIABLE
+    from companion.saves.paths import SAVE_VARIABLE
     from companion.widgets.screens.app import App
 
     save = os.environ.get(SAVE_VARIABLE)

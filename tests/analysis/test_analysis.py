@@ -6,7 +6,7 @@ from scipy.stats import binomtest
 from companion.analysis import claims
 from companion.analysis.batches import run_batches
 from companion.analysis.enumeration import outcomes, then
-from companion.analysis.estimates import Estimate
+from companion.analysis.estimates import share
 from companion.analysis.notebook import Table
 from companion.core.errors import Refusal
 
@@ -32,8 +32,8 @@ def test_too_many_paths_are_refused_rather_than_dropped():
 
 @pytest.mark.parametrize("wins", [0, 7, 50])
 def test_the_interval_is_wilsons(wins):
-    assert Estimate(wins, 50, 0).interval == pytest.approx(binomtest(wins, 50).proportion_ci(method="wilson"))
-    assert "estimate" in repr(Estimate(wins, 50, 0))
+    assert share(wins, 50, 0).interval == pytest.approx(binomtest(wins, 50).proportion_ci(method="wilson"))
+    assert "estimate" in repr(share(wins, 50, 0))
 
 
 def test_verdicts():
@@ -43,8 +43,9 @@ def test_verdicts():
 
 def test_batches_cover_every_game_once_in_order():
     done = []
-    assert run_batches(lambda *part: part, 10, 4, workers=1, progress=done.append) == [(0, 4), (4, 4), (8, 2)]
-    assert done == [4, 4, 2]
+    jobs = [(lambda *part: part, 10, 4), (lambda first, count: -count, 3, 2)]
+    assert run_batches(jobs, workers=1, progress=done.append) == [[(0, 4), (4, 4), (8, 2)], [-2, -1]]
+    assert done == [4, 4, 2, 2, 1]
 
 
 def test_a_notebook_table_shows_chances_and_escapes_text():

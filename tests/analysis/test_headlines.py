@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from companion import CompanionError, Hidden, Rules, measures, move, simulate, tune
-from companion.analysis.figures import Figure
+from companion.analysis.estimates import UNBOUNDED, Estimate
 from companion.analysis.tuning import Target
 
 
@@ -84,11 +84,11 @@ def test_an_author_is_told_how_a_rule_with_secrets_failed():
         (0.5, (0.51, 0.6), False),
         ("0.4..0.6", (0.42, 0.71), None),
         ("0.4..0.6", (0.42, 0.58), True),
-        ("0.4..", None, None),
+        ("0.4..", UNBOUNDED, None),
     ],
 )
 def test_an_estimate_meets_a_target_only_with_its_whole_interval(wanted, interval, met):
-    assert Target.of("wins", wanted).met_by(Figure(sum(interval or [1]) / 2, 40, interval)) is met
+    assert Target.of("wins", wanted).met_by(Estimate(0.5, 40, interval)) is met
 
 
 def test_few_games_do_not_meet_a_narrow_target():

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from companion import CompanionError, Rules, compare, measure, measures, move, simulate, tune
-from companion.analysis.figures import change, mean_of
+from companion.analysis.estimates import change, mean_of
 from companion.analysis.trial import Trial
 
 
@@ -158,6 +158,11 @@ def test_a_slip_is_named(vary, target, message):
         tune(Vault, vary, target)
 
 
+def test_a_policy_for_the_whole_table_cannot_sit_beside_a_function():
+    with pytest.raises(CompanionError, match="plays the whole table"):
+        simulate("reign", ["steward", bold], 1)
+
+
 def test_a_bot_s_illegal_move_is_told():
     with pytest.raises(CompanionError, match="The bot for Ilse chose “dance”"):
         simulate(Vault, [lambda view, moves, luck: "dance"], 1)
@@ -175,7 +180,9 @@ def test_a_plain_function_can_play_each_shipped_game(game):
         strike = ("operative", "assassinate", others[-1], "at", "capital")
         return strike if strike in moves else moves[0]
 
-    [finished] = Trial.of(game, n=1, bots=[plot if game == "brokers" else plodder]).games(stepwise=True)
+    [finished] = (
+        Trial.of(game, n=1, bots=[plot if game == "brokers" else plodder]).simulator(stepwise=True).play()
+    )
     assert finished.moves > 3
     assert len(finished.payoffs) == (14 if game == "brokers" else 1)
 

@@ -69,12 +69,32 @@ def use(content, name=""):
             assert shelf.write(form)
 
 
-@settings(max_examples=600)
-@given(st.lists(st.sampled_from(TOKENS.split()), max_size=9).map("".join) | st.text(max_size=12))
-def test_expressions(text):
-    with contextlib.suppress(Refusal):
-        rolled = dice.roll(text, seed=1, DI=2)
-        assert dice.odds(text, DI=2)[rolled.total] > 0
+def try_expression(text):
+    """Whether it was accepted."""
+    try:
+        rolled, odds = dice.roll(text, seed=1, DI=2), dice.odds(text, DI=2)
+    except Refusal:
+        return False
+    assert odds[rolled.total] > 0
+    return True
+
+
+def share_accepted(attempt, examples, *strategies):
+    """Refusing everything would pass each single case, so the cases that were accepted are counted."""
+    accepted = []
+
+    @settings(max_examples=examples)
+    @given(st.tuples(*strategies))
+    def each(case):
+        accepted.append(attempt(*case))
+
+    each()
+    return sum(accepted) / len(accepted)
+
+
+def test_expressions():
+    texts = st.lists(st.sampled_from(TOKENS.split()), max_size=9).map("".join) | st.text(max_size=12)
+    assert share_accepted(try_expression, 600, texts) > 0.01
 
 
 @settings(max_examples=400)
@@ -167,15 +187,22 @@ PROGRAMS = st.builds(
 )
 
 
-@settings(max_examples=700)
-@given(st.lists(PIECES, max_size=10).map("".join) | PROGRAMS, st.sampled_from(["", "", "roll20", "foundry"]))
-def test_programs(text, dialect):
-    with contextlib.suppress(Refusal):
+def try_program(text, dialect):
+    """Whether it was accepted."""
+    try:
         rolled = dice.roll(text, seed=1, depth=1, dialect=dialect)
         assert json.dumps([rolled.as_json(), rolled.warnings, rolled._repr_html_()])
         odds = dice.odds(text, depth=1, dialect=dialect)
         assert odds[rolled.total] > 0
         assert json.dumps([odds.warnings, odds._repr_html_(), odds.summary])
+    except Refusal:
+        return False
+    return True
+
+
+def test_programs():
+    texts = st.lists(PIECES, max_size=10).map("".join) | PROGRAMS
+    assert share_accepted(try_program, 700, texts, st.sampled_from(["", "", "roll20", "foundry"])) > 0.08
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from companion.core.errors import Refusal
 from companion.evening import views
-from companion.evening.odds import NO_ODDS, brief
+from companion.widgets.evening.rolls import brief_odds
 from tests.support.cli import companion
 
 
@@ -85,11 +85,11 @@ def test_what_cannot_be_kept(session, words, cause):
         ("d20+N >= 15", "45.0% yes"),
         ("2d6+N", "mean 10, 5 to 15"),
         ('"hit" if d6 > N else "miss"', "hit 50.0%; miss 50.0%"),
-        ("d(N-3)", NO_ODDS),
+        ("d(N-3)", "no exact odds"),
     ],
 )
 def test_odds_in_a_few_words(expression, text):
-    assert brief((expression, "", (("N", 3),))) == text
+    assert brief_odds(expression, "", (("N", 3),)) == text
 
 
 def test_a_preset_is_kept_with_its_parameter_reading_a_tracker(session):

@@ -1,10 +1,15 @@
 import random
+from types import SimpleNamespace
 
 import pytest
 
 from companion.core.errors import Refusal
 from companion.evening import turns, views
 from companion.evening.model import Order
+
+
+def holding(order):
+    return SimpleNamespace(order=order)
 
 
 def known(session, seat="gm"):
@@ -43,7 +48,7 @@ def test_a_player_places_only_themselves(session):
     session.do("turn add ilse 14", seat="Ilse")
     assert [(turn.name, turn.score) for turn in known(session).order] == [("Ilse", 14)]
     for words in ("turn add Marlow 1", "turn next", "turn clear"):
-        with pytest.raises(Refusal, match="only add themselves"):
+        with pytest.raises(Refusal, match=r"only add themselves|Only the GM"):
             session.do(words, seat="Ilse")
     with pytest.raises(Refusal, match="needs a number"):
         session.do("turn add Ogre d20>3")
@@ -61,8 +66,8 @@ def test_hidden_entries_never_change_what_the_public_sees(seed):
                 rich, name, score, [], hidden=False
             )
         elif deed < 0.45 and turns.entrant_named(plain, name):
-            turns.edit(plain, "remove", name, [])
-            turns.edit(rich, luck.choice(["remove", "hide"]), name, [])
-        elif rich.entrants and (event := turns.advance(rich)).audience:
-            assert turns.advance(plain) == event
+            turns.remove(holding(plain), [], turns.entrant_named(plain, name))
+            luck.choice([turns.remove, turns.hide])(holding(rich), [], turns.entrant_named(rich, name))
+        elif rich.entrants and (events := turns.advance(holding(rich), []))[0].audience:
+            assert turns.advance(holding(plain), []) == events
         assert (turns.known(plain, "public"), plain.round) == (turns.known(rich, "public"), rich.round)

@@ -12,7 +12,7 @@ from tests.example.bluff.game import Bluff
 
 
 class Hunters(Bluff):
-    """Written before there were shared verbs of these names, and offers no option for its own."""
+    """One of its verbs is also a shared one."""
 
     def check(self, tables, state, command):
         find(command.verb, ["track", "tall"], "command")
@@ -24,6 +24,7 @@ class Hunters(Bluff):
 
 
 def test_an_outside_games_verb_comes_first_and_the_panels_still_work(bluff, monkeypatch):
+    monkeypatch.setattr(type(bluff.game), "verbs", ("track", "tall"))
     monkeypatch.setattr(Bluff, "check", Hunters.check)
     monkeypatch.setattr(Bluff, "apply", Hunters.apply)
     assert bluff.do("track Deer 3", seat="Ada").events[0].text == "The trail is warm."

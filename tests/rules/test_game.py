@@ -202,7 +202,7 @@ def test_a_board_keyed_by_squares_is_saved():
     companion("do", "save", "roll", "--dice", 2)
     with Session("save") as session:
         at = session.position()
-        state = at.game.as_rules(at.tables, at.state)
+        state = at.game.measured(at.tables, at.state)
     assert (state.board, state.share) == ({(2, "a,b"): 1}, 0)
 
 

@@ -126,7 +126,7 @@ def test_files_that_a_game_writes_or_never_names_are_no_part_of_it():
     Path("results.csv").write_text("1")
     solve("prize.py")
     assert Path("moves.txt").exists()
-    assert catalog.game("prize.py").digest == digest_of(Path("prize.py").read_bytes())
+    assert catalog.game("prize.py").version.digest == digest_of(Path("prize.py").read_bytes())
 
 
 def test_a_rule_cannot_read_a_file_that_its_version_does_not_hold():

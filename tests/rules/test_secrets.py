@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from companion.analysis.solve import book
+from companion.analysis.bots import best
+from companion.analysis.bots.registry import make_bots
 from companion.core.errors import CompanionError, Refusal
 from companion.saves import Session
 from companion.testing import Screen
@@ -86,7 +87,7 @@ def test_roll_by_roll_does_not_list_the_hidden_pile_to_a_lone_player():
 
 def seen_by(session, seat):
     at = session.position()
-    return [str(sighting.move) for sighting in at.game.view(at.tables, at.state, seat).sightings]
+    return [str(observation.move) for observation in at.game.view(at.tables, at.state, seat).observations]
 
 
 def test_a_step_holds_only_what_it_adds_and_a_seat_recalls_all():
@@ -127,17 +128,17 @@ def test_best_says_when_it_knows_no_move():
     with Session.create("save", "kuhn_poker", seed=1) as session:
         session.do("set stakes.0 5")
         at = session.position()
-        best = book.Best(at.game, at.tables, 2, book.book_of(at.game, at.game.machine(at.tables)))
+        [bot] = make_bots(at.game, at.tables, 2, "best")
         with pytest.raises(Refusal, match="not known here"):
-            best(at.game.view(at.tables, at.state, "Ilse"), at.game.moves(at.tables, at.state, "Ilse"), None)
+            bot(at.game.view(at.tables, at.state, "Ilse"), at.game.moves(at.tables, at.state, "Ilse"), None)
         session.do("bot Marlow best"), session.do("bet")
         assert "only thinks ahead" in session.log("Ilse", kinds=["bot"])[-1].text
         assert "only thinks ahead" not in session.log("public", kinds=["bot"])[-1].text
 
 
 def test_a_book_tells_text_from_numbers():
-    assert book._key((True, 2.0, "it's")) == book._key((1, 2, "it's"))
-    assert len({book._key((text,)) for text in ("True", "1", "1.0")}) == 3
+    assert best._key((True, 2.0, "it's")) == best._key((1, 2, "it's"))
+    assert len({best._key((text,)) for text in ("True", "1", "1.0")}) == 3
 
 
 def test_someone_who_plays_alone_must_ask_to_see_the_values_that_can_be_overridden():

@@ -1,55 +1,61 @@
-"""Bots by name: those that can play any game, and a game's own."""
+"""Bots by name: a game's own, and those that can play any game."""
 
 from collections.abc import Callable, Mapping, Sequence
-from random import Random
+from functools import partial
+from importlib import import_module
 from typing import Any
 
 from companion.core.errors import Refusal
-from companion.core.game import AnyGame, Bot, View, Words
+from companion.core.game import AnyGame, Bot
 from companion.core.names import find
 from companion.play import catalog
+from companion.rules.packed_rules import SHARED_BOTS, PackedRules
 
+#: Names with commas between, such as `"best,random"`, or a list of names and functions.
+Bots = str | Sequence[str | Bot]
 #: Prepares a bot for a game, its tables and its number of players. The bot must survive cloudpickle.
-BotMaker = Callable[[AnyGame, Any, int], Bot]
+#: It is a `Bot`, or whatever the game's own way of playing a batch takes.
+BotMaker = Callable[[AnyGame, Any, int], Any]
 
 
-def at_random(view: View, moves: Sequence[Words], luck: Random) -> Words:
-    return luck.choice(moves)
+def ready(bots: Mapping[str, object]) -> dict[str, BotMaker]:
+    """The makers of bots that need no preparing."""
+    return {name: partial(_as_it_is, bot) for name, bot in bots.items()}
 
 
-def _search(game: Any, tables: Any, players: int) -> Bot:
-    from companion.analysis.bots.search import Search
-
-    return Search(game, tables, players)
+def _as_it_is(bot: object, game: AnyGame, tables: Any, players: int) -> object:
+    return bot
 
 
-def _best(game: Any, tables: Any, players: int) -> Bot:
-    from companion.analysis.solve.book import Best, book_of
-
-    return Best(game, tables, players, book_of(game, game.machine(tables, players)))
-
-
-SHARED: dict[str, BotMaker] = {"random": lambda game, tables, players: at_random}
-#: These imagine positions of their own, which only the rules of a one-file game allow.
-ONE_FILE: dict[str, BotMaker] = {"search": _search, "best": _best}
+def _shared(name: str, game: AnyGame, tables: Any, players: int) -> Any:
+    """Each shared bot is the module of its name, which is loaded only when the bot is to play."""
+    return import_module(f"{__package__}.{name}").make(game, tables, players)
 
 
 def bot_makers(game: AnyGame) -> Mapping[str, BotMaker]:
-    """A game's own bots come first, and take the place of a shared one with the same name."""
-    own = {name: _ready(bot) for name, bot in getattr(game, "own_bots", dict)().items()}
-    if module := catalog.part(game, "policies"):
-        own |= getattr(module, "BOTS", {})
-    shared = SHARED | ONE_FILE if hasattr(game, "machine") else SHARED
-    return own | {name: maker for name, maker in shared.items() if name not in own}
+    """Every bot that can play a game. Its own come first, and take the place of others of their name."""
+    if module := catalog.part(game, "simulate"):
+        declared: Mapping[str, BotMaker] = module.BOTS
+        return declared
+    own = ready(game.own_bots())
+    # The others try out positions of their own, which only packed rules allow.
+    shared = SHARED_BOTS if game.capability(PackedRules) else ["random"]
+    return own | {name: partial(_shared, name) for name in shared if name not in own}
 
 
-def _ready(bot: Bot) -> BotMaker:
-    return lambda game, tables, players: bot
+def each_of(bots: Bots) -> list[str | Bot]:
+    return [name.strip() for name in bots.split(",")] if isinstance(bots, str) else list(bots)
 
 
-def make_bots(game: AnyGame, tables: Any, players: int, bots: str | Sequence[str | Bot]) -> list[Bot]:
-    """Bots from their names, such as `"best,random"`. One that is named twice is prepared once."""
-    listed = [name.strip() for name in bots.split(",")] if isinstance(bots, str) else list(bots)
+def written(bots: Bots) -> str:
+    if isinstance(bots, str):
+        return bots
+    return ",".join(bot if isinstance(bot, str) else getattr(bot, "__name__", "a bot") for bot in bots)
+
+
+def make_bots(game: AnyGame, tables: Any, players: int, bots: Bots) -> list[Any]:
+    """A bot that is named twice is prepared once."""
+    listed = each_of(bots)
     if not 1 <= len(listed) <= max(players, 1):
         raise Refusal(f"{len(listed)} bots are named, but this game of {game.title} seats {players}.")
     makers = bot_makers(game)

@@ -6,22 +6,34 @@ from math import log, sqrt
 from random import Random
 from typing import Any
 
-from companion.analysis.bots.beliefs import imagine
-from companion.analysis.solve.luck import Imagined
-from companion.core.game import View, Words
+from companion.analysis.bots.beliefs import sample_worlds
+from companion.analysis.solve.luck import RolloutChance
+from companion.core.game import AnyGame, View, Words
 from companion.rules.faults import GameFileError
-from companion.rules.game import OneFileGame
-from companion.rules.machine import Machine, Move
+from companion.rules.listing import Move, Together, offers_of
+from companion.rules.machine import Machine
+from companion.rules.packed_rules import PackedRules, packed_rules
 from companion.rules.packing import Packed
 
 #: For one decision. Work is counted, never timed, so that a seed always gives the same move.
-_GAMES_IMAGINED, _MOVES_IMAGINED = 200, 20_000
-_LONGEST_GAME, _CURIOSITY = 2000, 0.7
+_ROLLOUTS, _ROLLOUT_MOVES = 200, 20_000
+_LONGEST_ROLLOUT = 2000
+#: How much exploring counts against the mean payoff, as a share of the range of payoffs.
+_UCB_CONSTANT = 0.7
 
 
 def position_in(machine: Machine, view: View) -> Packed:
     """With nothing hidden, a view is the whole position."""
     return machine.position({name: view[name] for name in machine.blueprint.fields})
+
+
+def _in_world(machine: Machine, world: Packed, seat: int, moves: Sequence[Move]) -> Sequence[Move]:
+    """A seat's moves as they are played. If it chooses together with others, they choose at random."""
+    if not machine.blueprint.moves[name := moves[0].name].together:
+        return moves
+    offers = offers_of(world[0], machine.moves(world))
+    rivals = {at: own for at, own in offers.items() if own[0].name == name}
+    return [Together.of(name, rivals, {seat: move}) for move in moves]
 
 
 class _Tree:
@@ -33,17 +45,20 @@ class _Tree:
         self.moves_made = 0
 
     def _choose(self, tried: dict[Move, list[float]], moves: list[Move]) -> Move:
+        """UCB1: the highest mean payoff plus an exploration bonus, once every move has been tried."""
         if fresh := [move for move in moves if move not in tried]:
             return self._luck.choice(fresh)
-        doubt = _CURIOSITY * (self._high - self._low or 1) * sqrt(log(sum(tried[move][0] for move in moves)))
-        return max(moves, key=lambda move: tried[move][1] / tried[move][0] + doubt / sqrt(tried[move][0]))
+        bonus = (
+            _UCB_CONSTANT * (self._high - self._low or 1) * sqrt(log(sum(tried[move][0] for move in moves)))
+        )
+        return max(moves, key=lambda move: tried[move][1] / tried[move][0] + bonus / sqrt(tried[move][0]))
 
-    def play(self, position: Packed, first: Move, luck: Random) -> list[float]:
-        """One imagined game, which adds one decision to the tree. After that, moves are made at random."""
-        machine, chance, path, in_tree = self._machine, Imagined(luck), [], True
+    def rollout(self, position: Packed, first: Move, luck: Random) -> list[float]:
+        """Play one game out. It adds one decision to the tree, and after that moves are made at random."""
+        machine, chance, path, in_tree = self._machine, RolloutChance(luck), [], True
         position, _ = machine.play(position, first, chance)
         payoffs = [0.0] * machine.players
-        for _ in range(_LONGEST_GAME):
+        for _ in range(_LONGEST_ROLLOUT):
             self.moves_made += 1
             if (result := machine.result_of(state := machine.state(position))) is not None:
                 payoffs = [float(payoff) for payoff in result]
@@ -65,33 +80,41 @@ class _Tree:
 
 @dataclass(frozen=True)
 class Search:
-    game: OneFileGame
+    rules: PackedRules
     tables: Any
-    players: int
 
     def __call__(
         self, view: Any, moves: Sequence[Any], luck: Random, worlds: Sequence[Packed] | None = None
     ) -> Words:
-        """Each round tries every move in the same world with the same dice, and the worse half drop out."""
-        machine, seat = self.game.machine(self.tables, self.players), view["turn"]
+        """Sequential halving: all moves meet the same worlds and dice, and the worse half drop out."""
+        machine, seat = self.rules.machine(self.tables, view["players"]), view.seat
         left: list[Move] = luck.sample(list(moves), len(moves))
         if len(left) == 1:
             return left[0]
         hidden = machine.blueprint.has_secrets
         if worlds is None:
-            worlds = imagine(machine, seat, view.sightings, luck) if hidden else [position_in(machine, view)]
-        tree, sums, games = _Tree(machine, luck), dict.fromkeys(left, 0.0), 0
+            worlds = (
+                sample_worlds(machine, seat, view.observations, luck)
+                if hidden
+                else [position_in(machine, view)]
+            )
+        tree, sums, rollouts = _Tree(machine, luck), dict.fromkeys(left, 0.0), 0
         stages = (len(left) - 1).bit_length()
         for stage in range(1, stages + 1):
-            while worlds and max(games / _GAMES_IMAGINED, tree.moves_made / _MOVES_IMAGINED) < stage / stages:
-                world, seed, games = luck.choice(worlds), luck.random(), games + len(left)
+            while worlds and max(rollouts / _ROLLOUTS, tree.moves_made / _ROLLOUT_MOVES) < stage / stages:
+                world, seed, rollouts = luck.choice(worlds), luck.random(), rollouts + len(left)
                 try:
-                    gains = [tree.play(world, move, Random(seed))[seat] for move in left]
+                    firsts = _in_world(machine, world, seat, left)
+                    gains = [tree.rollout(world, move, Random(seed))[seat] for move in firsts]
                 except GameFileError:
-                    if hidden:  # An imagined position may be one that the rules never meet.
+                    if hidden:  # A sampled world may be one that the rules never meet.
                         continue
                     raise
                 for move, gain in zip(left, gains, strict=True):
                     sums[move] += gain
             left = sorted(left, key=lambda move: -sums[move])[: (len(left) + 1) // 2]
         return left[0]
+
+
+def make(game: AnyGame, tables: Any, players: int) -> Search:
+    return Search(packed_rules(game), tables)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from companion.analysis.solve.luck import Imagined
+from companion.analysis.solve.luck import RolloutChance
 from companion.rules.machine import MAX_MOVES, Machine
 from companion.rules.packing import Packed
 
@@ -17,7 +17,7 @@ _WAYS_A_PART, _WAYS_A_VALUE, _WAYS_A_PLACE = 2000, 100, 20_000
 #: So many positions show how a part is best divided.
 _LOOKED_AT = 40
 _MANY_VALUES, _STALLS = 8, 4
-_MOOD_LASTS, _MOVES_TRIED = 20, 32
+_BIAS_LASTS, _MOVES_TRIED = 20, 32
 #: A census keeps so many positions of each of its first layers.
 _EXAMPLES, _EXAMPLES_UP_TO = 5, 100
 
@@ -127,16 +127,18 @@ class Part:
         )
 
 
-class _Mood:
-    """A seat's likings among the moves, and a run of high, low or middling dice.
+class _Bias:
+    """A seat's weights for the moves, and a run of high, low or middling dice.
 
     These take play to corners that even odds would hardly ever reach.
     """
 
     def __init__(self, machine: Machine, luck: Random) -> None:
-        self.likings = {name: luck.expovariate(1) ** 3 for name in machine.blueprint.moves}
+        self.weights = {name: luck.expovariate(1) ** 3 for name in machine.blueprint.moves}
         ends = luck.random(), luck.random()
-        self.chance = Imagined(luck, lambda: luck.random() if luck.random() < 0.02 else luck.uniform(*ends))
+        self.chance = RolloutChance(
+            luck, lambda: luck.random() if luck.random() < 0.02 else luck.uniform(*ends)
+        )
 
 
 class Census:
@@ -158,12 +160,12 @@ class Census:
                 if machine.result_of(state := machine.state(position)) is not None:
                     self.ended += 1
                     break
-                if number % _MOOD_LASTS == 0:
-                    moods = [_Mood(machine, luck) for _ in range(machine.players)]
-                moves, mood = machine.moves_of(state), moods[position[0]]
+                if number % _BIAS_LASTS == 0:
+                    biases = [_Bias(machine, luck) for _ in range(machine.players)]
+                moves, bias = machine.moves_of(state), biases[position[0]]
                 tried = moves if len(moves) <= _MOVES_TRIED else luck.sample(moves, _MOVES_TRIED)
-                afters = [machine.play(position, move, mood.chance)[0] for move in tried]
-                (position,) = luck.choices(afters, [mood.likings[move.name] for move in tried])
+                afters = [machine.play(position, move, bias.chance)[0] for move in tried]
+                (position,) = luck.choices(afters, [bias.weights[move.name] for move in tried])
                 self._met[number].update(set(map(hash, afters)))
                 self._games[number] += 1
                 if number < _EXAMPLES_UP_TO and len(self._examples[number]) < _EXAMPLES:

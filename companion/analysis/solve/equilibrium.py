@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import product
 from math import nan
 from operator import mul
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -23,17 +24,20 @@ from companion.analysis.solve.luck import outcomes_of
 from companion.analysis.solve.plans import NEVER, Planner, Side
 from companion.analysis.solve.sizing import Unsolvable
 from companion.core.chance import Chance
-from companion.rules.machine import Machine, Move, Payoffs, Sighting
+from companion.rules.listing import Move, Together, offers_of
+from companion.rules.machine import Machine, Observation, Payoffs, Said
 from companion.rules.packing import Packed
 
 _SIZED_AT = 5000
+#: The moves of each seat that is to choose.
+_Offers = dict[int, tuple[Move, ...]]
 
 
 class Decision(NamedTuple):
     """All that a seat knows when it is to move."""
 
     seat: int
-    sightings: tuple[Sighting, ...]
+    observations: tuple[Observation, ...]
     moves: tuple[Move, ...]
 
 
@@ -43,20 +47,20 @@ Plays = dict[Decision, tuple[list[float], list[float]]]
 
 @dataclass
 class _Seat:
-    #: Each run of sightings by its number, as the run before it and the latest sighting.
+    #: Each run of observations by its number, as the run before it and the latest observation.
     runs: dict[tuple[int, int], int] = field(default_factory=dict)
-    numbers: dict[Sighting, int] = field(default_factory=dict)
+    numbers: dict[Observation, int] = field(default_factory=dict)
     #: By run and moves: the sequence that led there, the sequence of the first move, and how it is reached.
     decisions: dict[tuple[int, tuple[Move, ...]], tuple[int, int, dict[int, float]]] = field(
         default_factory=dict
     )
     sequences: int = 1
 
-    def number(self, sighting: Sighting) -> int:
-        return self.numbers.setdefault(sighting, len(self.numbers))
+    def number(self, observation: Observation) -> int:
+        return self.numbers.setdefault(observation, len(self.numbers))
 
-    def saw(self, run: int, sighting: int) -> int:
-        return self.runs.setdefault((run, sighting), len(self.runs))
+    def saw(self, run: int, observation: int) -> int:
+        return self.runs.setdefault((run, observation), len(self.runs))
 
     def side(self, rival: "_Seat") -> Side:
         cells = [(0, 0, 1.0)]
@@ -69,15 +73,15 @@ class _Seat:
             parents, owners, sparse.csr_array((chances, (rows, columns)), (len(parents), rival.sequences))
         )
 
-    def sightings(self) -> list[tuple[Sighting, ...]]:
-        whole: list[tuple[Sighting, ...]] = []
+    def observations(self) -> list[tuple[Observation, ...]]:
+        whole: list[tuple[Observation, ...]] = []
         numbered = list(self.numbers)
         for earlier, latest in self.runs:
             whole.append((*(whole[earlier] if earlier >= 0 else ()), numbered[latest]))
         return whole
 
 
-class _Course(NamedTuple):
+class _History(NamedTuple):
     position: Packed
     runs: tuple[int, ...]
     sequences: tuple[int, int]
@@ -85,7 +89,7 @@ class _Course(NamedTuple):
 
 class _Step(NamedTuple):
     after: Packed
-    #: For each seat, the number of its sighting.
+    #: For each seat, the number of its observation.
     seen: tuple[int, ...]
     chance: float
 
@@ -104,37 +108,39 @@ class _Tree:
         #: The first seat's payoff by pair of sequences, weighted by the luck that it takes.
         self.payoffs: dict[tuple[int, int], float] = defaultdict(float)
         self.total: Fraction | None = None
-        self.courses = 0
-        #: Many courses pass through one position: its payoff, or its moves and the steps of each.
-        self._outlooks: dict[Packed, tuple[float, tuple[Move, ...], list[list[_Step]]]] = {}
-        starts = self._steps(machine.start, None, (), None)
-        self._scales = sizing.Scales(machine, starts[0].after)
-        layer: dict[_Course, float] = defaultdict(float)
+        self.histories = 0
+        #: Many histories pass through one position: its payoff, or its moves and the steps of each.
+        self._outlooks: dict[Packed, tuple[float, _Offers, list[list[_Step]]]] = {}
+        starts = self._steps(machine.start, {}, None)
+        self._guard = sizing.MemoryGuard(machine, starts[0].after)
+        layer: dict[_History, float] = defaultdict(float)
         for start in starts:
-            layer[_Course(start.after, self._runs((-1, -1), start.seen), (0, 0))] += start.chance
+            layer[_History(start.after, self._runs((-1, -1), start.seen), (0, 0))] += start.chance
         depth, is_sized = 0, False
         while layer:
             earlier, layer = layer, defaultdict(float)
-            for course, weight in earlier.items():
-                self._follow(course, weight, layer)
-                self.courses += 1
-                if (found := self.courses + len(layer)) > sizing.LEEWAY * sizing.MAX_COURSES:
-                    raise sizing.too_large(f"over {sizing.MAX_COURSES:,} courses of play", sizing.MAX_COURSES)
+            for history, weight in earlier.items():
+                self._follow(history, weight, layer)
+                self.histories += 1
+                if (found := self.histories + len(layer)) > sizing.LEEWAY * sizing.MAX_HISTORIES:
+                    raise sizing.too_large(
+                        f"over {sizing.MAX_HISTORIES:,} courses of play", sizing.MAX_HISTORIES
+                    )
                 if not is_sized and (is_sized := found > _SIZED_AT):
                     self._check_size(starts)
-                if self.courses % 5000 == 0:
-                    report(f"Exploring: {self.courses:,} courses of play")
+                if self.histories % 5000 == 0:
+                    report(f"Exploring: {self.histories:,} courses of play")
             self._check_depth(depth := depth + 1)
         machine.check_untouched()
 
     def _check_depth(self, depth: int) -> None:
-        """A course that is longer than there are positions has passed through one of them twice."""
+        """A history that is longer than there are positions has passed through one of them twice."""
         if depth > len(self._outlooks):
             raise Unsolvable("Something is hidden and positions recur, so what a seat recalls has no end.")
 
     def _check_size(self, starts: list[_Step]) -> None:
         """A rough estimate settles most games, and a finer one the rest."""
-        limit = sizing.MAX_COURSES
+        limit = sizing.MAX_HISTORIES
         for sample, margin in ((100, 4), (900, 1.25)):
             if (estimate := self._estimate(starts, sample, margin * limit)) > margin * limit:
                 raise sizing.estimated(estimate, "courses of play", limit)
@@ -142,9 +148,9 @@ class _Tree:
                 return
 
     def _estimate(self, starts: list[_Step], sample: int, enough: float) -> float:
-        """Count the courses layer by layer. A layer that is too wide is thinned to a weighted sample.
+        """Count the histories layer by layer, thinning one that is too wide to a weighted sample.
 
-        Courses that the seats cannot tell apart may merge, so each set of such positions is followed as one.
+        Those that the seats cannot tell apart may merge, so each set of such positions is followed as one.
         """
         luck, total, depth = Random(0), 0.0, 0
         layer: dict[frozenset[Packed], float] = dict(Counter(_alike(starts)))
@@ -164,30 +170,32 @@ class _Tree:
         return total
 
     def _steps(
-        self, rule: Callable[[Chance], tuple[Packed, str]], mover: int | None, moves: Any, move: Move | None
+        self, rule: Callable[[Chance], tuple[Packed, Said]], offers: _Offers, move: Move | None
     ) -> list[_Step]:
         machine, seats = self._machine, list(enumerate(self.seats[: self._machine.players]))
         return [
             _Step(
                 after,
-                tuple(
-                    seat.number(machine.sighting(at, mover, moves, move, text, after)) for at, seat in seats
-                ),
+                tuple(seat.number(machine.observation(at, offers, move, said, after)) for at, seat in seats),
                 float(chance),
             )
-            for (after, text), chance in outcomes_of(rule).items()
+            for (after, said), chance in outcomes_of(rule).items()
         ]
 
-    def _outlook(self, position: Packed) -> tuple[float, tuple[Move, ...], list[list[_Step]]]:
+    def _outlook(self, position: Packed) -> tuple[float, _Offers, list[list[_Step]]]:
         if (known := self._outlooks.get(position)) is None:
             machine = self._machine
             payoffs = machine.result(position)
-            moves = tuple(machine.moves(position)) if payoffs is None else ()
-            steps = [
-                self._steps(partial(machine.play, position, move), position[0], moves, move) for move in moves
-            ]
-            known = self._outlooks[position] = self._payoff(payoffs) if payoffs else 0, moves, steps
-            self._scales.weigh(position, len(self._outlooks))
+            moves = machine.moves(position) if payoffs is None else []
+            offers = {seat: tuple(own) for seat, own in offers_of(position[0], moves).items()}
+            if moves and isinstance(together := moves[0], Together):
+                moves = [
+                    together.picking(dict(zip(offers, picks, strict=True)))
+                    for picks in product(*offers.values())
+                ]
+            steps = [self._steps(partial(machine.play, position, move), offers, move) for move in moves]
+            known = self._outlooks[position] = self._payoff(payoffs) if payoffs else 0, offers, steps
+            self._guard.weigh(position, len(self._outlooks))
         return known
 
     def _runs(self, runs: tuple[int, ...], seen: tuple[int, ...]) -> tuple[int, ...]:
@@ -203,22 +211,24 @@ class _Tree:
                 )
         return float(payoffs[0])
 
-    def _follow(self, course: _Course, weight: float, layer: dict[_Course, float]) -> None:
-        payoff, moves, steps = self._outlook(course.position)
-        if not moves:
-            self.payoffs[course.sequences] += weight * payoff
+    def _follow(self, history: _History, weight: float, layer: dict[_History, float]) -> None:
+        payoff, offers, steps = self._outlook(history.position)
+        if not offers:
+            self.payoffs[history.sequences] += weight * payoff
             return
-        mover = course.position[0]
-        seat, own, other = self.seats[mover], course.sequences[mover], course.sequences[1 - mover]
-        if (key := (course.runs[mover], moves)) not in seat.decisions:
-            seat.decisions[key] = own, seat.sequences, defaultdict(float)
-            seat.sequences += len(moves)
-        _, first, reach = seat.decisions[key]
-        reach[other] += weight
-        for sequence, outcomes in enumerate(steps, first):
-            sequences = (other, sequence) if mover else (sequence, other)
+        # A seat that chooses goes on to a sequence for each of its moves, and the other keeps its own.
+        onward = [range(sequence, sequence + 1) for sequence in history.sequences]
+        for mover, moves in offers.items():
+            seat = self.seats[mover]
+            if (key := (history.runs[mover], moves)) not in seat.decisions:
+                seat.decisions[key] = history.sequences[mover], seat.sequences, defaultdict(float)
+                seat.sequences += len(moves)
+            _, first, reach = seat.decisions[key]
+            reach[history.sequences[1 - mover]] += weight
+            onward[mover] = range(first, first + len(moves))
+        for sequences, outcomes in zip(product(onward[0], onward[1]), steps, strict=True):
             for after, seen, chance in outcomes:
-                layer[_Course(after, self._runs(course.runs, seen), sequences)] += weight * chance
+                layer[_History(after, self._runs(history.runs, seen), sequences)] += weight * chance
 
 
 class Equilibrium:
@@ -229,8 +239,8 @@ class Equilibrium:
             )
         with uncollected():
             tree = _Tree(machine, report)
-        report(f"Solving a linear programme over {tree.courses:,} courses of play")
-        self.courses, self._seats, self._total = tree.courses, tree.seats, float(tree.total or 0)
+        report(f"Solving a linear programme over {tree.histories:,} courses of play")
+        self.histories, self._seats, self._total = tree.histories, tree.seats, float(tree.total or 0)
         first, second = tree.seats
         self._sides = first.side(second), second.side(first)
         rows, columns = zip(*tree.payoffs, strict=True)
@@ -252,7 +262,7 @@ class Equilibrium:
 def _plays(
     number: int, seat: _Seat, plan: Array, weights: Array, rivals: Array, gains: Array, total: float
 ) -> Plays:
-    plays, sightings = {}, seat.sightings()
+    plays, observations = {}, seat.observations()
     planned, all_weights, rivals_plan, all_gains = (each.tolist() for each in (plan, weights, rivals, gains))
     for (run, moves), (parent, first, reach) in reversed(seat.decisions.items()):
         shares, own = all_weights[first : first + len(moves)], all_gains[first : first + len(moves)]
@@ -263,5 +273,5 @@ def _plays(
             best = [float(gain >= most - NEVER * likely) for gain in own]
             shares = kept if any(kept := list(map(mul, shares, best))) else best
         worths = [gain / likely + total if likely else nan for gain in own]
-        plays[Decision(number, sightings[run], moves)] = [share / sum(shares) for share in shares], worths
+        plays[Decision(number, observations[run], moves)] = [share / sum(shares) for share in shares], worths
     return dict(reversed(plays.items()))

@@ -13,7 +13,8 @@ from typing import Any
 from companion.analysis.solve import sizing
 from companion.analysis.solve.luck import Fork, NotSimple, OneFork, outcomes_of
 from companion.core.chance import Chance
-from companion.rules.machine import Machine, Move, Payoffs
+from companion.rules.listing import Move
+from companion.rules.machine import Machine, Payoffs
 from companion.rules.packing import Packed
 
 CALLS_RULES = True
@@ -62,7 +63,7 @@ def uncollected() -> Iterator[None]:
 def explore(machine: Machine, starts: Mapping[Packed, Fraction], report: Reporter) -> Graph:
     graph = Graph(list(starts), {position: at for at, position in enumerate(starts)})
     with uncollected():
-        explorer, scales = _Explorer(machine, graph), sizing.Scales(machine, graph.positions[0])
+        explorer, guard = _Explorer(machine, graph), sizing.MemoryGuard(machine, graph.positions[0])
         done, size, began = 0, 1, time.thread_time()
         is_sized = has_grown = False
         while done < len(graph.positions):
@@ -70,8 +71,8 @@ def explore(machine: Machine, starts: Mapping[Packed, Fraction], report: Reporte
             explorer.expand(batch)
             before, done, found = done, done + len(batch), len(graph.positions)
             size = max(1, min(2 * size, 500, _WAYS_A_BATCH * len(batch) // (len(graph.targets) - ways + 1)))
-            scales.weigh(graph.positions[-1], found)
-            if not has_grown and (has_grown := scales.growth > sizing.GROWN):
+            guard.weigh(graph.positions[-1], found)
+            if not has_grown and (has_grown := guard.growth > sizing.GROWN):
                 sizing.check_growth(machine, graph.positions[-1], _successors(machine))
             if found > sizing.LEEWAY * sizing.MAX_POSITIONS:
                 raise sizing.too_large(f"over {sizing.MAX_POSITIONS:,} positions", sizing.MAX_POSITIONS)
@@ -132,7 +133,7 @@ class _Explorer:
     def expand(self, positions: list[Packed]) -> None:
         """The inner loop of solving: everything that it needs is a local."""
         machine, graph, chance = self._machine, self._graph, OneFork()
-        pack, fill, tables = machine.blueprint.pack, machine.blueprint.fill, machine.tables
+        pack, fill, tables = machine.packed, machine.fill, machine.tables
         rules = {name: rule.function for name, rule in machine.blueprint.moves.items()}
         result_of, moves_of, state = machine.result_of, machine.moves_of, machine.state(positions[0])
         number_of, found, forks, intricate = (
@@ -160,8 +161,8 @@ class _Explorer:
                     if move.name in intricate:
                         raise NotSimple
                     rule: Any = rules[move.name]
-                    if move.choice is not None:
-                        rule = partial(_choosing, rule, move.choice)
+                    if move.arguments:
+                        rule = partial(_choosing, rule, move.arguments)
                     chance.fork = chance.given = None
                     fill(state, position)
                     rule(state, tables, chance)
@@ -189,8 +190,8 @@ class _Explorer:
                         total += 1
 
 
-def _choosing(rule: Callable[..., object], choice: Any, state: Any, tables: Any, chance: Chance) -> None:
-    rule(state, tables, chance, choice)
+def _choosing(rule: Callable[..., object], arguments: Any, state: Any, tables: Any, chance: Chance) -> None:
+    rule(state, tables, chance, *arguments)
 
 
 def _after(machine: Machine, position: Packed, move: Move, chance: Chance) -> Packed:

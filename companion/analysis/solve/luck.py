@@ -113,8 +113,8 @@ def _rolled(label: str, sides: int, faces: Faces) -> Roll:
     return Roll(Request(label, len(faces), sides), faces)
 
 
-class Imagined(Chance):
-    """The luck of games that a bot only thinks through. It is never the table's own.
+class RolloutChance(Chance):
+    """The luck of rollouts, the games that a bot only thinks through. It is never the table's own.
 
     Dice are fair, unless `loaded` gives the numbers from 0 up to 1 that decide their faces.
     """

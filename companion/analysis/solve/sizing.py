@@ -10,15 +10,15 @@ from random import Random
 from statistics import median
 
 from companion.analysis.solve.counting import Census, Part, Successors
-from companion.analysis.solve.luck import Imagined
+from companion.analysis.solve.luck import RolloutChance
 from companion.core.errors import Refusal
 from companion.rules.machine import MAX_MOVES, Machine
 from companion.rules.packing import Packed
 
 #: With nothing hidden: positions, and the ways from one to another.
 MAX_POSITIONS, MAX_STEPS = 2_000_000, 25_000_000
-#: With something hidden: the different courses that play can take, as the seats see them.
-MAX_COURSES = 300_000
+#: With something hidden: the different histories of play, as the seats see them.
+MAX_HISTORIES = 300_000
 #: The memory for positions, once they have grown by so many bytes since the start.
 MAX_GROWING_BYTES, GROWN = 300_000_000, 800
 _WEIGHED_EVERY = 100
@@ -63,7 +63,7 @@ def _bytes_in(held: object) -> int:
     return len(held) if isinstance(held, str) else 0
 
 
-class Scales:
+class MemoryGuard:
     """Refuses positions that keep growing, which fill the memory long before they are too many."""
 
     def __init__(self, machine: Machine, start: Packed) -> None:
@@ -88,16 +88,16 @@ class Scales:
 
 def check_growth(machine: Machine, position: Packed, successors: Successors) -> None:
     """Run ahead along one game, and weigh the positions beside it, for as long as they go on growing."""
-    scales, luck, count = Scales(machine, position), Random(0), 0
+    guard, luck, count = MemoryGuard(machine, position), Random(0), 0
     for number in range(1, MAX_MOVES):
         if machine.result(position) is not None:
             return
         if number % _WEIGHED_EVERY == 0:
-            earlier, width = scales.growth, len(set(successors(position)))
-            scales.weigh(position, count := count + width * _WEIGHED_EVERY)
-            if width == 1 or scales.growth <= earlier:
+            earlier, width = guard.growth, len(set(successors(position)))
+            guard.weigh(position, count := count + width * _WEIGHED_EVERY)
+            if width == 1 or guard.growth <= earlier:
                 return
-        position, _ = machine.play(position, luck.choice(machine.moves(position)), Imagined(luck))
+        position, _ = machine.play(position, luck.choice(machine.moves(position)), RolloutChance(luck))
 
 
 class _Spent(Exception):

@@ -1,6 +1,6 @@
 """The value of a one-file game, and its best move anywhere."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
@@ -19,8 +19,9 @@ from companion.core.names import find
 from companion.core.paths import TooManyPaths
 from companion.core.words import listed
 from companion.play import catalog
-from companion.rules.game import OneFileGame
-from companion.rules.machine import Machine, Move
+from companion.rules.listing import Move
+from companion.rules.machine import Machine
+from companion.rules.packed_rules import packed_rules
 from companion.rules.packing import Packed
 from companion.rules.replaying import check_steady
 
@@ -127,20 +128,16 @@ class HiddenSolution(Solution):
     found: Equilibrium
 
     def worths(self, decision: Decision) -> list[Worth]:
-        return worths_of(decision.moves, *self.found.plays[decision])
+        return [
+            Worth(move, None if isnan(value) else float(value), float(share))
+            for move, share, value in zip(decision.moves, *self.found.plays[decision], strict=True)
+        ]
 
     def strategy(self) -> Iterator[tuple[int, dict[str, Any], list[str], list[Worth]]]:
         for decision in self.found.plays:
-            fields = self.machine.seen_fields(decision.sightings[-1].seen)
-            moves = [str(sighting.move or "?") for sighting in decision.sightings[1:]]
+            fields = self.machine.seen_fields(decision.observations[-1].seen)
+            moves = [str(observation.move or "?") for observation in decision.observations[1:]]
             yield decision.seat, fields, moves, self.worths(decision)
-
-
-def worths_of(moves: Sequence[Move], shares: Sequence[float], values: Sequence[float]) -> list[Worth]:
-    return [
-        Worth(move, None if isnan(value) else float(value), float(share))
-        for move, share, value in zip(moves, shares, values, strict=True)
-    ]
 
 
 def solve_from(machine: Machine, starts: Mapping[Packed, Fraction], report: Reporter = quiet) -> OpenSolution:
@@ -178,26 +175,19 @@ def solve_machine(machine: Machine, report: Reporter = quiet) -> Solution:
     check_steady(machine)
     solution: Solution
     try:
-        if machine.blueprint.has_secrets:
+        if not machine.blueprint.is_open:
             found = Equilibrium(machine, report)
             solution = HiddenSolution(
-                machine, [*found.value], False, found.courses, "equilibrium", found=found
+                machine, [*found.value], False, found.histories, "equilibrium", found=found
             )
         else:
             solution = solve_from(machine, outcomes_of(lambda chance: machine.start(chance)[0]), report)
     except TooManyPaths as error:
         raise Unsolvable(f"This game is too large to solve. {error}") from None
+    if rule := machine.lister.unbounded:
+        raise Unsolvable(f"“{rule.title}” takes free text or any number, so its moves cannot all be tried.")
     _latest.append(solution)
     return solution
-
-
-def one_file(game: object) -> OneFileGame:
-    if not isinstance(found := catalog.game(game), OneFileGame):
-        raise Refusal(
-            f"Only a game in one file can be solved, and {found.title} is not one. "
-            f"See what bots and measures say of it: companion measures {found.name}"
-        )
-    return found
 
 
 def solve(
@@ -216,9 +206,9 @@ def solve(
     >>> solve("shut_the_box").value
     [Fraction(466473281, 6530347008)]
     """
-    rules = one_file(game)
+    rules = packed_rules(found := catalog.game(game))
     if dials:
         given = isinstance(tables, rules.blueprint.rules.Tables)
-        files = rules.files_of(tables) if given else table_files(rules, tables)
+        files = rules.files_of(tables) if given else table_files(found, tables)
         tables = rules.load_tables(with_dials(files, dials))
-    return solve_machine(rules.machine(resolve_tables(rules, tables), players), progress)
+    return solve_machine(rules.machine(resolve_tables(found, tables), players), progress)

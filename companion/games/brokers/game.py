@@ -1,140 +1,22 @@
-"""Power Brokers as a `Game`: which rule each command goes to."""
+"""Power Brokers as a `Game`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
-
-from pydantic import ValidationError
 
 from companion.core.chance import Chance, ScriptedChance, SeededChance
 from companion.core.commands import Command, Field, Option
 from companion.core.errors import Refusal
-from companion.core.events import GM, PUBLIC, Event, secret
+from companion.core.events import GM, PUBLIC, Event
 from companion.core.game import Game, Payoffs, Setup, View, Words
-from companion.core.names import find, fold
 from companion.core.sheets import Sheet
 from companion.core.tables import TableFiles
-from companion.core.words import counted
-from companion.games.brokers.model.state import State, Winner
+from companion.games.brokers.model.state import State
 from companion.games.brokers.model.tables import MAX_PLAYERS, VERDICTS, Tables, read_tables
-from companion.games.brokers.model.taken import Taking
-from companion.games.brokers.rules import (
-    grammar,
-    moderator,
-    opening,
-    options,
-    orders,
-    resolution,
-    striking,
-    threads,
-    views,
-    weeks,
-)
-from companion.games.brokers.rules.book import RULES
-from companion.games.brokers.rules.moves import DONE, Orders
+from companion.games.brokers.rules import commands, moderator, opening, options, views
+from companion.games.brokers.rules.moves import Orders
 from companion.games.brokers.rules.scene import Scene
 from companion.play.match import Match
-
-#: A command that has been read and allowed, waiting to be carried out.
-Plan = Callable[[Scene], None]
-_MODERATOR_VERBS = ("lockdown", "replace", "rename", "remove", "end-game", "strike", "take-posts")
-_PLAYER_VERBS = ("say", "whisper", "unvote", "pass", "order", "operative")
-_WINNERS: dict[str, Winner] = {"town": "town", "scum": "scum", "nobody": "nobody"}
-
-
-def _bare(command: Command) -> None:
-    if command.args:
-        raise Refusal(f"“{command.verb}” takes no further words.")
-
-
-def _take_posts(scene: Scene, taking: Taking) -> None:
-    """A paste's orders and the memory of its posts are one step, so that Undo cannot part them."""
-    posts = [post.model_dump(mode="json") | {"week": scene.state.week} for post in taking.posts]
-    text = f"Took {counted(len(taking.orders), 'order', 'no')} from {counted(len(posts), 'pasted post')}."
-    scene.events.append(secret(text, "taken", posts=posts))
-    for sender, words in taking.orders:
-        if not words or scene.state.seat_of(sender) is None:
-            raise Refusal("Each order in a post needs its words, and a player to send it.")
-        _carry_out(scene, Command(words, sender))
-
-
-def _moderator_plan(state: State, command: Command) -> Plan:
-    if command.verb in ("travel", *RULES, *_PLAYER_VERBS):
-        raise Refusal(f"“{command.verb}” is a player’s order: send it as that player (--as PLAYER).")
-    verb = find(command.verb, _MODERATOR_VERBS, "command")
-    if verb == "replace":
-        seat, name = moderator.read_replacement(state, command.args)
-        return lambda scene: moderator.replace(scene, seat, name)
-    if verb == "rename":
-        seat, name = moderator.read_rename(state, command.args)
-        return lambda scene: moderator.rename(scene, seat, name)
-    if verb == "remove":
-        seat = moderator.read_leaver(state, command.args)
-        return lambda scene: moderator.remove(scene, seat)
-    if verb == "strike":
-        return striking.read_strike(state, command.args).carry_out
-    if verb == "take-posts":
-        try:
-            taking = Taking.model_validate_json(" ".join(command.args))
-        except ValidationError:
-            raise Refusal("Posts are taken from the console’s Forum tab.") from None
-        return lambda scene: _take_posts(scene, taking)
-    if verb == "end-game":
-        side = _WINNERS[find(" ".join(command.args), _WINNERS, "winner")]
-        return lambda scene: weeks.finish(scene, side)
-    _bare(command)
-    return weeks.lockdown
-
-
-def _unvote(scene: Scene, seat: int) -> None:
-    del scene.state.this_week.votes[seat]
-    scene.announce(f"{scene.state.name(seat)} withdraws their vote.")
-
-
-def _pass(scene: Scene, seat: int) -> None:
-    scene.state.this_week.reported.append(seat)
-    scene.tell(seat, "You have told the moderator not to wait for you this week.", "receipt")
-
-
-def _player_plan(tables: Tables, state: State, seat: int, command: Command) -> Plan:
-    verb = fold(command.verb)
-    if verb in _MODERATOR_VERBS:
-        raise Refusal(f"Only the moderator can use “{verb}”.")
-    if not state.players[seat].alive:
-        raise Refusal("The dead give no orders.")
-    if verb in ("say", "whisper"):
-        thread, text = threads.read_message(state, seat, command.words)
-        return lambda scene: threads.write(scene, seat, thread, text)
-    if verb == "unvote":
-        _bare(command)
-        if seat not in state.this_week.votes:
-            raise Refusal("You have no vote to withdraw.")
-        return lambda scene: _unvote(scene, seat)
-    if verb == "pass":
-        _bare(command)
-        if seat in state.this_week.reported:
-            raise Refusal("The moderator has already heard from you this week.")
-        return lambda scene: _pass(scene, seat)
-    if (verb,) == DONE:
-        _bare(command)
-        return lambda scene: scene.state.this_week.done.append(seat)
-    order = orders.draft(tables, state, seat, grammar.parse(state, command.words, _PLAYER_VERBS))
-    return lambda scene: resolution.send(scene, order)
-
-
-def _plan(tables: Tables, state: State, command: Command) -> Plan:
-    seat = state.seat_of(command.seat)
-    if command.seat != GM and seat is None:
-        raise Refusal("Only the moderator and the players can give commands.")
-    if state.winner:
-        raise Refusal(f"The game is over. {VERDICTS[state.winner]}.")
-    return _moderator_plan(state, command) if seat is None else _player_plan(tables, state, seat, command)
-
-
-def _carry_out(scene: Scene, command: Command) -> None:
-    _plan(scene.tables, scene.state, command)(scene)
-    scene.publish()
-    weeks.judge(scene)
 
 
 class PowerBrokers(Game[Tables, State]):
@@ -143,7 +25,7 @@ class PowerBrokers(Game[Tables, State]):
     blurb = (
         "Moderate a hidden-role game of castles, plots and coups, week by week, and get the posts written."
     )
-    seating_verbs = ("rename", "remove")
+    verbs = commands.DECLARED.verbs
     state_type = State
     roster_columns = (
         Field("player", "Player"),
@@ -226,20 +108,22 @@ class PowerBrokers(Game[Tables, State]):
         return VERDICTS[state.winner] if state.winner else f"Week {state.week}"
 
     def options(self, tables: Tables, state: State, seat: str) -> Sequence[Option]:
-        if seat == GM:
-            return options.for_moderator(state)
         number = state.seat_of(seat)
-        return [] if number is None else options.for_player(tables, state, number)
+        if state.winner or (number is not None and not state.players[number].alive):
+            return []
+        ordering = [] if number is None else list(options.order_options(tables, state, number))
+        ordering.sort(key=lambda option: option.group == "Declarations")
+        return [*ordering, *commands.DECLARED.options(state, tables, seat)]
 
     def check(self, tables: Tables, state: State, command: Command) -> None:
-        _plan(tables, state, command)
+        commands.plan(tables, state, command)
         if command.verb == "take-posts":
             # Each of its orders is allowed or not by what the earlier ones did.
             self.apply(tables, state.model_copy(deep=True), command, SeededChance(0))
 
     def apply(self, tables: Tables, state: State, command: Command, chance: Chance) -> list[Event]:
         scene = Scene(tables, state, chance)
-        _carry_out(scene, command)
+        commands.carry_out(scene, command)
         return scene.events
 
     def view(self, tables: Tables, state: State, seat: str) -> View:
@@ -257,7 +141,7 @@ class PowerBrokers(Game[Tables, State]):
         number = state.seat_of(seat)
         if state.winner or number is None or not state.players[number].alive:
             return [("lockdown",)] if seat == GM and not state.winner else []
-        return Orders(tables, state, number, lambda words: _plan(tables, state, Command(words, seat)))
+        return Orders(tables, state, number, lambda words: commands.plan(tables, state, Command(words, seat)))
 
     def result(self, tables: Tables, state: State) -> Payoffs | None:
         if not state.winner:

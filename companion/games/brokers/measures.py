@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import partial
 
 from companion.analysis.enumeration import chance_of
-from companion.analysis.figures import Figure, mean_of
+from companion.analysis.estimates import Estimate, mean_of
 from companion.analysis.trial import Trial
 from companion.core.errors import Refusal
 from companion.core.measures import Measure, Unmeasurable
@@ -16,20 +16,10 @@ _AGGRESSION, _WEEKS = 3, 12
 
 
 def _games(trial: Trial) -> list[simulate.GameSummary]:
-    policy = trial.policy("vigilante")
-    play = partial(
-        simulate.study,
-        policy,
-        trial.n or GAMES,
-        trial.seed,
-        tables=trial.tables,
-        workers=trial.workers,
-        progress=trial.progress,
-    )
-    return trial.simulated(policy, play, lambda found: [one.fingerprint for one in found.records]).records
+    return trial.own_games(simulate.WholeGames, trial.bots or "vigilante", GAMES)
 
 
-def _wins(side: str | None, trial: Trial) -> Figure:
+def _wins(side: str | None, trial: Trial) -> Estimate:
     return mean_of([one.winner == side for one in _games(trial)])
 
 

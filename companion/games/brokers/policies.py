@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from random import Random
 from typing import cast
 
+from companion.analysis.bots.registry import ready
 from companion.core.commands import Field, Option
-from companion.core.game import Bot, View, Words
+from companion.core.game import View, Words
 from companion.games.brokers.rules.moves import DONE, Orders
 
 
@@ -75,14 +76,16 @@ class _Stated:
             yield "vote", next(iter(view["votes"].values()), None) or luck.choice(others)
 
 
-PLAYS: dict[str, Bot] = {
-    "vigilante": _Stated(plots=True),
-    "passive": _Stated(),
-    "fugitive": _Stated(plots=True, runs=True),
-    "mob": _Stated(votes=True),
-    "random": at_random,
-}
-BOTS = {name: lambda game, tables, players, bot=bot: bot for name, bot in PLAYS.items()}
+BOTS = ready(
+    {
+        "vigilante": _Stated(plots=True),
+        "passive": _Stated(),
+        "fugitive": _Stated(plots=True, runs=True),
+        "mob": _Stated(votes=True),
+        "random": at_random,
+    }
+)
+#: How each plays, in words.
 POLICIES = {
     "vigilante": "Nobody travels. Each week the operative and every Power Broker plot against a random "
     "player who is not known to be on their side.",

@@ -1,68 +1,45 @@
 """Court Gossip as a `Game`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from companion.core.chance import Chance
-from companion.core.commands import Command, Field, Option
-from companion.core.errors import Refusal, TableError
-from companion.core.events import GM, PUBLIC, Event, public, secret
-from companion.core.game import Game, Setup, View
-from companion.core.names import find
+from companion.core.commands import Field, Option
+from companion.core.errors import TableError
+from companion.core.events import GM, Event, public, secret
+from companion.core.game import Setup, View
 from companion.core.sheets import Sheet
 from companion.core.tables import TableFiles
 from companion.games.gossip.model.state import Location, Player, State
 from companion.games.gossip.model.tables import Tables, read_tables
 from companion.games.gossip.model.terms import ATTRIBUTES
-from companion.games.gossip.rules import holdings, options, planting, roster, rounds, triggers, views
-from companion.games.gossip.rules.arguments import Step, slug
+from companion.games.gossip.rules import editing, holdings, planting, roster, rounds, triggers, views
 from companion.games.gossip.rules.publishing import learn
+from companion.games.gossip.rules.trigger_forms import trigger_forms
+from companion.rules.declared import DeclaredGame, Override
+from companion.rules.moves import Moves
 
-_VERBS: dict[str, Callable[[Tables, State, Sequence[str]], Step]] = {
-    "rumour": triggers.rumour,
-    "attacks": rounds.attacks,
-    "end-round": rounds.end_round,
-    "losses": rounds.losses,
-    "auction": rounds.auction,
-    "plant": planting.plant,
-    "approve": planting.approve,
-    "reject": planting.reject,
-    "transfer": holdings.transfer,
-    "dismiss": holdings.dismiss,
-    "reveal": holdings.reveal,
-    "add-player": holdings.add_player,
-    "edit-player": holdings.edit_player,
-    "remove-player": holdings.remove_player,
-    "add-location": holdings.add_location,
-    "edit-location": holdings.edit_location,
-    "remove-location": holdings.remove_location,
-}
 _ROUND = Field("round", "Round", "number", default=1, low=1, high=1_000_000)
 
 
-def _plan(tables: Tables, court: State, command: Command) -> Step:
-    verb, words = slug(command.verb).replace("rumor", "rumour"), command.args
-    if verb == "rumour" and words and slug(words[0]) in ("plant", "planted"):
-        verb, words = "plant", words[1:]
-    if command.seat == GM and verb == "rename" and len(words) > 1:
-        verb, words = "edit-player", (f"player={words[0]}", f"name={' '.join(words[1:])}")
-    if command.seat == GM and verb == "remove":
-        verb, words = "remove-player", (f"player={' '.join(words)}",)
-    if command.seat == GM:
-        return _VERBS[find(verb, _VERBS, "command")](tables, court, words)
-    if command.seat == PUBLIC:
-        raise Refusal("The public seat can only watch.")
-    if verb != "plant":
-        raise Refusal("Only the GM can do that. A player can plant a rumour.")
-    return planting.propose(court, court.player(command.seat), words)
+def _value(record: Player | Location, field: Field) -> Override:
+    named = replace(field, name=f"{record.name}.{field.name}", label=f"{record.name}: {field.label}")
+    return Override.of(record, field.name, named)
 
 
-class CourtGossip(Game[Tables, State]):
+def _expose(court: State, location: Location, is_exposed: bool) -> list[Event]:
+    if is_exposed:
+        return learn(court, location, ["name"])
+    location.published = []
+    return []
+
+
+class CourtGossip(DeclaredGame[Tables, State]):
     name = "gossip"
     title = "Court Gossip"
     blurb = "Run the rumour mill and the NPC raids of an imperial court, where a secret is worth a legion."
-    seating_verbs = ("rename", "remove")
+    declared = Moves(rounds, triggers, planting, editing, holdings, to=GM)
     state_type = State
     roster_columns = roster.COLUMNS
 
@@ -103,13 +80,7 @@ class CourtGossip(Game[Tables, State]):
         return {player.name: player.former_name for player in newly_named if player.former_name}
 
     def options(self, tables: Tables, state: State, seat: str) -> Sequence[Option]:
-        return options.options(tables, state, seat)
-
-    def check(self, tables: Tables, state: State, command: Command) -> None:
-        _plan(tables, state, command)
-
-    def apply(self, tables: Tables, state: State, command: Command, chance: Chance) -> list[Event]:
-        return _plan(tables, state, command)(chance)
+        return [*(trigger_forms(tables, state) if seat == GM else ()), *super().options(tables, state, seat)]
 
     def view(self, tables: Tables, state: State, seat: str) -> View:
         return views.view(tables, state, seat)
@@ -117,40 +88,18 @@ class CourtGossip(Game[Tables, State]):
     def status(self, tables: Tables, state: State) -> str:
         return f"Round {state.round}"
 
-    def overrides(self, tables: Tables, state: State) -> Sequence[Field]:
-        numbers = [field for field in roster.DETAILS if field.kind == "number"]
-        per_location = (*numbers, Field("exposed", "Exposed", "flag"))
-        records: list[tuple[Player | Location, Sequence[Field]]] = [
-            *((player, roster.attribute_fields(tables)) for player in state.players),
-            *((location, per_location) for _, location in state.holdings()),
-        ]
-        return [replace(_ROUND, default=state.round)] + [
-            replace(
-                field,
-                name=f"{record.name}.{field.name}",
-                label=f"{record.name}: {field.label}",
-                default=getattr(record, field.name),
-            )
-            for record, fields in records
-            for field in fields
-            if not (field.name == "exposed" and getattr(record, "homeworld", False))
-        ]
-
-    def override(self, tables: Tables, state: State, key: str, value: Any) -> list[Event]:
-        if key == "round":
-            return rounds.begin_round(tables, state, value) if value != state.round else []
-        name, _, field = key.rpartition(".")
-        if field in ATTRIBUTES:
-            setattr(state.player(name), field, value)
-            return []
-        _, location = state.holding(name)
-        if field != "exposed":
-            setattr(location, field, value)
-        elif value:
-            return learn(state, location, ["name"])
-        else:
-            location.published = []
-        return []
+    def settable(self, tables: Tables, state: State) -> Iterator[Override]:
+        yield Override(
+            replace(_ROUND, default=state.round),
+            lambda round: rounds.begin_round(tables, state, round) if round != state.round else [],
+        )
+        for player in state.players:
+            yield from (_value(player, roster.attribute_field(tables, name)) for name in ATTRIBUTES)
+        for _, location in state.holdings():
+            yield from (_value(location, field) for field in roster.DETAILS if field.kind == "number")
+            if not location.homeworld:
+                exposed = _value(location, Field("exposed", "Exposed", "flag"))
+                yield Override(exposed.field, partial(_expose, state, location))
 
 
 GAME = CourtGossip()

@@ -1,14 +1,14 @@
 """Sampled first rounds of the example roster. A win is a round whose attacks expose no location."""
 
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
-from companion.analysis.batches import Progress, run_batches
-from companion.analysis.estimates import Estimate, Simulation
+from companion.analysis.bots.registry import ready
+from companion.analysis.estimates import share
+from companion.analysis.simulator import Simulation, Simulator
 from companion.core.chance import Chance, SeededChance
 from companion.core.commands import Command
-from companion.core.names import find
 from companion.core.numbers import percent
 from companion.games.gossip import odds
 from companion.games.gossip.game import GAME
@@ -17,8 +17,6 @@ from companion.games.gossip.model.tables import Tables
 from companion.games.gossip.rules.battles import roll_assaults
 from companion.games.gossip.rules.publishing import names_location
 from companion.games.gossip.rules.roster import read_roster
-
-_BATCH = 5000
 
 
 def _legions(player: Player) -> int:
@@ -35,6 +33,7 @@ POLICIES: dict[str, Callable[[Tables, Player], Player]] = {
         player, {(player.homeworld or player.locations[0]).name: _legions(player)}
     ),
 }
+BOTS = ready(POLICIES)
 
 
 def _exposed_quickly(tables: Tables, court: State, chance: Chance) -> set[str]:
@@ -54,40 +53,37 @@ def _exposed_by_playing(tables: Tables, court: State, chance: Chance) -> set[str
     return {player.name for player in court.players if any(held.name in named for held in player.locations)}
 
 
-def _play(tables: Tables, court: State, seed: int, stepwise: bool, first: int, count: int) -> Counter[str]:
-    exposed_in = _exposed_by_playing if stepwise else _exposed_quickly
-    tally: Counter[str] = Counter()
-    for game in range(first, first + count):
-        # No player's name is empty, so that key counts the wins.
-        tally.update(exposed_in(tables, court, SeededChance((seed << 40) + game)) or [""])
-    return tally
+class FirstRounds(Simulator[Counter[str]]):
+    """Counts the rounds that expose each player. No player's name is empty, so that key counts the wins."""
 
+    game, batch_size = GAME, 5000
 
-def run(
-    tables: Tables,
-    policy: str,
-    n: int,
-    seed: int,
-    *,
-    stepwise: bool = False,
-    progress: Progress | None = None,
-) -> Simulation:
-    policy = find(policy, POLICIES, "policy")
-    court = State(players=[POLICIES[policy](tables, player) for player in read_roster(tables, tables.roster)])
-    batches = run_batches(partial(_play, tables, court, seed, stepwise), n, _BATCH, progress=progress)
-    tally = sum(batches, Counter())
-    exact = 1 - odds.CourtOdds(tables, court).anyone("exposed")
-    return Simulation(
-        policy,
-        Estimate(tally[""], n, seed),
-        "first rounds in which no location is exposed",
-        {
-            "A location is exposed": {
-                player.name: Estimate(tally[player.name], n, seed) for player in court.players
-            }
-        },
-        (
+    @cached_property
+    def court(self) -> State:
+        [post], tables = self.seated, self.tables
+        return State(players=[post(tables, player) for player in read_roster(tables, tables.roster)])
+
+    def play_batch(self, first: int, count: int) -> Counter[str]:
+        exposed_in = _exposed_by_playing if self.stepwise else _exposed_quickly
+        tally: Counter[str] = Counter()
+        for number in range(first, first + count):
+            tally.update(
+                exposed_in(self.tables, self.court, SeededChance((self.seed << 40) + number)) or [""]
+            )
+        return tally
+
+    def joined(self, batches: Sequence[Counter[str]]) -> Counter[str]:
+        return sum(batches, Counter())
+
+    def report(self, games: Counter[str]) -> Simulation:
+        exposed = {player.name: share(games[player.name], self.n, self.seed) for player in self.court.players}
+        exact = 1 - odds.CourtOdds(self.tables, self.court).anyone("exposed")
+        notes = (
             f"The exact chance is {percent(exact, 2)}.",
-            f"House values: {', '.join(tables.house_values) or 'none'}.",
-        ),
-    )
+            f"House values: {', '.join(self.tables.house_values) or 'none'}.",
+        )
+        won, measure = share(games[""], self.n, self.seed), "first rounds in which no location is exposed"
+        return Simulation(self.policy, won, measure, {"A location is exposed": exposed}, notes)
+
+
+SIMULATOR, run = FirstRounds, FirstRounds.run

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from companion.analysis.claims import NEAR, Claim, equals, verdict
-from companion.analysis.estimates import Estimate
+from companion.analysis.estimates import Estimate, share
 from companion.core.numbers import percent, signed
 from companion.games.reign import simulate
 from companion.games.reign.model.meters import CONTROL, NEEDS, TREASURY, TRUST
@@ -126,7 +126,7 @@ def _difficulty(tables: Tables) -> Iterator[Claim]:
     won = simulate.play("expert", _REIGNS, tables=troubled).win_rate
     names = " and ".join(map(tables.label, bands))
     claim = f"Two meters in danger are usually fatal: the expert's losses with {names} starting mid-band"
-    yield _estimate(claim, "more than half", Estimate(won.n - won.wins, won.n, won.seed), 0.5)
+    yield _estimate(claim, "more than half", share(won.n - won.wins, won.n, won.seed), 0.5)
 
 
 def claims(tables: Tables) -> list[Claim]:

@@ -1,23 +1,26 @@
 """Master of the Court as a `Game`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
-from companion.core import seating
 from companion.core.chance import Chance
-from companion.core.commands import Command, Field, Option
+from companion.core.commands import Field
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Event, public
-from companion.core.game import Game, Payoffs, Setup, View, Words
+from companion.core.game import Payoffs, Setup, View
 from companion.core.numbers import decimal_text, exact
 from companion.core.tables import TableFiles, read_players
-from companion.games.reign.model.meters import FINE, FULL, METERS, NEEDS, OCCUPANTS, ROOMS, TREASURY, TRUST
+from companion.games.reign.model.meters import FINE, FULL, METERS, TREASURY, TRUST
 from companion.games.reign.model.state import Reign
 from companion.games.reign.model.tables import Tables, load
-from companion.games.reign.rules import commands, decisions, household, narration, views
+from companion.games.reign.rules import commands, narration, views
 from companion.games.reign.rules.court import check_death, check_victory, rearm
 from companion.games.reign.rules.single import OneCourt, opening
+from companion.rules import seating
+from companion.rules.declared import DeclaredGame, Override
+from companion.rules.moves import Moves
 
 _MAX_TREASURY = 1_000_000
 _PLACES = 3
@@ -44,54 +47,26 @@ def _meter_field(tables: Tables, meter: str, level: Fraction) -> Field:
     return Field(meter, tables.label(meter), "number", default=int(level), low=0, high=high)
 
 
-def _choices(court: OneCourt, verb: str) -> list[Option]:
-    return [
-        Option(choice.label, (verb, str(number + 1)), group="Card")
-        for number, choice in enumerate(court.card.choice)
-        if decisions.legal(court, court.terms(number))
-    ]
+def _set_meter(court: OneCourt, meter: str, value: Any) -> list[Event]:
+    state = court.state
+    if meter == TRUST:
+        court.account("override", value - int(state.meters[TRUST]))
+    state.meters[meter] = Fraction(value)
+    if state.status == "lost":
+        if not value:
+            return []
+        state.status, state.ending = "playing", None
+    rearm(court, True)
+    check_death(court, "override")
+    check_victory(court)
+    return narration.ending(court)
 
 
-def _between_beats(court: OneCourt) -> list[Option]:
-    tables = court.tables
-    room = Field("room", "Room", "choice", tables.labels.names.rooms)
-    occupant = Field("occupant", "Occupant", "choice", commands.occupant_names(tables))
-    return [
-        Option("Advance", ("advance",), (commands.BEATS,), "Clock"),
-        Option("Run until something happens", ("run",), group="Clock"),
-        *(
-            Option(tables.supplier_names[key], ("source", key), group=tables.label(supplier.need))
-            for key, supplier in tables.suppliers.items()
-            if household.affords(court, supplier.price)
-        ),
-        Option("Seat a faction", ("seat",), (room, occupant), "Palace"),
-        Option("Furnish a room", ("furnish",), (room,), "Palace"),
-    ]
-
-
-def _at_any_time(court: OneCourt) -> list[Option]:
-    tables, options = court.tables, []
-    for need in NEEDS:
-        names = tables.supplier_names_of(need)
-        fields = (commands.LEVEL, Field("suppliers", "Suppliers, in turn", "choices", names, low=1))
-        options.append(Option(f"Standing order for {tables.label(need)}", ("order", need), fields, "Orders"))
-        if need in court.state.orders:
-            options.append(
-                Option(f"Cancel the order for {tables.label(need)}", ("order", need, "none"), group="Orders")
-            )
-    card = Field("card", "Card", "choice", {key: card.title for key, card in tables.cards.items()})
-    return [
-        *options,
-        Option("Deal a card", ("deal",), (card,), "Cards"),
-        Option("Improvise a card", ("improvise",), commands.CARD_FIELDS, "Cards"),
-    ]
-
-
-class MasterOfTheCourt(Game[Tables, Reign]):
+class MasterOfTheCourt(DeclaredGame[Tables, Reign]):
     name = "reign"
     title = "Master of the Court"
     blurb = "Keep a vain king’s trust for a whole reign, while every favour costs a piece of the palace."
-    seating_verbs = ("join", "rename", "remove")
+    declared = Moves(commands, seating, to=commands.the_gm)
     plays_in_rounds = False
     state_type = Reign
     roster_columns = (Field("player", "Player", high=80),)
@@ -113,35 +88,8 @@ class MasterOfTheCourt(Game[Tables, Reign]):
     def seats(self, state: Reign) -> Sequence[str]:
         return state.players
 
-    def options(self, tables: Tables, state: Reign, seat: str) -> Sequence[Option]:
-        court = OneCourt(tables, state)
-        if not court.playing:
-            return []
-        if seat != GM:
-            return _choices(court, "vote") if court.deciding and seat in state.players else []
-        return [
-            *(_choices(court, "choose") if court.deciding else _between_beats(court)),
-            *_at_any_time(court),
-        ]
-
-    def check(self, tables: Tables, state: Reign, command: Command) -> None:
-        if command.verb in seating.VERBS:
-            seating.reseating(state.players, command)
-            return
-        commands.read(OneCourt(tables, state), command)
-
     def renamed(self, before: Reign, after: Reign) -> Mapping[str, str]:
-        return seating.renames(before.players, after.players)
-
-    def apply(self, tables: Tables, state: Reign, command: Command, chance: Chance) -> list[Event]:
-        if command.verb in seating.VERBS:
-            change = seating.reseating(state.players, command)
-            state.players = change.players
-            vote = state.votes.pop(change.old, None)
-            if vote and change.new:
-                state.votes[change.new] = vote
-            return [public(change.news)]
-        return commands.read(OneCourt(tables, state, chance), command)()
+        return seating.renames(before, after)
 
     def view(self, tables: Tables, state: Reign, seat: str) -> View:
         return views.view(tables, state, seat)
@@ -149,57 +97,17 @@ class MasterOfTheCourt(Game[Tables, Reign]):
     def to_act(self, tables: Tables, state: Reign) -> Sequence[str]:
         return (GM,) if state.status == "playing" else ()
 
-    def moves(self, tables: Tables, state: Reign, seat: str) -> list[Words]:
-        """The GM plays for the table, whose votes only advise."""
-        court = OneCourt(tables, state)
-        if seat != GM or not court.playing:
-            return []
-        if court.deciding:
-            return [option.words for option in _choices(court, "choose")]
-        rooms = [
-            room for room in ROOMS if household.affords(court, household.next_furnishing(court, room)[1])
-        ]
-        return [
-            ("advance",),
-            *(option.words for option in _between_beats(court) if option.words[0] == "source"),
-            *(
-                ("seat", room, who)
-                for room in ROOMS
-                for who in OCCUPANTS
-                if who != state.rooms[room].occupant
-            ),
-            *(("furnish", room) for room in rooms),
-        ]
-
     def result(self, tables: Tables, state: Reign) -> Payoffs | None:
         """The table wins or loses as one."""
         return None if state.status == "playing" else {PUBLIC: Fraction(state.status == "won")}
 
-    def overrides(self, tables: Tables, state: Reign) -> Sequence[Field]:
+    def settable(self, tables: Tables, state: Reign) -> Iterator[Override]:
         # A lost reign keeps its meters for the record. Only giving Trust back takes it up again.
-        meters = {"playing": METERS, "lost": (TRUST,), "won": ()}[state.status]
-        fields = [_meter_field(tables, meter, state.meters[meter]) for meter in meters]
-        last = tables.tuning.clock.beats - 1
-        if state.status == "playing" and state.beat <= last:
-            fields.append(Field("beat", "Beat", "number", default=state.beat, low=0, high=last))
-        return fields
-
-    def override(self, tables: Tables, state: Reign, key: str, value: Any) -> list[Event]:
-        court = OneCourt(tables, state)
-        if key == "beat":
-            state.beat = value
-            return []
-        if key == TRUST:
-            court.account("override", value - int(state.meters[TRUST]))
-        state.meters[key] = Fraction(value)
-        if state.status == "lost":
-            if not value:
-                return []
-            state.status, state.ending = "playing", None
-        rearm(court, True)
-        check_death(court, "override")
-        check_victory(court)
-        return narration.ending(court)
+        for meter in {"playing": METERS, "lost": (TRUST,), "won": ()}[state.status]:
+            field = _meter_field(tables, meter, state.meters[meter])
+            yield Override(field, partial(_set_meter, OneCourt(tables, state), meter))
+        if state.status == "playing" and state.beat <= (last := tables.tuning.clock.beats - 1):
+            yield Override.of(state, "beat", Field("beat", "Beat", "number", low=0, high=last))
 
     def status(self, tables: Tables, state: Reign) -> str:
         title = self.title_under(tables)

@@ -2,12 +2,10 @@
 
 from functools import partial
 
-from companion.analysis.estimates import Estimate
-from companion.analysis.figures import Figure, figure_of, mean_of
+from companion.analysis.estimates import Estimate, mean_of, share
 from companion.analysis.trial import Trial
 from companion.core.errors import Refusal
 from companion.core.measures import Measure, Unmeasurable
-from companion.core.names import find
 from companion.games.reign import simulate
 from companion.games.reign.model.meters import CAUSES
 from companion.games.reign.model.tables import Tables
@@ -21,40 +19,28 @@ ONE_SIDED = 0.95
 
 
 def _reigns(trial: Trial, policy: str | None = None) -> simulate.Reigns:
-    name = policy or find(trial.policy("expert"), POLICIES, "policy")
-    play = partial(
-        simulate.play,
-        name,
-        trial.n or REIGNS,
-        trial.seed,
-        tables=trial.tables,
-        workers=trial.workers,
-        progress=trial.progress,
-    )
-    return trial.simulated(
-        name, play, lambda reigns: [] if reigns.courses is None else reigns.courses.tolist()
-    )
+    return trial.own_games(simulate.Batches, policy or trial.bots or "expert", REIGNS)
 
 
-def _wins(policy: str, trial: Trial) -> Figure:
+def _wins(policy: str, trial: Trial) -> Estimate:
     return mean_of(_reigns(trial, policy).won)
 
 
-def _lost_to(cause: str, trial: Trial) -> Figure:
+def _lost_to(cause: str, trial: Trial) -> Estimate:
     return mean_of(_reigns(trial).causes == CAUSES.index(cause))
 
 
-def _same_choice(card: str, trial: Trial) -> Figure:
+def _same_choice(card: str, trial: Trial) -> Estimate:
     reigns = _reigns(trial)
     if not sum(taken := reigns.choices[card]):
         raise Unmeasurable("No simulated reign met the card.")
-    return figure_of(Estimate(max(taken), sum(taken), trial.seed), card)
+    return share(max(taken), sum(taken), trial.seed)
 
 
-def _one_sided(trial: Trial) -> Figure:
+def _one_sided(trial: Trial) -> Estimate:
     reigns = _reigns(trial)
     count = sum(max(taken) >= ONE_SIDED * sum(taken) > 0 for taken in reigns.choices.values())
-    return Figure(float(count), len(reigns.ended))
+    return Estimate(float(count), len(reigns.ended))
 
 
 def _plan(trial: Trial) -> supply.Plan:

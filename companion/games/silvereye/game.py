@@ -1,20 +1,22 @@
 """Silvereye as the engine sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from companion.core import seating
 from companion.core.chance import Chance, SeededChance
-from companion.core.commands import Command, Field, Option
+from companion.core.commands import Command, Field
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Event, public
-from companion.core.game import Game, Payoffs, Setup, View, Words
+from companion.core.game import Payoffs, Setup, View
 from companion.core.tables import TableFiles, read_players
 from companion.games.silvereye.model.cards import STANDARD_DECK
 from companion.games.silvereye.model.state import State
 from companion.games.silvereye.model.tables import Tables, load, look_alikes
-from companion.games.silvereye.rules import commands, moves, options, overrides, rounds, views
+from companion.games.silvereye.rules import commands, overrides, rounds, views
+from companion.rules import seating
+from companion.rules.declared import DeclaredGame, Override
+from companion.rules.declaring import Step
 
 SALTS = 2**48
 
@@ -29,11 +31,11 @@ def begin(tables: Tables, state: State, chance: Chance) -> list[Event]:
     return [opening, *rounds.begin(tables, state, 1, chance)]
 
 
-class Silvereye(Game[Tables, State]):
+class Silvereye(DeclaredGame[Tables, State]):
     name = "silvereye"
     title = "Silvereye"
     blurb = "Poker hands chase a doubling target through 18 rounds. Lower scores more, and risks collapse."
-    seating_verbs = ("join", "rename", "remove")
+    declared = commands.MOVES
     state_type = State
     roster_columns = (Field("player", "Player"),)
 
@@ -60,26 +62,11 @@ class Silvereye(Game[Tables, State]):
     def seats(self, state: State) -> Sequence[str]:
         return state.players
 
-    def options(self, tables: Tables, state: State, seat: str) -> Sequence[Option]:
-        return options.options(tables, state, seat)
-
-    def check(self, tables: Tables, state: State, command: Command) -> None:
-        if command.verb in seating.VERBS:
-            seating.reseating(state.players, command)
-            return
-        commands.plan(tables, state, command)
+    def plan(self, tables: Tables, state: State, command: Command) -> Step:
+        return commands.plan(tables, state, command)
 
     def renamed(self, before: State, after: State) -> Mapping[str, str]:
-        return seating.renames(before.players, after.players)
-
-    def apply(self, tables: Tables, state: State, command: Command, chance: Chance) -> list[Event]:
-        if command.verb in seating.VERBS:
-            change = seating.reseating(state.players, command)
-            state.players = change.players
-            if state.pilot == change.old:
-                state.pilot = change.new or None
-            return [public(change.news)]
-        return commands.plan(tables, state, command)(chance)
+        return seating.renames(before, after)
 
     def view(self, tables: Tables, state: State, seat: str) -> View:
         return views.view(tables, state, seat)
@@ -87,19 +74,17 @@ class Silvereye(Game[Tables, State]):
     def to_act(self, tables: Tables, state: State) -> Sequence[str]:
         return () if state.ending else (state.pilot or next(iter(state.players), GM),)
 
-    def moves(self, tables: Tables, state: State, seat: str) -> Sequence[Words]:
-        return moves.moves(tables, state) if commands.may_play(state, seat) else []
-
     def result(self, tables: Tables, state: State) -> Payoffs | None:
         """The table wins or loses as one."""
         return {PUBLIC: Fraction(views.status(state) == "won")} if state.ending else None
 
-    def overrides(self, tables: Tables, state: State) -> Sequence[Field]:
-        return overrides.fields(tables, state)
+    def settable(self, tables: Tables, state: State) -> Iterable[Override]:
+        # An override is handed no luck. Every draw is keyed by the salt, so any seed deals the same cards.
+        return overrides.settable(tables, state, SeededChance(state.salt))
 
     def override(self, tables: Tables, state: State, key: str, value: Any) -> list[Event]:
-        # An override is handed no luck. Every draw is keyed by the salt, so any seed deals the same cards.
-        return overrides.override(tables, state, key, value, SeededChance(state.salt))
+        events = super().override(tables, state, key, value)
+        return events + rounds.proceed(tables, state, SeededChance(state.salt))
 
     def status(self, tables: Tables, state: State) -> str:
         if state.ending:

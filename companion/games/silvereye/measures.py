@@ -2,16 +2,15 @@
 
 from functools import partial
 
-from companion.analysis.figures import Figure, change, mean_of
+from companion.analysis.estimates import Estimate, change, mean_of
 from companion.analysis.trial import Trial
 from companion.core.measures import Measure
-from companion.core.names import find
 from companion.games.silvereye import odds, simulate
 from companion.games.silvereye.model.cards import STANDARD_DECK
 from companion.games.silvereye.model.hands import SHAPES
 from companion.games.silvereye.model.state import LOSSES
 from companion.games.silvereye.model.tables import Tables
-from companion.games.silvereye.policies import POLICIES
+from companion.games.silvereye.policies import BOTS
 from companion.games.silvereye.rules import arithmetic
 
 RUNS = 96
@@ -19,28 +18,18 @@ _LISTED = ("expert", "expert-upper")
 
 
 def _runs(trial: Trial, policy: str | None = None) -> list[simulate.RunSummary]:
-    name = policy or find(trial.policy("expert"), POLICIES, "policy")
-    play = partial(
-        simulate.summaries,
-        trial.tables,
-        name,
-        trial.n or RUNS,
-        trial.seed,
-        workers=trial.workers,
-        progress=trial.progress,
-    )
-    return trial.simulated(name, play, lambda runs: [one.fingerprint for one in runs])
+    return trial.own_games(simulate.Runs, policy or trial.bots or "expert", RUNS)
 
 
-def _wins(policy: str, trial: Trial) -> Figure:
+def _wins(policy: str, trial: Trial) -> Estimate:
     return mean_of([one.ending not in LOSSES for one in _runs(trial, policy)])
 
 
-def _ends(ending: str, trial: Trial) -> Figure:
+def _ends(ending: str, trial: Trial) -> Estimate:
     return mean_of([one.ending == ending for one in _runs(trial)])
 
 
-def _clears(round: int, trial: Trial) -> Figure:
+def _clears(round: int, trial: Trial) -> Estimate:
     return mean_of([one.cleared >= round for one in _runs(trial)])
 
 
@@ -54,7 +43,7 @@ def measures(tables: Tables) -> dict[str, Measure]:
             f"{name.replace('-', '_')}_wins": Measure(
                 partial(_wins, name), f"Runs won by {name}", name in _LISTED
             )
-            for name in POLICIES
+            for name in BOTS
         },
         "lower_gain": Measure(
             lambda trial: change(_wins("expert-upper", trial), _wins("expert", trial)),

@@ -1,7 +1,6 @@
 """The choice of who sees a roll or a draw, which the tray and the shelf share."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import htpy as h
 
@@ -46,5 +45,5 @@ class Audience:
         return {PUBLIC: "Everyone", GM: "Only me (secret)", **whispers}
 
     def picker(self) -> h.Node:
-        choose = partial(current().memory.__setitem__, "tray-to")
+        choose = current().memory.setter("tray-to")
         return controls.select("to", "Who sees it", self._choices(), self.seat, on_change=choose)

@@ -17,8 +17,8 @@ from companion.dice.limits import MAX_NUMBER, MAX_PROGRAM_LENGTH
 from companion.dice.mechanics import Preset
 from companion.dice.notation.grammar import parameters, tidied
 from companion.widgets.dice.designer import Designer
-from companion.widgets.dice.inquiry import MAX_EXPRESSIONS, MAX_SLIDER_DEPTH, Inquiry, expressions_in
 from companion.widgets.dice.parts import ADDRESS_START, problem, warning_notices
+from companion.widgets.dice.query import MAX_EXPRESSIONS, MAX_SLIDER_DEPTH, Query, expressions_in
 from companion.widgets.dice.sweeps import Asked, Sweeps
 from companion.widgets.dice.tray import dialect_picker, notation_help
 from companion.widgets.kit import charts, controls, parts
@@ -32,19 +32,19 @@ _LONGEST_TITLE = 60
 
 class _Comparer(Panel):
     def __init__(self) -> None:
-        self.inquiry, self._sweeps = Inquiry(), Sweeps()
-        self._address = self.inquiry.address
+        self.query, self._sweeps = Query(), Sweeps()
+        self._address = self.query.address
         self._presets: dict[str, Preset] = {}
         self.keep("comparer", "_address")
 
     def restored(self) -> None:
-        self.inquiry = Inquiry.at(self._address)
+        self.query = Query.at(self._address)
 
     def tick(self) -> bool:
         return self._sweeps.is_unfinished
 
-    def ask(self, inquiry: Inquiry) -> None:
-        self.inquiry = inquiry
+    def ask(self, query: Query) -> None:
+        self.query = query
         controls.discard("compare")
 
     def _compare(self, values: controls.Values) -> None:
@@ -53,26 +53,26 @@ class _Comparer(Panel):
             raise Refusal(f"At most {MAX_EXPRESSIONS} expressions can be compared at once.")
         if any(len(text) > MAX_PROGRAM_LENGTH for text in expressions):
             raise Refusal(f"An expression has at most {MAX_PROGRAM_LENGTH:,} characters.")
-        self.inquiry.text = "\n".join(expressions)
+        self.query.text = "\n".join(expressions)
 
     def _preset_of(self, expression: str) -> Preset | None:
-        asked = tidied(expression), self.inquiry.dialect
+        asked = tidied(expression), self.query.dialect
         same = [item for item in self._presets.values() if (tidied(item.expression), item.dialect) == asked]
         return same[-1] if same else None
 
     def _work_out(self) -> tuple[list[Asked], dict[str, str], list[h.Node]]:
         """The expressions that work, all parameters by key, and the faults and warnings."""
-        found, notices, inquiry = list[Asked](), list[h.Node](), self.inquiry
+        found, notices, query = list[Asked](), list[h.Node](), self.query
         names: dict[str, str] = {}
-        for expression in inquiry.expressions:
+        for expression in query.expressions:
             preset, brief = self._preset_of(expression), " ".join(expression.split())
             if len(brief) > _LONGEST_TITLE:
                 brief = f"{len(found) + 1}. {shorten(brief, _LONGEST_TITLE, placeholder=' …')}"
             try:
-                values = inquiry.values(parameters(expression, inquiry.dialect))
+                values = query.values(parameters(expression, query.dialect))
                 for name in values:
                     names.setdefault(name.casefold(), name)
-                odds = distribution(expression, values, inquiry.depth, inquiry.dialect)
+                odds = distribution(expression, values, query.depth, query.dialect)
             except CompanionError as error:
                 notices.append(problem(error if "\n" in str(error) else Refusal(f"{brief}: {error}")))
             else:
@@ -82,7 +82,7 @@ class _Comparer(Panel):
 
     def _sliders(self, names: dict[str, str]) -> h.Node:
         def pair(key: str, name: str) -> h.Node:
-            (value, low, high), change = self.inquiry.slider(key), partial(self.inquiry.set, key)
+            (value, low, high), change = self.query.slider(key), partial(self.query.set, key)
             return h.div(".dice-parameter", data_key=key)[
                 controls.slider(f"slide-{key}", name, value, low, high, change),
                 controls.number(
@@ -94,16 +94,16 @@ class _Comparer(Panel):
 
     def _load(self, name: str) -> None:
         if name:
-            self.ask(Inquiry.of(self._presets[name]))
+            self.ask(Query.of(self._presets[name]))
 
     def _save(self, values: controls.Values) -> None:
-        inquiry, name = self.inquiry, str(values.get("preset-name", ""))
-        if len(inquiry.expressions) != 1:
+        query, name = self.query, str(values.get("preset-name", ""))
+        if len(query.expressions) != 1:
             raise Refusal("A preset is one expression. Compare just that one, then save it.")
-        sliders = {key: inquiry.slider(key) for key in parameters(inquiry.text, inquiry.dialect)}
+        sliders = {key: query.slider(key) for key in parameters(query.text, query.dialect)}
 
         def save() -> None:
-            notify(f"Saved “{mechanics.keep_preset(name, inquiry.text, inquiry.dialect, sliders).name}”.")
+            notify(f"Saved “{mechanics.keep_preset(name, query.text, query.dialect, sliders).name}”.")
 
         if fold(name) in map(fold, mechanics.own_presets()):
             controls.confirm(f"Replace “{name}”?", h.p["You have a preset of this name."], "Replace it", save)
@@ -127,8 +127,8 @@ class _Comparer(Panel):
         return parts.fold("Save as a preset", form)
 
     def _entry(self, names: dict[str, str], notices: list[h.Node], explodes: bool) -> h.Node:
-        inquiry = self.inquiry
-        preset = self._preset_of(inquiry.text)
+        query = self.query
+        preset = self._preset_of(query.text)
         choices = {"": "Choose a published mechanic…"} | {name: name for name in self._presets}
         about, chosen = (preset.about, preset.name) if preset else ("", "")
         form = controls.form(
@@ -136,28 +136,28 @@ class _Comparer(Panel):
             controls.text(
                 "expressions",
                 "Expressions, one to a line",
-                inquiry.text,
-                lines=max(4, min(inquiry.text.count("\n") + 2, 8)),
+                query.text,
+                lines=max(4, min(query.text.count("\n") + 2, 8)),
                 help="A name, such as BONUS, gets a slider.",
             ),
             parts.row(controls.submit("Compare", self._compare)),
         )
-        set_depth = partial(setattr, inquiry, "depth")
-        depth = "depth", "Extra throws of an exploding die", inquiry.depth, 0, MAX_SLIDER_DEPTH
+        set_depth = partial(setattr, query, "depth")
+        depth = "depth", "Extra throws of an exploding die", query.depth, 0, MAX_SLIDER_DEPTH
         return parts.card(
             "Dice",
             controls.select("preset", "Preset", choices, chosen, on_change=self._load, help=about),
             form,
             notices,
             self._sliders(names),
-            (explodes or inquiry.depth != Inquiry.depth) and controls.slider(*depth, set_depth),
-            dialect_picker(inquiry.dialect, partial(setattr, inquiry, "dialect")),
+            (explodes or query.depth != Query.depth) and controls.slider(*depth, set_depth),
+            dialect_picker(query.dialect, partial(setattr, query, "dialect")),
             self._own_presets(preset),
             notation_help(),
         )
 
     def render(self) -> h.Node:
-        inquiry, trouble = self.inquiry, None
+        query, trouble = self.query, None
         try:
             self._presets = mechanics.presets()
         except CompanionError as error:
@@ -165,9 +165,9 @@ class _Comparer(Panel):
             with suppress(CompanionError):
                 self._presets = mechanics.shipped_presets()
         found, names, notices = self._work_out()
-        if found and len(found) == len(inquiry.expressions):
-            inquiry.sliders = {key: item for key, item in inquiry.sliders.items() if key in names}
-        self._address = inquiry.address
+        if found and len(found) == len(query.expressions):
+            query.sliders = {key: item for key, item in query.sliders.items() if key in names}
+        self._address = query.address
         explodes = any("exploding" in asked.odds.reading for asked in found)
         entry = self._entry(names, [trouble, *notices], explodes)
         numeric, named = (
@@ -176,7 +176,7 @@ class _Comparer(Panel):
         results = [
             _named_chart(named) if named else None,
             self._chart(numeric) if numeric else None,
-            self._sweeps.card(inquiry, found),
+            self._sweeps.card(query, found),
         ]
         return h.div(".stack", data_address=self._address)[
             h.div(".dice-split")[entry, h.div(".stack.dice-answers")[results]] if found else entry,
@@ -186,20 +186,20 @@ class _Comparer(Panel):
     def _chart(self, comparison: Comparison) -> h.Node:
         bands = shared_bands(comparison.odds, _MOST_POINTS)
         series = {
-            name: curve(odds, self.inquiry.view, bands)
+            name: curve(odds, self.query.view, bands)
             for name, odds in zip(comparison.names, comparison.odds, strict=True)
         }
         views = [
             controls.button(
-                label, partial(setattr, self.inquiry, "view", view), pressed=view == self.inquiry.view
+                label, partial(setattr, self.query, "view", view), pressed=view == self.query.view
             )
             for view, label in VIEWS.items()
         ]
-        title = f"Chance of {VIEWS[self.inquiry.view].lower()} each total"
+        title = f"Chance of {VIEWS[self.query.view].lower()} each total"
         chart = charts.lines(
             title,
             series,
-            x_label=axis_label(self.inquiry.view, bands),
+            x_label=axis_label(self.query.view, bands),
             y_text=lambda share: f"{share * 100:.3g}%",
             height=260,
         )
@@ -224,9 +224,9 @@ class _Comparer(Panel):
         return parts.card("Mean and spread", table, parts.muted("The spread is the standard deviation."))
 
     def _band_label(self, low: int, high: int) -> str:
-        if self.inquiry.view == "exactly" and low < high:
+        if self.query.view == "exactly" and low < high:
             return f"{low} to {high}"
-        return str(high if self.inquiry.view == "at_most" else low)
+        return str(high if self.query.view == "at_most" else low)
 
     def _table(self, comparison: Comparison) -> h.Node:
         bands, count = shared_bands(comparison.odds, _MOST_ROWS), len(comparison.odds)
@@ -234,14 +234,14 @@ class _Comparer(Panel):
         rows: list[list[h.Node]] = [
             [
                 self._band_label(*band),
-                *(write(band_chance(odds, self.inquiry.view, band)) for odds in comparison.odds),
+                *(write(band_chance(odds, self.query.view, band)) for odds in comparison.odds),
             ]
             for band in bands
         ]
         grouped = any(low < high for low, high in bands)
         return parts.card(
             "Every total",
-            parts.table([VIEWS[self.inquiry.view], *comparison.names], rows, numeric=range(1, count + 1)),
+            parts.table([VIEWS[self.query.view], *comparison.names], rows, numeric=range(1, count + 1)),
             grouped and parts.muted("Totals are grouped here. The CSV file has each by itself."),
             aside=controls.download("Download CSV", "odds.csv", comparison.csv),
         )
@@ -280,7 +280,7 @@ class Dashboard(Panel):
         page = current()
         if page.arrival.startswith(ADDRESS_START):
             page.memory["dice-tool"] = "compare"
-            self._comparer.ask(Inquiry.at(page.arrival))
+            self._comparer.ask(Query.at(page.arrival))
         self._tab, tabs = controls.tabs(
             "dice-tool", {"compare": "Compare dice", "design": "Design a table"}, label="Dice tools"
         )

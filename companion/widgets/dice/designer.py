@@ -14,22 +14,22 @@ from companion.widgets.kit.page import Panel
 
 MAX_WISHES = 30
 _OTHER_DICE = ("1d6", "1d8", "1d10", "1d12", "1d20", "2d6", "3d6", "d66", "1d100")
+_EXAMPLE = {"Ambush": "10%", "Bad weather": "25%", "A quiet road": "50%", "A friendly caravan": "15%"}
 
 
 class Designer(Panel):
+    #: Each result, and the odds that are wanted for it.
+    _rows: list[tuple[str, str]]
+
     def __init__(self) -> None:
         self._die = "2d6"
-        self._rows = [
-            ["Ambush", "10%"],
-            ["Bad weather", "25%"],
-            ["A quiet road", "50%"],
-            ["A friendly caravan", "15%"],
-        ]
+        self._rows = list(_EXAMPLE.items())
         self.keep("designer", "_die", "_rows")
 
     def _edit(self, index: int, column: int, text: str) -> None:
         if index < len(self._rows):
-            self._rows[index][column] = " ".join(text.split())[:200]
+            (result, odds), text = self._rows[index], " ".join(text.split())[:200]
+            self._rows[index] = (result, text) if column else (text, odds)
 
     def _remove(self, index: int) -> None:
         del self._rows[index : index + 1]
@@ -53,7 +53,7 @@ class Designer(Panel):
             ]
             for at, (text, odds) in enumerate(self._rows)
         ]
-        add = partial(self._rows.append, ["", "10%"]) if len(self._rows) < MAX_WISHES else None
+        add = partial(self._rows.append, ("", "10%")) if len(self._rows) < MAX_WISHES else None
         entry = parts.card(
             "The odds you want",
             parts.muted("Percentages, fractions or weights. The rows keep this order."),

@@ -23,6 +23,7 @@ from companion.widgets.dice.table_parts import (
     table_facts,
     table_picture,
 )
+from companion.widgets.dice.tray import Tray
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.attachment import Attachment
 from companion.widgets.kit.page import Panel, current, notify
@@ -35,15 +36,17 @@ _PASTE_EXAMPLE = "d6 Weather\n1-3 Drizzle\n4-5 Fog for 1d4 hours\n6 Roll twice"
 
 
 class ShelfPanel(Panel):
-    def __init__(self, desk: Desk, audience: Audience) -> None:
-        self.desk, self._audience = desk, audience
+    #: By table, the settings that change the odds of the next draw.
+    _settings: dict[str, dict[str, int]]
+    _unsaved: Unsaved
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self._audience = desk, Audience(desk)
         self._shelf = Shelf([])
         self._rows = _ROWS_AT_FIRST
         self._draws = 1
-        #: By table, the settings that change the odds of the next draw.
-        self._settings: dict[str, dict[str, int]] = {}
         self._error: CompanionError | None = None
-        self._unsaved: Unsaved = {}
+        self._settings, self._unsaved = {}, {}
         self.keep("shelf", "_settings", "_unsaved")
 
     def render(self) -> h.Node:
@@ -53,8 +56,7 @@ class ShelfPanel(Panel):
         if not self._shelf:
             return self._adding_card()
         names = [table.name for table in self._shelf]
-        chosen = current().memory.get("shelf", "")
-        table = self._shelf[chosen if chosen in names else 0]
+        table = self._shelf[current().memory.chosen("shelf", names)]
         body = (
             TableEditor(self.desk, table, self._unsaved, self._choose).render()
             if table.name in self._unsaved
@@ -240,6 +242,14 @@ class ShelfPanel(Panel):
 
         copies = [table.name for table in older_copies(self._shelf.stored, tables)]
         controls.open_dialog("Is this right?", partial(_preview_body, list(shelf)[-count:], copies, add))
+
+
+class TrayAndShelf(Panel):
+    def __init__(self, desk: Desk) -> None:
+        self._panels = Tray(desk), ShelfPanel(desk)
+
+    def render(self) -> h.Node:
+        return [panel.render() for panel in self._panels]
 
 
 def _preview_body(tables: Sequence[Table], copies: Sequence[str], add: Callable[[str], None]) -> h.Node:

@@ -12,7 +12,7 @@ from companion.core.errors import CompanionError
 from companion.core.numbers import decimal_text, percent
 from companion.dice.exact.distribution import Distribution, distribution
 from companion.dice.limits import MAX_NUMBER
-from companion.widgets.dice.inquiry import Inquiry
+from companion.widgets.dice.query import Query
 from companion.widgets.kit import charts, controls, parts
 
 #: A phone has room for only so many columns.
@@ -25,7 +25,7 @@ _MEAN = "Mean"
 
 
 class Asked(NamedTuple):
-    """One expression of an inquiry, at the sliders' values."""
+    """One expression of a query, at the sliders' values."""
 
     title: str
     values: dict[str, int]
@@ -40,19 +40,19 @@ class _Point(NamedTuple):
         return self.mean if result == _MEAN else self.chances.get(result, Fraction())
 
 
-def _settings(inquiry: Inquiry, key: str, most: int) -> list[int]:
-    _, low, high = inquiry.slider(key)
+def _settings(query: Query, key: str, most: int) -> list[int]:
+    _, low, high = query.slider(key)
     return list(range(low, high + 1, -(-(high - low) // (most - 1)) or 1))
 
 
-def _ends(inquiry: Inquiry, key: str, name: str) -> h.Node:
+def _ends(query: Query, key: str, name: str) -> h.Node:
     def field(end: str, label: str, value: int) -> h.Node:
         def move(to: int) -> None:
-            inquiry.narrow(key, **{end: to})
+            query.narrow(key, **{end: to})
 
         return controls.number(f"{end}-{key}", label, value, low=-MAX_NUMBER, high=MAX_NUMBER, on_change=move)
 
-    _, low, high = inquiry.slider(key)
+    _, low, high = query.slider(key)
     return h.div(".fields", data_key=f"ends-{key}")[
         field("low", f"{name} from", low), field("high", f"{name} to", high)
     ]
@@ -66,15 +66,15 @@ class Sweeps:
         #: Whether the last frame lacked points for want of time.
         self.is_unfinished = False
 
-    def _point(self, inquiry: Inquiry, asked: Asked, changes: Mapping[str, int]) -> _Point | None:
+    def _point(self, query: Query, asked: Asked, changes: Mapping[str, int]) -> _Point | None:
         values = {name: changes.get(name.casefold(), value) for name, value in asked.values.items()}
-        key = (asked.odds.expression, *values.values(), inquiry.depth, inquiry.dialect)
+        key = (asked.odds.expression, *values.values(), query.depth, query.dialect)
         if key not in self._points:
             if time.monotonic() > self._deadline:
                 self.is_unfinished = True
                 return None
             try:
-                odds = distribution(asked.odds.expression, values, inquiry.depth, inquiry.dialect)
+                odds = distribution(asked.odds.expression, values, query.depth, query.dialect)
                 chances = {"yes": odds.mean} if odds.is_test else {} if odds.is_numeric else odds.by_label
                 if odds.is_numeric and not asked.odds.is_numeric:
                     chances = odds.by_label
@@ -87,42 +87,42 @@ class Sweeps:
             return None
         return point
 
-    def card(self, inquiry: Inquiry, found: Sequence[Asked]) -> h.Node:
+    def card(self, query: Query, found: Sequence[Asked]) -> h.Node:
         self._deadline, self._faults, self.is_unfinished = time.monotonic() + _SECONDS_A_FRAME, [], False
         if len(self._points) > _POINTS_KEPT:
             self._points.clear()
         names = {name.casefold(): name for asked in found for name in asked.values}
         if not names:
             return None
-        across = inquiry.across if inquiry.across in names else ""
+        across = query.across if query.across in names else ""
         others = {key: name for key, name in names.items() if key != across}
-        down = inquiry.down if across and inquiry.down in others else ""
+        down = query.down if across and query.down in others else ""
 
         def picker(name: str, label: str, choices: Mapping[str, str], chosen: str) -> h.Node:
-            return controls.select(name, label, choices, chosen, on_change=partial(setattr, inquiry, name))
+            return controls.select(name, label, choices, chosen, on_change=partial(setattr, query, name))
 
         pickers = [picker("across", "Sweep", {"": "Nothing", **names}, across)]
         if across and others:
             pickers.append(picker("down", "Against", {"": "Nothing", **others}, down))
-        ends = [_ends(inquiry, key, names[key]) for key in (across, down) if key]
+        ends = [_ends(query, key, names[key]) for key in (across, down) if key]
         swept = [asked for asked in found if {across, down} & {name.casefold() for name in asked.values}]
         body: h.Node = parts.muted("Choose one parameter for lines, or two for a heat map.")
         if down:
-            if len(_settings(inquiry, across, _MOST_POINTS)) > len(_settings(inquiry, down, _MOST_POINTS)):
+            if len(_settings(query, across, _MOST_POINTS)) > len(_settings(query, down, _MOST_POINTS)):
                 across, down = down, across
             grid = {
-                (row, column): [self._point(inquiry, asked, {across: column, down: row}) for asked in swept]
-                for row in _settings(inquiry, down, _MOST_ROWS)
-                for column in _settings(inquiry, across, _MOST_COLUMNS)
+                (row, column): [self._point(query, asked, {across: column, down: row}) for asked in swept]
+                for row in _settings(query, down, _MOST_ROWS)
+                for column in _settings(query, across, _MOST_COLUMNS)
             }
             figures = _figures(swept, list(grid.values()))
-            shown = inquiry.shown if inquiry.shown in figures else next(iter(figures), "")
+            shown = query.shown if query.shown in figures else next(iter(figures), "")
             pickers.append(len(figures) > 1 and picker("shown", "Show", {key: key for key in figures}, shown))
             body = bool(figures) and _heat_map(names[down], names[across], grid, shown, *figures[shown])
         elif across:
             line = {
-                setting: [self._point(inquiry, asked, {across: setting}) for asked in swept]
-                for setting in _settings(inquiry, across, _MOST_POINTS)
+                setting: [self._point(query, asked, {across: setting}) for asked in swept]
+                for setting in _settings(query, across, _MOST_POINTS)
             }
             body = _lines(names[across], line, _figures(swept, list(line.values())))
         return parts.card(

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
-from typing import Any
 
 import htpy as h
 
@@ -28,7 +27,7 @@ _SWITCHES = {
 
 
 #: By table, the fields that have been changed and not yet saved.
-Unsaved = dict[str, dict[str, Any]]
+Unsaved = dict[str, dict[str, str | bool]]
 
 
 class TableEditor:

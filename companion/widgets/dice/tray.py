@@ -18,6 +18,7 @@ from companion.widgets.dice.parts import latest_results, odds_picture, problem
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import Panel
 from companion.widgets.seat.desk import Desk
+from companion.widgets.seat.records import TRAY_KINDS
 
 _QUICK = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d%")
 _EXAMPLES = (
@@ -57,13 +58,14 @@ def presets_for(desk: Desk) -> dict[str, mechanics.Preset]:
     return mechanics.shipped_presets()
 
 
-class _TrayRoller(Panel):
+class Tray(Panel):
+    #: The parameters of the last expression tried, each of which gets a field.
+    _names: list[str]
+
     def __init__(self, desk: Desk) -> None:
         self.desk, self.audience = desk, Audience(desk)
         self._error: CompanionError | None = None
-        #: The parameters of the last expression tried, each of which gets a field.
-        self._names: list[str] = []
-        self._dialect = self._preset = ""
+        self._names, self._dialect, self._preset = [], "", ""
         self.use_stylesheet()
         self.keep("tray", "_names", "_dialect", "_preset")
 
@@ -115,7 +117,9 @@ class _TrayRoller(Panel):
             title = f"The odds of {odds.expression}" if len(odds.expression) < 60 else "The odds"
             controls.open_dialog(title, partial(odds_picture, odds))
 
-    def tray(self, *kinds: str, saved: h.Node = None) -> h.Node:
+    def render(self, saved: h.Node = None) -> h.Node:
+        """The GM's draws are shown by the shelf, and a player's here."""
+        kinds = ["roll"] if self.desk.seat == GM else TRAY_KINDS
         quick = [controls.submit(die, partial(self._roll, [die]), tone="plain", keep=True) for die in _QUICK]
         presets = presets_for(self.desk)
         preset = presets.get(self._preset)
@@ -146,19 +150,3 @@ class _TrayRoller(Panel):
         )
         folds = parts.fold("Presets, Roll20 and Foundry", more), notation_help()
         return parts.card("Dice tray", latest_results(self.desk, *kinds), saved, form, folds)
-
-
-class PlayerTray(_TrayRoller):
-    def render(self) -> h.Node:
-        return self.tray("roll", "draw")
-
-
-class TrayPanel(_TrayRoller):
-    def __init__(self, desk: Desk) -> None:
-        from companion.widgets.dice.shelf import ShelfPanel
-
-        super().__init__(desk)
-        self._shelf = ShelfPanel(desk, self.audience)
-
-    def render(self) -> h.Node:
-        return [self.tray("roll"), self._shelf.render()]

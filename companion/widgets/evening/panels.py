@@ -1,7 +1,6 @@
 """The evening's parts put together, for the GM and for the other seats."""
 
 from functools import partial
-from pathlib import Path
 
 import htpy as h
 
@@ -10,6 +9,7 @@ from companion.core.words import counted
 from companion.evening.commands import SESSION
 from companion.saves.news import News
 from companion.widgets.dice import parts as dice_parts
+from companion.widgets.dice.tray import Tray
 from companion.widgets.evening.asking import answers, asking_dialog
 from companion.widgets.evening.handouts import handout, telling_dialog, this_sessions
 from companion.widgets.evening.order import has_turn, order_card
@@ -26,12 +26,8 @@ _LOG_LINES = 12
 class _EveningPanel(Panel):
     def __init__(self, desk: Desk) -> None:
         self.desk, self.rolls = desk, SavedRolls(desk)
-        if (dice := Path(dice_parts.__file__).with_name("style.css")) not in current().stylesheets:
-            current().stylesheets.append(dice)
+        self.use_stylesheet(beside=Tray)
         self.use_stylesheet()
-
-    def tick(self) -> bool:
-        return self.rolls.odds.tick()
 
 
 class TablePanel(_EveningPanel):

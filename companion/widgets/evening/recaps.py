@@ -1,7 +1,6 @@
 """Ending a session, and printing its recaps."""
 
 import re
-from functools import partial
 
 import htpy as h
 
@@ -51,12 +50,10 @@ def sessions_dialog(desk: Desk) -> h.Node:
     if not titles:
         return ending
     choices = {str(number): session_heading(titles, number) for number in range(len(titles), 0, -1)}
-    chosen = memory["recap"] if memory.get("recap") in choices else str(len(titles))
+    chosen = memory.chosen("recap", choices)
     readers = {**seat_choices(desk), GM: "The GM (all secrets)"}
     return [
         h.div(".well")[ending],
-        controls.select(
-            "recap", "Recaps of", choices, chosen, on_change=partial(memory.__setitem__, "recap")
-        ),
+        controls.select("recap", "Recaps of", choices, chosen, on_change=memory.setter("recap")),
         [_recap(desk, int(chosen), seat, label) for seat, label in readers.items()],
     ]

@@ -1,20 +1,20 @@
 """A seat's saved rolls as buttons, and the roll that it has been asked for."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import htpy as h
 
-from companion.core.errors import Refusal
+from companion.core.errors import CompanionError, Refusal
 from companion.core.events import GM
 from companion.core.names import fold
+from companion.core.numbers import decimal_text, percent
 from companion.core.words import listed
 from companion.evening.rolls import new_roll, preset_words
 from companion.evening.views import ReadyRoll
 from companion.widgets.dice.audience import Audience
 from companion.widgets.dice.tray import presets_for
 from companion.widgets.evening.acting import act, entered_number, typed
-from companion.widgets.evening.odds import RollOdds
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import bring_into_view
 from companion.widgets.seat.desk import Desk
@@ -22,11 +22,26 @@ from companion.widgets.seat.desk import Desk
 _VALUE_HELP = "A number, or a tracker’s name"
 
 
+@lru_cache(maxsize=512)
+def brief_odds(expression: str, dialect: str, values: tuple[tuple[str, int], ...]) -> str:
+    # Exact odds add a fifth to a page's memory, so only a page that shows some loads them.
+    from companion.dice.exact.distribution import distribution
+
+    try:
+        odds = distribution(expression, dict(values), dialect=dialect)
+    except CompanionError:
+        return "no exact odds"
+    if not odds.is_numeric:
+        return odds.summary
+    if odds.is_test:
+        return f"{percent(odds.mean)} yes"
+    return f"mean {decimal_text(odds.mean)}, {odds.totals[0]} to {odds.totals[-1]}"
+
+
 class SavedRolls:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._audience = desk, Audience(desk)
         self._preset = ""
-        self.odds = RollOdds(in_process=desk.seat == GM)
 
     def _to(self, ready: ReadyRoll) -> list[str]:
         return [] if ready.roll.to == GM else self._audience.words
@@ -42,7 +57,8 @@ class SavedRolls:
 
     def _button(self, ready: ReadyRoll, label: str, words: Sequence[str]) -> h.Node:
         roll = ready.roll
-        note = f"needs {listed(ready.missing)}" if ready.missing else self.odds.of(ready)
+        asked = roll.expression, roll.dialect, tuple(ready.values.items())
+        note = f"needs {listed(ready.missing)}" if ready.missing else brief_odds(*asked)
         press = partial(self._fill_in, ready, words, self._roll)
         hint = ", ".join([roll.expression, *(f"{name} {value}" for name, value in ready.values.items())])
         return h.button(".button.eve-roll", controls.pressable(press), title=hint)[h.b[label], h.small[note]]

@@ -18,8 +18,7 @@ import htpy as h
 from companion.core.errors import Refusal
 from companion.core.numbers import whole
 from companion.core.sheets import MAX_FILE_BYTES, check_size
-from companion.widgets.kit.keeping import LiveInput
-from companion.widgets.kit.page import current
+from companion.widgets.kit.page import LiveInput, current
 from companion.widgets.kit.people import nameless, renames, with_names
 
 Tone = Literal["plain", "primary", "danger", "quiet"]
@@ -244,7 +243,7 @@ def checkbox(
 def tabs(key: str, choices: Choices, *, label: str = "Sections") -> tuple[str, h.Renderable]:
     """The open tab, which survives a reload, and the bar that switches it."""
     memory, pairs = current().memory, dict(_pairs(choices))
-    chosen = memory[key] if memory.get(key) in pairs else next(iter(pairs))
+    chosen = memory.chosen(key, pairs)
 
     def tab(value: str) -> h.Renderable:
         press = pressable(lambda: memory.update({key: value}), repeat=True)

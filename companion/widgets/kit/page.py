@@ -4,7 +4,6 @@ Only HTML crosses to the browser, so nothing hidden travels with it. A control n
 in which it was drawn, so only what was shown can be fired, and it fires on the revision that was shown.
 """
 
-import json
 import logging
 import sys
 import threading
@@ -22,15 +21,13 @@ import htpy as h
 from markupsafe import Markup
 
 from companion.core.errors import CompanionError
-from companion.widgets.kit.keeping import KeptAttributes, LiveInput, read_object
-from companion.widgets.kit.people import People, nameless, renames
+from companion.widgets.kit.memory import KeptAttributes, Memory, memory_in
+from companion.widgets.kit.people import People, nameless
 
 Handler = Callable[[Any], object]
 _FRAMES_KEPT = 16
-_MEMORY_KEYS = 1000
-_LEFT, _CHOSEN = "left:", "people"
 _CURRENT: ContextVar["Page"] = ContextVar("page")
-_UNEXPECTED = "Something went wrong inside Companion. The save is safe. The GM has the details in errors.log."
+UNEXPECTED = "Something went wrong inside Companion. The save is safe. The GM has the details in errors.log."
 LOG = logging.getLogger("companion")
 
 
@@ -47,12 +44,6 @@ def notify(text: str) -> None:
 def bring_into_view(key: str) -> None:
     """From a handler: scroll to the card with this title, or to the element with this `data_key`."""
     current().outbox.append({"type": "reveal", "key": key})
-
-
-def memory_in(message: Mapping[str, Any]) -> dict[str, str]:
-    memory = message.get("memory")
-    pairs = list(memory.items())[-_MEMORY_KEYS:] if isinstance(memory, dict) else []
-    return {str(key): str(value) for key, value in pairs}
 
 
 def _draft_key(*parts: str) -> str:
@@ -73,10 +64,11 @@ class Panel(ABC):
     def keep(self, key: str, *attributes: str) -> None:
         """Make these attributes outlast a reload, a trip to another screen and a rerun of the cell.
 
-        Call it last in `__init__`, as in `self.keep("designer", "_die", "_rows")`. The attributes hold what
-        JSON can, with text for keys; tuples come back as lists. They go to the browser, so keep no secrets.
+        Call it last in `__init__`, as in `self.keep("designer", "_die", "_rows")`. They go to the browser,
+        so keep no secrets. One comes back only if it has the type that the class annotates it with, or else
+        that of the value which it has at this call.
         """
-        current().keep(f"kept:{key}", KeptAttributes(self, attributes, self.restored))
+        current().memory.keep(f"kept:{key}", KeptAttributes(self, attributes, self.restored))
 
     def restored(self) -> None:  # noqa: B027
         """Called when kept attributes have been put back: check them, and rebuild what follows from them."""
@@ -91,6 +83,14 @@ class Panel(ABC):
         path = Path(module.__file__ or "").with_name(name)
         if path.is_file() and path not in current().stylesheets:
             current().stylesheets.append(path)
+
+
+@dataclass(frozen=True)
+class LiveInput:
+    """An input that reports at once, as it was drawn."""
+
+    value: str
+    change: Handler
 
 
 @dataclass
@@ -108,8 +108,7 @@ class Page:
         self.frame = 0
         #: How often the page has been drawn, changed or not.
         self.draws = 0
-        #: Strings that the browser keeps across a reload, such as the open tab. Never trust them.
-        self.memory: dict[str, str] = {}
+        self.memory = Memory()
         #: What follows the # of the address, for the one frame in which a visitor arrives by it.
         self.arrival = ""
         #: Messages for the browser that wait to be sent.
@@ -132,7 +131,6 @@ class Page:
         self.refused = False
         #: The inputs drawn so far in this frame that report at once, by name.
         self.live: dict[str, LiveInput] = {}
-        self._kept: dict[str, KeptAttributes] = {}
         self._frames: dict[int, _Frame] = {}
         self._drawing = _Frame()
         #: What the open dialog is about, after those that it has replaced.
@@ -153,30 +151,14 @@ class Page:
         # Under the number of the last message, this one would take over an element that has faded out.
         self.message, self._messages = ("good", text), self._messages + 1
 
-    def keep(self, key: str, attributes: KeptAttributes) -> None:
-        self._write_kept()
-        self._kept[key] = attributes
-        attributes.restore(self.memory.get(key, ""))
-
-    def _write_kept(self) -> None:
-        for key, attributes in self._kept.items():
-            if text := attributes.written():
-                self.memory[key] = text
-            else:
-                self.memory.pop(key, None)
-
     def move(self, old: str, new: str) -> None:
-        """Put the memory of one screen aside, and take up that of another. Its drafts wait for it."""
+        """Leave one screen for another. Its memory and its drafts wait for it."""
         self.dialog, self._subjects, self.people = None, [], {}
-        self._write_kept()
-        self._kept.clear()
-        own = {key: self.memory.pop(key) for key in list(self.memory) if not key.startswith(_LEFT)}
-        self.memory[_LEFT + old] = json.dumps(own)
-        self.memory |= memory_in({"memory": read_object(self.memory.pop(_LEFT + new, ""))})
+        self.memory.move(old, new)
 
     def forget(self, screen: str) -> None:
-        """Drop what `move` put aside for a screen, and that screen's drafts."""
-        self.memory.pop(_LEFT + screen, None)
+        """Drop the memory and the drafts of a screen that has been left."""
+        self.memory.forget(screen)
         self.discard(_draft_key(screen))
 
     def when_looked_at(self, handler: Callable[[bool], object]) -> None:
@@ -190,13 +172,9 @@ class Page:
         self._drawing.pictures[key] = address
 
     def showing(self, revision: int, people: People) -> None:
-        """Say what is being drawn. A player who was chosen, and so is in the memory, follows a rename."""
+        """Say what is being drawn."""
         self._drawing.revision, self.people = revision, people
-        chosen = read_object(self.memory.pop(_CHOSEN, ""))
-        changed = renames({name: n for name, n in chosen.items() if isinstance(n, int)}, people)
-        self.memory |= {key: changed[value] for key, value in self.memory.items() if value in changed}
-        if chosen := {name: people[name] for name in self.memory.values() if name in people}:
-            self.memory[_CHOSEN] = json.dumps(chosen)
+        self.memory.follow(people)
 
     def draft_of(self, form: str) -> str:
         """The key of a form's draft: on this screen, and in the dialog that is being drawn."""
@@ -250,7 +228,7 @@ class Page:
                 self.html, self.frame = html, self.frame + 1
             self._frames[self.frame] = self._drawing
             self._frames.pop(self.frame - _FRAMES_KEPT, None)
-            self._write_kept()
+            self.memory.write_kept()
 
     def _dialog(self) -> h.Node:
         if not self.dialog:
@@ -283,10 +261,8 @@ class Page:
         """Act on a message from the browser, which may say anything at all."""
         with self._active():
             if message.get("type") == "memory":
-                self.memory |= memory_in(message)
                 self.arrival = str(message.get("address") or "")
-                for key, attributes in list(self._kept.items()):
-                    attributes.restore(self.memory.get(key, ""))
+                self.memory.take_back(memory_in(message))
             elif message.get("type") == "looked":
                 frame = self._frames.get(number) if isinstance(number := message.get("frame"), int) else None
                 if frame and frame.looked_at:
@@ -343,6 +319,6 @@ class Page:
         except CompanionError as error:
             self.message = ("bad", self._root.explain(error) if self._root else str(error))
         except Exception:  # A traceback would carry source and secrets to the browser.
-            if self.message != ("bad", _UNEXPECTED):
+            if self.message != ("bad", UNEXPECTED):
                 LOG.exception("A page failed")
-            self.message = ("bad", _UNEXPECTED)
+            self.message = ("bad", UNEXPECTED)

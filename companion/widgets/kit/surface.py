@@ -13,8 +13,9 @@ import anywidget
 import traitlets
 
 from companion.saves.error_log import ErrorLog
+from companion.widgets.kit.memory import memory_in
 from companion.widgets.kit.overflow import Overflow
-from companion.widgets.kit.page import LOG, Page, Panel, memory_in
+from companion.widgets.kit.page import LOG, Page, Panel
 
 POLL_SECONDS = 0.2
 #: A served page that has been silent for this long stops being updated, so that its kernel can be culled.

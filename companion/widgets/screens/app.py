@@ -10,7 +10,7 @@ from companion.core.files import Folder, data_folder
 from companion.core.game import AnyGame
 from companion.core.names import find
 from companion.play import catalog
-from companion.saves import Session, library
+from companion.saves import Session, admitting, library
 from companion.saves.copies import Overwritten, SpareCopy, stamp_of
 from companion.widgets.dice.parts import ADDRESS_START
 from companion.widgets.kit import controls, parts
@@ -202,7 +202,7 @@ class App(Panel):
         controls.confirm(f"Put away {save.title}?", warning, "Put it away", partial(library.archive, path))
 
     def _seats(self, save: library.Summary) -> None:
-        library.give_own_links(session := Session(save.path))
+        admitting.give_own_links(session := Session(save.path))
         controls.open_dialog(f"Seats of {save.title}", SeatsPanel(session).render)
 
     def _listing(self) -> object:

@@ -7,8 +7,8 @@ import htpy as h
 
 from companion.core.errors import CompanionError, LostSave, Refusal, SaveError
 from companion.core.events import GM, PUBLIC
-from companion.saves import Session, library
-from companion.widgets.dice.tray import PlayerTray
+from companion.saves import Session, admitting
+from companion.widgets.dice.tray import Tray
 from companion.widgets.evening.handouts import HandoutsPanel
 from companion.widgets.evening.panels import SeatEvening
 from companion.widgets.kit import controls, parts
@@ -34,7 +34,7 @@ class BoardFrame(Panel):
         self._take_up_game()
         self._evening, self._handouts = SeatEvening(self._desk), HandoutsPanel(self._desk)
         self._log = LogPanel(self._desk)
-        self._tray: PlayerTray | None = None
+        self._tray: Tray | None = None
         # Only a player's own link says that it is they who look.
         self._missed = MissedPanel(session, self._desk) if token and self._desk.seat != PUBLIC else None
 
@@ -47,7 +47,7 @@ class BoardFrame(Panel):
 
     @classmethod
     def for_token(cls, token: str) -> Self:
-        if not (found := library.open_seat(token)):
+        if not (found := admitting.open_seat(token)):
             raise Refusal(NO_SEAT)
         return cls(*found, token)
 
@@ -62,7 +62,7 @@ class BoardFrame(Panel):
             # The panels cannot go on if a step has taken away their seat, or their rules.
             if self._desk.game is not self._game or (changed and not self._desk.admitted()):
                 return True
-            return self._evening.tick() | self._board.tick() | changed
+            return self._board.tick() | changed
         except LostSave:
             return True
 
@@ -124,8 +124,8 @@ class BoardFrame(Panel):
         if tab == "handouts":
             return self._handouts.render()
         if tab == "dice":
-            self._tray = self._tray or PlayerTray(self._desk)
-            tray = self._tray.tray(*TRAY_KINDS, saved=self._evening.rolls.buttons())
+            self._tray = self._tray or Tray(self._desk)
+            tray = self._tray.render(saved=self._evening.rolls.buttons())
             return [tray, self._evening.render()]
         evening = (
             self._evening.render() if self._evening.is_in_use and not self._board.shows_evening else None

@@ -7,8 +7,8 @@ import htpy as h
 
 from companion.core.errors import CompanionError, LostSave
 from companion.core.events import GM
-from companion.rules.game import OneFileGame
-from companion.saves import Session, library
+from companion.rules.version import Version
+from companion.saves import Session, admitting
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.masthead import masthead
 from companion.widgets.kit.page import Panel, current
@@ -38,7 +38,7 @@ _ROLLS_IN_SIGHT = 4
 class ConsoleFrame(Panel):
     def __init__(self, session: Session, home: Callable[[], object] | None = None) -> None:
         self.session, self._home = session, home
-        library.give_own_links(session)
+        admitting.give_own_links(session)
         self._trouble: LostSave | None = None
         self._desk = Desk(session, GM)
         self._log = LogPanel(self._desk, 12)
@@ -56,8 +56,8 @@ class ConsoleFrame(Panel):
         own = {"dice": self._console.shows_tray, "table": self._console.shows_evening}
         self._tabs = {tab: label for tab, label in _TABS.items() if not own.get(tab)}
         self._edits: EditsPanel | None = None
-        if isinstance(self._game, OneFileGame):
-            self._edits = EditsPanel(self.session.path, self.session.versions, self._desk)
+        if version := self._game.capability(Version):
+            self._edits = EditsPanel(self.session.path, self.session.versions, self._desk, version.sources)
 
     def tick(self) -> bool:
         before, self._trouble = self._trouble, self._find_trouble()
@@ -98,10 +98,10 @@ class ConsoleFrame(Panel):
         self._desk.looking_as = self._console.looking_as()
         tab, tabs = controls.tabs("tab", self._tabs)
         if tab not in self._panels:
-            from companion.widgets.dice.tray import TrayPanel
+            from companion.widgets.dice.shelf import TrayAndShelf
             from companion.widgets.evening.panels import TablePanel
 
-            self._panels[tab] = TrayPanel(self._desk) if tab == "dice" else TablePanel(self._desk)
+            self._panels[tab] = TrayAndShelf(self._desk) if tab == "dice" else TablePanel(self._desk)
         subtitle = self._desk.status
         # A save that was given no name has the game's, which a reskin replaces.
         name = self.session.title.replace(self.session.game.title, self._desk.title)

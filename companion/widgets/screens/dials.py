@@ -17,7 +17,7 @@ from companion.core.names import fold
 from companion.core.numbers import whole
 from companion.core.tables import TableFiles
 from companion.widgets.kit import controls, parts
-from companion.widgets.kit.errand import Errand
+from companion.widgets.kit.background import BackgroundTask, Progress
 from companion.widgets.kit.page import Panel, bring_into_view, notify
 from companion.widgets.screens.table_sets import variant_folder
 
@@ -32,21 +32,21 @@ _TUNING = ("dial", "low", "high", "measure", "target")
 class Dials(Panel):
     """`saved` is told the name of each variant that is saved."""
 
+    edits: dict[str, str]
+
     def __init__(self, game: AnyGame, saved: Callable[[str], object]) -> None:
         self._game, self._saved = game, saved
         self._standard: TableFiles = {}
         self._base: TableFiles = {}
         self._known: dict[str, Dial] = {}
         self._edited: tuple[object, TableFiles] = (None, {})
-        self.edits: dict[str, str] = {}
+        self.edits = {}
         self._wanted = self._games = self._bots = ""
         self._title = ""
-        self._errand: Errand[Report] | None = None
+        self._task: BackgroundTask[Report] | None = None
         self.keep(f"dials:{game.name}", "edits", "_wanted", "_games", "_bots")
 
     def restored(self) -> None:
-        edits = self.edits if isinstance(self.edits, dict) else {}
-        self.edits = {str(key): str(value) for key, value in edits.items()}
         self._games = self._games if self._games.isdecimal() and len(self._games) < 8 else ""
 
     def applied_to(self, base: TableFiles) -> TableFiles:
@@ -94,23 +94,25 @@ class Dials(Panel):
         self._forget_answer()
 
     def _forget_answer(self) -> None:
-        if self._errand:
-            self._errand.stop()
-        self._errand = None
+        if self._task:
+            self._task.stop()
+        self._task = None
 
     def tick(self) -> bool:
-        return bool(self._errand and self._errand.tick())
+        return bool(self._task and self._task.tick())
 
     def _trial(self) -> "Trial":
         from companion.analysis.trial import Trial
 
         return Trial(self._game, self._base, int(self._games or 0) or None, self._bots or None, workers=1)
 
-    def _start(self, title: str, work: Callable[["Trial", Errand[Report]], Report]) -> None:
+    def _start(self, title: str, work: Callable[["Trial", Progress], Report]) -> None:
         trial = self._trial()
         self._forget_answer()
         self._title = title
-        self._errand = Errand(lambda errand: work(replace(trial, progress=lambda _: errand.report()), errand))
+        self._task = BackgroundTask(
+            lambda report: work(replace(trial, progress=lambda _: report("")), report)
+        )
         bring_into_view(_ANSWER)
 
     def _measure(self) -> None:
@@ -140,9 +142,9 @@ class Dials(Panel):
             raise Refusal("Give the lowest and the highest value to try, and a target.")
         edits = self.edits
 
-        def work(trial: "Trial", errand: Errand[Report]) -> Report:
+        def work(trial: "Trial", report: Progress) -> Report:
             def tried(done: int, most: int) -> None:
-                errand.report(f"{done} of at most {most} settings tried.")
+                report(f"{done} of at most {most} settings tried.")
 
             return tuned(trial.under(edits), {dial: (low, high)}, {name: aim}, tried=tried)
 
@@ -249,22 +251,22 @@ class Dials(Panel):
         )
 
     def _answer(self) -> h.Node:
-        if not (errand := self._errand):
+        if not (task := self._task):
             return None
         body: h.Node
-        if errand.running:
+        if task.running:
             body = [
-                parts.muted(f"Working… {errand.news}"),
+                parts.muted(f"Working… {task.progress}"),
                 parts.row(controls.button("Stop", self._forget_answer)),
             ]
-        elif errand.result is None:
-            body = parts.notice(errand.problem, "bad")
+        elif task.result is None:
+            body = parts.notice(str(task.error), "bad")
         else:
-            best: Any = getattr(errand.result, "best", None)
+            best: Any = getattr(task.result, "best", None)
             body = [
-                [parts.notice(note) for note in errand.result.notes[:1]],
-                [parts.table(headings, rows) for headings, rows in errand.result.sections() if rows],
-                [h.small[note] for note in errand.result.notes[1:]],
+                [parts.notice(note) for note in task.result.notes[:1]],
+                [parts.table(headings, rows) for headings, rows in task.result.sections() if rows],
+                [h.small[note] for note in task.result.notes[1:]],
                 best
                 and parts.row(controls.button("Use this value", partial(self.set, best), tone="primary")),
             ]

@@ -58,9 +58,8 @@ class NewGame(Panel):
     def _use(self, choice: str) -> None:
         files = table_files(self._game, self._sets.folder(choice))
         tables = self._game.load_tables(files)
-        self._settings, self._title = self._game.settings(tables), self._game.title_under(tables)
-        if hasattr(self._game, "dial_fields"):
-            self._settings = self._game.dial_fields(files)
+        self._settings = self._game.dial_fields(files) or self._game.settings(tables)
+        self._title = self._game.title_under(tables)
         self._roster.offer(parse_delimited(files["roster.csv"], "roster.csv"))
         self._choice = choice
 

@@ -15,7 +15,7 @@ from companion.core.tables import TableFiles
 from companion.play import catalog, game_files
 from companion.widgets.dice.parts import ADDRESS_START
 from companion.widgets.kit import controls, parts
-from companion.widgets.kit.carried import Carried
+from companion.widgets.kit.kept_inputs import KeptInputs
 from companion.widgets.kit.masthead import masthead
 from companion.widgets.kit.page import Panel, bring_into_view, current
 from companion.widgets.screens.dials import Dials
@@ -37,7 +37,7 @@ class _GameOdds(Panel):
         self._files: TableFiles = {}
         self._claims: Sequence[Claim] | None = None
         self._tables: Any = None
-        self._dashboard: Carried | None = None
+        self._dashboard: KeptInputs | None = None
         self._slid: Callable[[], Mapping[str, object]] = dict
         self._module = catalog.part(self._game, "dashboard")
         self._dials, self._editing = Dials(self._game, self._take_up), not self._module
@@ -67,7 +67,7 @@ class _GameOdds(Panel):
                 dashboard = self._module.Dashboard(self._tables)
                 dashboard.keep_dials = self._keep_dials
                 self._slid = getattr(dashboard, "slid_dials", dict)
-                self._dashboard = Carried(self._game.name, dashboard)
+                self._dashboard = KeptInputs(self._game.name, dashboard)
             self._files, self._claims = files, None
 
     def tick(self) -> bool:

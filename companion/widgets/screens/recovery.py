@@ -9,7 +9,7 @@ from textwrap import shorten
 import htpy as h
 
 from companion.core.errors import LostSave
-from companion.saves import library
+from companion.saves import deleting, library
 from companion.saves.copies import Overwritten, SpareCopy
 from companion.saves.restoring import accept, restore
 from companion.widgets.kit import controls, parts
@@ -74,7 +74,7 @@ def _restore(path: Path, source: Path | None = None) -> None:
 
 def delete_button(path: Path, then: Callable[[], object]) -> h.Node:
     def delete() -> None:
-        library.delete_for_good(path)
+        deleting.delete_for_good(path)
         then()
 
     warning = "The game and every copy that Companion has kept of it are deleted. This cannot be undone."

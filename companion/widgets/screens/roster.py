@@ -21,20 +21,19 @@ _COLUMNS_IN_ANY_WIDTH = 3
 
 
 class RosterEditor(Panel):
+    #: The user's own rows, once they have uploaded or edited any.
+    _own: list[Row] | None = None
+
     def __init__(self, game: AnyGame) -> None:
         self._game = game
         #: Where a player may have several rows: the column of their name, then those of their figures.
         self._shared = [column.name for column in game.roster_columns if column.per_player]
         self._example: list[Row] = []
-        #: The user's own rows, once they have uploaded or edited any.
-        self._own: list[Row] | None = None
         #: Until a cell is edited, errors should name the rows of the file.
         self._source: Sheet | None = None
         self.keep(f"roster:{game.name}", "_own")
 
     def restored(self) -> None:
-        rows = self._own if isinstance(self._own, list) else []
-        self._own = [{key: str(cell) for key, cell in row.items()} for row in rows if isinstance(row, dict)]
         self._source = None
 
     @property

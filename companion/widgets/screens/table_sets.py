@@ -9,7 +9,7 @@ from companion.core.files import Folder, data_folder, standard_folder, variants
 from companion.core.game import AnyGame
 from companion.core.names import fold
 from companion.saves.folder import recall
-from companion.saves.library import LAB_VARIABLE
+from companion.saves.paths import LAB_VARIABLE
 
 STANDARD, EDITED = "standard", "edited"
 SAVED = "saved:"

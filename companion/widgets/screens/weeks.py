@@ -29,23 +29,23 @@ def countdown(session: Session) -> h.Node:
 class MissedPanel(Panel):
     """What has reached a player's log since they last had their page in front of them."""
 
+    #: The numbers of the first and the last entry on show.
+    _range: tuple[int, int] | None = None
+
     def __init__(self, session: Session, desk: Desk) -> None:
         self._news, self._desk = session.news, desk
-        #: The numbers of the first and the last entry on show, or nothing.
-        self._range: list[int] = []
         self._shown = _MOST_MISSED
         self.keep("missed", "_range")
         self._gather()
 
     def restored(self) -> None:
-        if len(self._range) != 2 or not all(isinstance(number, int) for number in self._range):
-            self._range = []
         self._gather()
 
     def _gather(self) -> None:
         if count := self._news.unseen(self._desk.seat):
             last = self._desk.log(last=1)[0].number
-            self._range = [min([*self._range[:1], last + 1 - count]), last]
+            first = last + 1 - count
+            self._range = min(first, self._range[0] if self._range else first), last
 
     def _looked(self, mark: int, returned: bool) -> None:
         seat = self._desk.present_seat()
@@ -70,7 +70,7 @@ class MissedPanel(Panel):
             parts.feed(entries[-self._shown :]),
             len(entries) > self._shown
             and controls.button(f"Show {len(entries) - self._shown} earlier", more),
-            aside=controls.button("Got it", partial(setattr, self, "_range", [])),
+            aside=controls.button("Got it", partial(setattr, self, "_range", None)),
             mood="accent",
         )
         return parts.cue(f"missed:{last}", counted(len(entries), "new line"), card)

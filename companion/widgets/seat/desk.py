@@ -1,6 +1,6 @@
 """A seat's way into a game: what it may read, and how it acts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -18,9 +18,8 @@ from companion.saves.session import Result, Session
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import current
 from companion.widgets.kit.people import People, renames
-from companion.widgets.seat import unfinished
-from companion.widgets.seat.roll_prompt import OwnDicePrompt, RollPrompt, drawing_unseen
-from companion.widgets.seat.unfinished import UnfinishedRoll
+from companion.widgets.seat import roll_prompt
+from companion.widgets.seat.roll_prompt import OwnDicePrompt, RollPrompt, UnfinishedRoll
 
 if TYPE_CHECKING:
     from companion.dice.tray import Tray
@@ -122,8 +121,9 @@ class Desk:
         return self._at.players
 
     @property
-    def seating_verbs(self) -> Sequence[str]:
-        return self._at.game.seating_verbs
+    def seating_verbs(self) -> Collection[str]:
+        """A game that cannot rename and remove players means something else by “join”."""
+        return self.game.verbs if {"rename", "remove"} <= set(self.game.verbs) else ()
 
     @property
     def title(self) -> str:
@@ -263,7 +263,7 @@ class Desk:
         def as_seen(dice: Sequence[int | None], then_seeded: bool) -> Result:
             if self.looking_as == GM:
                 return commit(dice, then_seeded)
-            result = drawing_unseen(commit, list(dice), then_seeded)
+            result = roll_prompt.drawing_unseen(commit, list(dice), then_seeded)
             events = tuple(event for event in result.events if event.visible_to(self.looking_as))
             return Result(events, tuple(made for made in result.rolls if made.physical))
 
@@ -284,8 +284,8 @@ class Desk:
     def unfinished_roll(self) -> h.Node:
         """The offer to go on with dice that were entered on this page before a reload."""
         if self._has_prompted:
-            unfinished.forget()  # A dialog that is still open is drawn later, and remembers its dice anew.
-        return unfinished.offer(self._take_up)
+            roll_prompt.forget_unfinished()  # An open dialog is drawn later, and remembers its dice anew.
+        return roll_prompt.offer_unfinished(self._take_up)
 
     def _take_up(self, roll: UnfinishedRoll) -> None:
         def commit(dice: Sequence[int | None], then_seeded: bool) -> Result:

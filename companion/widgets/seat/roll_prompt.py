@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import htpy as h
+from pydantic import BaseModel
 
 from companion.core.chance import Request, Roll, RollNeeded
+from companion.core.commands import Command
 from companion.core.physical_dice import thrown_faces
 from companion.saves.session import Result
 from companion.widgets.kit import charts, controls, parts
-from companion.widgets.kit.page import bring_into_view
-from companion.widgets.seat.unfinished import UnfinishedRoll
+from companion.widgets.kit.page import bring_into_view, current
 
 #: Beyond these, faces are typed rather than tapped.
 _TAPPED_DICE, _TAPPED_SIDES = 4, 20
@@ -23,6 +24,48 @@ _AS_THROWN = {
     10: "A d10’s 0 is 10.",
     100: "Give percentile dice as thrown, such as 70 3, or as one number. 00 0 is 100.",
 }
+_UNFINISHED = "unfinished-roll"
+
+
+class UnfinishedRoll(BaseModel, defer_build=True):
+    """It goes through the browser, and is taken up again only on the GM's pages."""
+
+    commands: list[Command]
+    #: The revision on which the step was begun.
+    seen: int
+    #: The draft that it was sent from, which goes once the step is saved.
+    form: str = ""
+    #: The faces of each roll so far. `None` is a die that was left to the screen.
+    answers: list[list[int | None]] = []
+    #: The faces tapped for the next roll, by die.
+    tapped: dict[int, int] = {}
+    #: What the next roll is for.
+    label: str = ""
+
+    @property
+    def faces(self) -> list[int]:
+        earlier = [face for answer in self.answers for face in answer if face is not None]
+        return earlier + [face for _, face in sorted(self.tapped.items())]
+
+
+def forget_unfinished() -> None:
+    current().memory.write(_UNFINISHED, None)
+
+
+def offer_unfinished(take_up: Callable[[UnfinishedRoll], object]) -> h.Node:
+    """For the dice of a step whose dialog a reload, or a trip elsewhere, has closed."""
+    if not (roll := current().memory.read(_UNFINISHED, UnfinishedRoll)):
+        return None
+    faces = ", ".join(map(str, roll.faces))
+    return parts.card(
+        "A step is half rolled",
+        h.p[f"Nothing of it is saved yet. You had entered {faces}, and had come to: {roll.label}."],
+        parts.row(
+            controls.button("Go on rolling", partial(take_up, roll), tone="primary"),
+            controls.button("Throw these dice away", forget_unfinished),
+        ),
+        mood="warn",
+    )
 
 
 class RollPrompt:
@@ -73,7 +116,7 @@ class RollPrompt:
         answers = self._roll.answers
         back = partial(self._attempt, answers[:-1]) if answers else None
         if entered := bool(self._roll.faces):
-            self._roll.remember()
+            current().memory.write(_UNFINISHED, self._roll)
         return [
             h.div(".stack", data_key="latest")[rolls_made(made[-1:])] if made else None,
             h.div(".well.stack", data_key="next", data_unsaved=entered)[

@@ -5,12 +5,14 @@ from random import Random
 import pytest
 
 from companion import simulate
-from companion.analysis.bots.beliefs import imagine
+from companion.analysis.bots import best
+from companion.analysis.bots.beliefs import sample_worlds
 from companion.analysis.bots.registry import make_bots
-from companion.analysis.solve import book, solving
+from companion.analysis.solve import solving
 from companion.core.errors import Refusal
 from companion.core.events import GM
 from companion.core.files import bundled
+from companion.rules.packed_rules import PackedRules
 from companion.saves import Session
 from companion.testing.secrecy import snapshot
 from tests.support.cli import companion
@@ -58,8 +60,8 @@ def test_search_imagines_whole_decks_that_agree_with_its_hand(tmp_path):
         tmp_path / "a", GAMES / "tricks.py", seed=1, settings={"ranks": 13, "hand": 5}
     ) as session:
         view, _ = decision(session, "Ilse")
-        machine = session.game.machine(session.position().tables)
-    worlds = [machine.fields(world) for world in imagine(machine, 0, view.sightings, Random(0))]
+        machine = session.game.capability(PackedRules).machine(session.position().tables)
+    worlds = [machine.fields(world) for world in sample_worlds(machine, 0, view.observations, Random(0))]
     assert len({tuple(world["hands"][1]) for world in worlds}) > 30
     for world in worlds:
         assert world["hands"][0] == view["hands"][0]
@@ -109,7 +111,7 @@ def test_bots_play_from_the_command_line_and_give_a_seat_back(pig):
 def test_best_is_solved_once_and_follows_an_override(pig, data_folder, monkeypatch):
     pig.do("bot Marlow best")
     assert len(list((data_folder / "solved").iterdir())) == 1
-    book._shelf.cache_clear()
+    best._shelf.cache_clear()
     monkeypatch.setattr(solving, "solve_machine", None)
     pig.do("set pot 1")  # No roll gives a pot of 1.
     assert pig.do("set turn 1").events[1].text.startswith("Marlow rolls")

@@ -10,6 +10,7 @@ from companion.analysis.solve.counting import Part
 from companion.analysis.trial import Trial
 from companion.core.chance import SeededChance
 from companion.core.errors import Refusal
+from companion.rules.packed_rules import PackedRules
 
 
 @pytest.fixture(autouse=True)
@@ -81,7 +82,7 @@ def test_a_list_that_grows_along_one_line_of_play_is_refused_by_its_memory(game,
 
 
 def test_pig_is_counted_closely_from_a_few_of_its_parts():
-    machine = (trial := Trial.of("pig")).game.machine(trial.tables)
+    machine = (trial := Trial.of("pig")).game.capability(PackedRules).machine(trial.tables)
     start, _ = machine.start(SeededChance(0))
     size = Part(graph._successors(machine), Random(0), [start], {}).size(10**9)
     assert size == pytest.approx(962_082, rel=0.02)

@@ -1,12 +1,9 @@
-"""The luck of a few runs, in a form that any release can print: `python released_runs.py SAVE FOLDER`."""
+"""The luck of a run, in a form that any release can print: `python released_runs.py SAVE`."""
 
 import json
 import sys
-from pathlib import Path
 
 from companion.saves import Session
-
-SEED = 8
 
 
 def luck_of(session):
@@ -40,6 +37,5 @@ def luck_of(session):
 
 
 if __name__ == "__main__":
-    save, folder = map(Path, sys.argv[1:])
-    with Session(save) as old, Session.create(folder / "new.companion", "silvereye", seed=SEED) as new:
-        print(json.dumps({"save": luck_of(old), "seed": luck_of(new)}, indent=1))
+    with Session(sys.argv[1]) as session:
+        print(json.dumps(luck_of(session), indent=1))

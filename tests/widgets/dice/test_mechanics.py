@@ -8,7 +8,7 @@ from companion.dice import mechanics
 from companion.testing import Screen
 from companion.widgets.dice import sweeps
 from companion.widgets.dice.dashboard import Dashboard
-from companion.widgets.dice.inquiry import Inquiry, expressions_in
+from companion.widgets.dice.query import Query, expressions_in
 from tests.support.browser import LAPTOP, PHONE, audit, press, settle
 
 
@@ -91,9 +91,9 @@ def test_a_warning_goes_when_a_dialect_is_chosen(session):
 
 
 def test_an_address_gives_back_its_question_and_nonsense_in_it_is_passed_over():
-    question = Inquiry('"a&b" if d6 > N else "#=+"', "foundry", 3, "at_most", {"n": (2, -1, 9)}, "n")
-    assert Inquiry.at(question.address) == question
-    assert Inquiry.at("dice=d6&depth=x&view=y&dialect=z&set=n:1,m:a:b:c,,") == Inquiry("d6")
+    question = Query('"a&b" if d6 > N else "#=+"', "foundry", 3, "at_most", {"n": (2, -1, 9)}, "n")
+    assert Query.at(question.address) == question
+    assert Query.at("dice=d6&depth=x&view=y&dialect=z&set=n:1,m:a:b:c,,") == Query("d6")
 
 
 @pytest.mark.browser

@@ -1,17 +1,10 @@
-import signal
 import subprocess
 import sys
 from pathlib import Path
 
-import flint  # noqa: F401  Once it is loaded, a player's odds come at once, whichever test runs first.
-
-from companion.evening.model import SavedRoll
-from companion.evening.views import ReadyRoll
 from companion.saves import Session, library
 from companion.testing import Screen
-from companion.widgets.evening.odds import RollOdds
 from companion.widgets.screens.app import App
-from tests.support.browser import eventually
 
 PARTY = b"Name;HP;STR;Attack\nAda;9 of 12;2;d20+STR>=15\n"
 
@@ -51,29 +44,6 @@ def test_a_saved_roll_shows_odds_that_follow_its_tracker_and_asks_for_what_is_mi
     assert "Hit 45.0% yes" in ilse.press("Raise STR").text
     ilse.press("Roll", expression="d1+STR")
     assert session.log()[-1].data["total"] == 4
-
-
-def test_a_players_odds_come_from_another_process(monkeypatch):
-    monkeypatch.delitem(sys.modules, "flint")
-    odds, ready = (
-        RollOdds(in_process=False),
-        ReadyRoll(SavedRoll(name="", owner="", expression="d6>N"), {"N": 4}),
-    )
-    assert odds.of(ready) == "…"
-    assert eventually(lambda: odds.tick() or odds.of(ready) != "…")
-    assert odds.of(ready) == "33.3% yes"
-    assert "flint" not in sys.modules
-
-
-def test_odds_that_are_cut_short_with_their_page_log_no_failure(monkeypatch, caplog):
-    def stopped(words, **_):
-        raise subprocess.CalledProcessError(-signal.SIGTERM, words)
-
-    monkeypatch.delitem(sys.modules, "flint")
-    monkeypatch.setattr(subprocess, "run", stopped)
-    odds, ready = RollOdds(in_process=False), ReadyRoll(SavedRoll(name="", owner="", expression="d6"), {})
-    assert eventually(lambda: odds.of(ready) and odds.tick())
-    assert (odds.of(ready), caplog.records) == ("no exact odds", [])
 
 
 def test_a_party_is_previewed_during_a_game_and_editable_at_its_start(session):

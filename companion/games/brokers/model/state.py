@@ -119,6 +119,12 @@ class State(Record):
     distractor: int | None = None
     npcs: int = 0
 
+    def number(self, name: str) -> int:
+        """The seat of someone who is known to be playing."""
+        seat = self.seat_of(name)
+        assert seat is not None
+        return seat
+
     def seat_of(self, name: str) -> int | None:
         seats = (
             seat for seat, player in enumerate(self.players) if player.name == name and not player.removed

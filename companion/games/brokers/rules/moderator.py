@@ -1,75 +1,82 @@
 """The moderator's own powers: replacing and removing players, and correcting the position."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from companion.core.commands import Field
 from companion.core.errors import Refusal
-from companion.core.names import fold
-from companion.games.brokers.model.state import CAPITAL, State
-from companion.games.brokers.model.tables import SPECIALS, Tables
+from companion.core.events import GM
+from companion.core.names import MAX_NAME, fold
+from companion.games.brokers.model.state import CAPITAL, Player, State, Winner
+from companion.games.brokers.model.tables import SPECIALS, VERDICTS, Tables
 from companion.games.brokers.rules import parties, politics, weeks
-from companion.games.brokers.rules.grammar import player_names, take_player
 from companion.games.brokers.rules.opening import player_name, tell_role
 from companion.games.brokers.rules.scene import Scene
+from companion.rules.declaring import Offer, move
+from companion.rules.parameters import Choice, OneOf
 
 _MAX_SPECIALS = 99
 
 
-def read_leaver(state: State, words: Sequence[str]) -> int:
-    seat = player_names(state).get(fold(" ".join(words)))
-    if seat is None:
-        seat, _ = take_player(state, [" ".join(words)] if words else [])
-    if state.players[seat].removed:
-        raise Refusal(f"{state.name(seat)} has already been removed.")
-    return seat
+def _seated(state: State, tables: Tables) -> OneOf:
+    seated = (Choice(seat, (each.name,)) for seat, each in enumerate(state.players) if not each.removed)
+    return OneOf(seated, "player", menu="Player")
 
 
-def read_replacement(state: State, words: Sequence[str]) -> tuple[int, str]:
-    joints = [at for at, word in enumerate(words) if at and word.casefold() == "with"]
-    if not joints and len(words) != 2:
-        raise Refusal("Write this as: replace PLAYER with NEWCOMER.")
-    old, new = (words[: joints[0]], words[joints[0] + 1 :]) if joints else (words[:1], words[1:])
-    seat = read_leaver(state, old)
+def _is_free(state: State, tables: Tables, newcomer: str) -> bool:
     try:
-        name = player_name(" ".join(new))
+        name = player_name(newcomer)
     except ValueError as error:
         raise Refusal(f"The new name cannot be used: {error}.") from None
     # The log is addressed by name, so a name that came back would open another seat's secrets.
     if any(fold(name) in map(fold, (player.name, *player.former_names)) for player in state.players):
         raise Refusal(f"The name {name} has already been used in this game.")
-    return seat, name
+    return True
 
 
-def replace(scene: Scene, seat: int, name: str) -> None:
-    player = scene.state.players[seat]
-    scene.announce(f"{name} replaces {player.name}.")
+@move(
+    Offer("Replace a player", to=GM, group="Players"),
+    when=_is_free,
+    player=_seated,
+    newcomer=Field("newcomer", "Newcomer’s name", high=MAX_NAME, before=("with",)),
+)
+def replace(state: State, tables: Tables, scene: Scene, player: int, newcomer: str) -> None:
+    """The newcomer gets a new link, and inherits the role, orders and messages. The old link dies."""
+    old = _take_name(state.players[player], newcomer, is_same_person=False)
+    scene.announce(f"{state.name(player)} replaces {old}.")
+    scene.tell(player, f"You take over {old}’s role, orders and messages.")
+    tell_role(scene, player)
+
+
+@move(
+    Offer(None, to=GM), when=_is_free, player=_seated, newcomer=Field("name", "The new name", high=MAX_NAME)
+)
+def rename(state: State, tables: Tables, scene: Scene, player: int, newcomer: str) -> None:
+    old = _take_name(state.players[player], newcomer, is_same_person=True)
+    scene.announce(f"{old} is now called {state.name(player)}.")
+
+
+def _take_name(player: Player, name: str, *, is_same_person: bool) -> str:
     player.former_names.append(player.name)
-    player.name, player.renamed = name, False
-    scene.tell(seat, f"You take over {player.former_names[-1]}’s role, orders and messages.")
-    tell_role(scene, seat)
+    player.name, player.renamed = player_name(name), is_same_person
+    return player.former_names[-1]
 
 
-def read_rename(state: State, words: Sequence[str]) -> tuple[int, str]:
-    if len(words) < 2:
-        raise Refusal("Say who is renamed, and their new name.")
-    return read_replacement(state, [words[0], " ".join(words[1:])])
-
-
-def rename(scene: Scene, seat: int, name: str) -> None:
-    player = scene.state.players[seat]
-    scene.announce(f"{player.name} is now called {name}.")
-    player.former_names.append(player.name)
-    player.name, player.renamed = name, True
-
-
-def remove(scene: Scene, seat: int) -> None:
-    player = scene.state.players[seat]
-    if player.alive:
-        parties.die(scene, seat, "has left the game, and counts as dead")
+@move(Offer("Remove a player", to=GM, group="Players"), player=_seated)
+def remove(state: State, tables: Tables, scene: Scene, player: int) -> None:
+    """They count as dead, their side stays secret, and their link stops working."""
+    if state.players[player].alive:
+        parties.die(scene, player, "has left the game, and counts as dead")
     else:
-        scene.announce(f"{player.name} has left the game.")
-    player.removed = True
+        scene.announce(f"{state.name(player)} has left the game.")
+    state.players[player].removed = True
+
+
+@move(
+    Offer("End the game early", to=GM, group="Players"), winner=Field("winner", "Result", "choice", VERDICTS)
+)
+def end_game(state: State, tables: Tables, scene: Scene, winner: Winner) -> None:
+    """For a concession or an abandoned game. Everything is revealed."""
+    weeks.finish(scene, winner)
 
 
 def _player_fields(tables: Tables, state: State, seat: int) -> list[Field]:

@@ -6,10 +6,10 @@ from itertools import product
 
 from companion.core.commands import Field, Option
 from companion.core.game import Words
-from companion.core.moves import LazyMoves
 from companion.games.brokers.model.state import State
 from companion.games.brokers.model.tables import Tables
 from companion.games.brokers.rules.options import order_options
+from companion.rules.lazy_moves import LazyMoves
 
 #: Ends a bot's week. A player who has been heard from may send more, so `pass` cannot say this.
 DONE: Words = ("done",)
@@ -33,9 +33,9 @@ class Orders(LazyMoves):
         """The forms that the orders come from, for a bot that would rather fill one in."""
         return list(self._offered)
 
-    def _filled(self) -> Iterator[Words]:
-        yield DONE
+    def _filled(self) -> Iterator[tuple[Words, bool]]:
+        yield DONE, True
         for option in self.options:
             names = [field.name for field in option.fields]
             for values in product(*map(_values, option.fields)):
-                yield option.fill(dict(zip(names, values, strict=True)))
+                yield option.fill(dict(zip(names, values, strict=True))), False

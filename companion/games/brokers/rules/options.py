@@ -1,12 +1,11 @@
-"""The forms that each seat is offered, built from what that seat may know."""
+"""The forms for a player's orders, built from what that seat may know."""
 
 from collections.abc import Iterator
 
-from companion.core.commands import MAX_TEXT, Field, Option
-from companion.core.names import MAX_NAME
+from companion.core.commands import Field, Option
 from companion.games.brokers.model.state import CAPITAL, Order, State
-from companion.games.brokers.model.tables import VERDICTS, Action, Tables
-from companion.games.brokers.rules import orders, striking, threads
+from companion.games.brokers.model.tables import Action, Tables
+from companion.games.brokers.rules import orders
 from companion.games.brokers.rules.book import RULES, performer
 from companion.games.brokers.rules.scene import Param
 
@@ -71,62 +70,3 @@ def order_options(tables: Tables, state: State, seat: int) -> Iterator[Option]:
                 continue
             if option := _option(tables, state, order, prefix):
                 yield option
-
-
-def for_player(tables: Tables, state: State, seat: int) -> list[Option]:
-    if state.winner or not state.players[seat].alive:
-        return []
-    options = sorted(order_options(tables, state, seat), key=lambda option: option.group == "Declarations")
-    if seat in state.this_week.votes:
-        options.append(Option("Withdraw your vote", ("unvote",), group="Declarations"))
-    if seat not in state.this_week.reported:
-        note = "Tell the moderator not to wait for you. You can still send orders until the lockdown."
-        options.append(Option("Pass this week", ("pass",), group="Nothing to order", help=note))
-    message = Field("message", "Message", high=MAX_TEXT)
-    return options + [
-        Option(threads.title(state, thread), threads.address(state, thread, seat), (message,), "Threads")
-        for thread in state.threads
-        if seat in thread.members
-    ]
-
-
-def for_moderator(state: State) -> list[Option]:
-    if state.winner:
-        return []
-    seated = Field(
-        "player", "Player", "choice", {each.name: each.name for each in state.players if not each.removed}
-    )
-    newcomer = Field("newcomer", "Newcomer’s name", high=MAX_NAME, before=("with",))
-    standing = {key: each.label for key, each in striking.strikes(state).items()}
-    strike = Option(
-        "Strike an order",
-        ("strike",),
-        (Field("order", "Order", "choice", standing),),
-        "Orders",
-        "Its owner is told, and may replace an order of this week. Everybody else’s orders stand.",
-    )
-    return [
-        Option(f"End week {state.week}", ("lockdown",), group="Lockdown"),
-        *([strike] if standing else []),
-        Option(
-            "Replace a player",
-            ("replace",),
-            (seated, newcomer),
-            "Players",
-            "The newcomer gets a new link, and inherits the role, orders and messages. The old link dies.",
-        ),
-        Option(
-            "Remove a player",
-            ("remove",),
-            (seated,),
-            "Players",
-            "They count as dead, their side stays secret, and their link stops working.",
-        ),
-        Option(
-            "End the game early",
-            ("end-game",),
-            (Field("winner", "Result", "choice", VERDICTS),),
-            "Players",
-            "For a concession or an abandoned game. Everything is revealed.",
-        ),
-    ]

@@ -1,19 +1,21 @@
 """The moderator strikes one order, and everybody else's stand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from companion.core.errors import Refusal
-from companion.core.names import find
+from companion.core.events import GM
 from companion.core.words import listed
 from companion.games.brokers.model.state import Order, State
-from companion.games.brokers.model.tables import SPECIALS
+from companion.games.brokers.model.tables import SPECIALS, Tables
 from companion.games.brokers.rules.book import insiders, performer, phrase
 from companion.games.brokers.rules.nobles import army_of
 from companion.games.brokers.rules.orders import slot
 from companion.games.brokers.rules.resolution import is_known
 from companion.games.brokers.rules.scene import Scene
+from companion.rules.declaring import Offer, move
+from companion.rules.parameters import Choice, OneOf
 
 
 class Strike(NamedTuple):
@@ -68,11 +70,18 @@ def strikes(state: State) -> dict[str, Strike]:
     return found
 
 
-def read_strike(state: State, words: Sequence[str]) -> Strike:
-    standing = strikes(state)
-    if not standing:
+def _standing(state: State, tables: Tables) -> OneOf:
+    standing = (Choice(each, (key,), label=each.label) for key, each in strikes(state).items())
+    return OneOf(standing, "waiting order", menu="Order")
+
+
+def _any_stands(state: State, tables: Tables) -> bool:
+    if not strikes(state):
         raise Refusal("No order is waiting, so there is none to strike.")
-    if not words:
-        choices = "; ".join(f"{key} ({each.label})" for key, each in standing.items())
-        raise Refusal(f"Say which order to strike: {choices}.")
-    return standing[find(" ".join(words), standing, "waiting order")]
+    return True
+
+
+@move(Offer("Strike an order", to=GM, group="Orders"), when=_any_stands, order=_standing)
+def strike(state: State, tables: Tables, scene: Scene, order: Strike) -> None:
+    """Its owner is told, and may replace an order of this week. Everybody else’s orders stand."""
+    order.carry_out(scene)

@@ -1,13 +1,13 @@
 """Private threads. What is written in them lives in the log."""
 
-from collections.abc import Sequence
-
-from companion.core.commands import MAX_TEXT
-from companion.core.errors import Refusal
-from companion.core.names import fold
+from companion.core.commands import MAX_TEXT, Field
 from companion.games.brokers.model.state import State, Thread
-from companion.games.brokers.rules.grammar import take_player
+from companion.games.brokers.model.tables import Tables
 from companion.games.brokers.rules.scene import Scene
+from companion.rules.declaring import Offer, move
+from companion.rules.parameters import Choice, OneOf
+
+_MESSAGE = Field("message", "Message", high=MAX_TEXT)
 
 
 def title(state: State, thread: Thread) -> str:
@@ -23,21 +23,33 @@ def address(state: State, thread: Thread, seat: int) -> tuple[str, str]:
     return "say", thread.kind
 
 
-def read_message(state: State, seat: int, words: Sequence[str]) -> tuple[Thread, str]:
-    if fold(words[0]) == "whisper":
-        partner, rest = take_player(state, words[1:])
-        thread = state.alliance(seat, partner)
-    else:
-        kind, rest = fold("".join(words[1:2])), words[2:]
-        thread = next((each for each in state.threads if each.key == kind and seat in each.members), None)
-    if thread is None:
-        yours = [title(state, each) for each in state.threads if seat in each.members]
-        hint = f" Yours are: {'; '.join(yours)}." if yours else ""
-        raise Refusal(f"You are not a member of such a thread.{hint}")
-    text = " ".join(rest).strip()
-    if not 0 < len(text) <= MAX_TEXT:
-        raise Refusal(f"A message has between 1 and {MAX_TEXT:,} characters.")
-    return thread, text
+def _own(state: State, seat: str, verb: str) -> list[Choice]:
+    number = state.number(seat)
+    addressed = (
+        (thread, address(state, thread, number)) for thread in state.threads if number in thread.members
+    )
+    return [Choice(thread, words[1:]) for thread, words in addressed if words[0] == verb]
+
+
+_WRITING = Offer(lambda state, tables, thread: title(state, thread), group="Threads")
+
+
+@move(
+    _WRITING,
+    thread=lambda state, tables, seat: OneOf(_own(state, seat, "say"), "thread of yours"),
+    message=_MESSAGE,
+)
+def say(state: State, tables: Tables, scene: Scene, seat: str, thread: Thread, message: str) -> None:
+    write(scene, state.number(seat), thread, message)
+
+
+@move(
+    _WRITING,
+    thread=lambda state, tables, seat: OneOf(_own(state, seat, "whisper"), "ally of yours"),
+    message=_MESSAGE,
+)
+def whisper(state: State, tables: Tables, scene: Scene, seat: str, thread: Thread, message: str) -> None:
+    write(scene, state.number(seat), thread, message)
 
 
 def write(scene: Scene, seat: int, thread: Thread, text: str) -> None:

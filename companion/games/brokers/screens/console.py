@@ -125,11 +125,9 @@ class Console(SeatPanel):
             for name, player in view["players"].items()
             if player["alive"]
         }
-        sender = memory["sender"] if memory.get("sender") in senders else next(iter(senders))
+        sender = memory.chosen("sender", senders)
         options = [option for option in self.desk.options(sender) if option.group != "Threads"]
-        picker = controls.select(
-            "sender", "Player", senders, sender, on_change=partial(memory.__setitem__, "sender")
-        )
+        picker = controls.select("sender", "Player", senders, sender, on_change=memory.setter("sender"))
         return [
             parts.card(
                 "Enter a player’s orders",

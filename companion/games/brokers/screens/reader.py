@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import htpy as h
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel
 
 from companion.core.chance import SeededChance
 from companion.core.commands import Command
@@ -38,9 +38,9 @@ class _Paste(BaseModel):
     private: bool
     week: int
     #: The moderator's answers, by item and by place among its names.
-    answers: dict[str, str] = Field(default_factory=dict)
+    answers: dict[str, str] = {}
     #: Whether to send an item, where the moderator has said.
-    wanted: dict[str, bool] = Field(default_factory=dict)
+    wanted: dict[str, bool] = {}
 
 
 @dataclass
@@ -56,23 +56,15 @@ class _Review:
 
 
 class Reader(Panel):
+    #: The paste under review.
+    paste: _Paste | None = None
+
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
-        self.paste: _Paste | None = None
         self._found: tuple[object, Findings] | None = None
-        self.keep("forum", "kept")
+        self.keep("forum", "paste")
 
-    @property
-    def kept(self) -> str:
-        """The paste under review, in a form that outlasts a reload."""
-        return self.paste.model_dump_json() if self.paste else ""
-
-    @kept.setter
-    def kept(self, text: str) -> None:
-        try:
-            self.paste = _Paste.model_validate_json(text)
-        except ValidationError:
-            self.paste = None
+    def restored(self) -> None:
         self._found = None
 
     def _findings(self, paste: _Paste) -> Findings:

@@ -4,7 +4,7 @@ import htpy as h
 
 from companion.core.events import PUBLIC
 from companion.widgets.dice.parts import latest_by_player, latest_results
-from companion.widgets.dice.tray import PlayerTray
+from companion.widgets.dice.tray import Tray
 from companion.widgets.evening.order import order_card
 from companion.widgets.evening.panels import SeatEvening
 from companion.widgets.evening.trackers import trackers_card
@@ -19,16 +19,13 @@ class Board(SeatPanel):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._tray, self._evening = PlayerTray(desk), SeatEvening(desk)
-
-    def tick(self) -> bool:
-        return self._evening.tick()
+        self._tray, self._evening = Tray(desk), SeatEvening(desk)
 
     def render(self) -> h.Node:
         desk = self.desk
         players = parts.card("At the table", latest_by_player(desk))
         if desk.seat != PUBLIC:
-            tray = self._tray.tray("roll", "draw", saved=self._evening.rolls.buttons())
+            tray = self._tray.render(saved=self._evening.rolls.buttons())
             return [h.div(".free-player")[self._evening.render(), tray], players]
         rolls = parts.card("On the table", latest_results(desk, "roll", "draw", count=3))
         columns: dict[str, list[h.Node]] = {

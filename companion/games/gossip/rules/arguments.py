@@ -1,20 +1,104 @@
-"""Reading the words of a command, generously."""
+"""The parameters of Gossip's moves. Each is typed as `name=value`, and read generously."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from companion.core.chance import Chance
-from companion.core.commands import Field, keywords
+from companion.core.commands import Field
 from companion.core.errors import Refusal
-from companion.core.events import Event
+from companion.core.game import Words
 from companion.core.names import clean_name, find, fold, seat_name
+from companion.games.gossip.model.state import State
 from companion.games.gossip.model.terms import ATTACKS, AttackType
+from companion.rules.declaring import Named
+from companion.rules.parameters import Choice, Input, OneOf, Readings
 
-#: A command that has been checked and waits only for its dice. Checking is planning one and dropping it.
-Step = Callable[[Chance], list[Event]]
+#: Other names for a roster's columns, and for the parameters that are named after them.
+ALIASES = {
+    "players": "player",
+    "player name": "player",
+    "owner": "player",
+    "locations": "location",
+    "planet": "location",
+    "assets": "asset",
+    "home": "homeworld",
+    "legion": "legions",
+    "garrison": "legions",
+    "militias": "militia",
+    "elite": "elites",
+    "defence bonus": "bonus",
+    "defense bonus": "bonus",
+    "rich planet": "rich",
+    "liquid value": "liquid",
+}
+#: The details that a location can be without, each with the value that stands for none.
+_ERASED = {"asset": "", "income": None, "liquid": None}
 _AMOUNT = re.compile(r"(\d{1,3}(?:[, \xa0\u202f]\d{3})+|\d+)\s*(?:ms|legions?)?", re.IGNORECASE | re.ASCII)
+
+
+@dataclass(frozen=True)
+class Typed(Input):
+    """A field as GMs write it. One that is left out gives its default, or None if it has none."""
+
+    #: Whether the default only fills the form, and a command must still give a value.
+    is_needed: bool = False
+
+    def readings(self, words: Words, name: str, *, is_last: bool) -> Readings:
+        field, text = self.field, one_line(" ".join(words)).removeprefix(f"{name}=")
+        if text:
+            yield field.parse(plain_number(text) if field.kind == "number" else text), ()
+        elif words and isinstance(field, _Erasable):
+            yield _ERASED[name], ()
+        elif self.is_needed or (field.default is None and not field.optional):
+            raise Refusal(f"{field.label} is needed.")
+        else:
+            yield field.default, ()
+
+
+class _Erasable(Field):
+    """An input of an edit form. Emptying it erases the value, where a plain field would keep it."""
+
+    def words(self, value: Any) -> tuple[str, ...]:
+        return (f"{self.name}=",) if value is not None and not str(value).strip() else super().words(value)
+
+
+def preset(field: Field, value: Any) -> Typed:
+    """A field that may be left out, and then has this value."""
+    return Typed(replace(field, default=value, optional=value in (None, "")))
+
+
+def editing(field: Field, record: object) -> Typed:
+    held = preset(field, getattr(record, field.name))
+    return Typed(replace(_Erasable(**vars(held.field)), optional=True)) if field.name in _ERASED else held
+
+
+def named(aliases: Mapping[str, str] | None = None, /, **options: Any) -> dict[str, Any]:
+    """Parameters for `@move`, each of which also goes by its `ALIASES` and these."""
+    others = ALIASES | dict(aliases or {})
+    return {
+        name: Named(given, *(alias for alias, meant in others.items() if meant == name))
+        for name, given in options.items()
+    }
+
+
+def players(menu: str = "") -> Callable[..., OneOf]:
+    def options(court: State, tables: object = None) -> OneOf:
+        listed = (Choice(each, (each.name,), label=f"{each.name} (DI {each.di})") for each in court.players)
+        return OneOf(listed, "player", menu=menu)
+
+    return options
+
+
+def locations(menu: str = "") -> Callable[..., OneOf]:
+    def options(court: State, tables: object = None) -> OneOf:
+        listed = []
+        for owner, location in court.holdings():
+            about = ", ".join(filter(None, (owner.name if owner else "seized", location.asset)))
+            listed.append(Choice(location, (location.name,), label=f"{location.name} ({about})"))
+        return OneOf(listed, "location", menu=menu)
+
+    return options
 
 
 def slug(word: str) -> str:
@@ -27,54 +111,9 @@ def plain_number(text: str) -> str:
     return re.sub(r"\D", "", amount[1]) if amount else text
 
 
-def arguments(
-    words: Sequence[str],
-    fields: Sequence[Field],
-    aliases: Mapping[str, str] | None = None,
-    bare: str = "",
-    blanks: Mapping[str, Any] | None = None,
-) -> dict[str, Any]:
-    """The typed values of the arguments that were given. Leading words without a name belong to `bare`.
-
-    An empty `name=` counts as left out, unless `blanks` has a value for it.
-    """
-    kinds = {field.name: field.kind for field in fields}
-    synonyms = {slug(alias): name for alias, name in (aliases or {}).items()}
-    spelled: list[list[str]] = []
-    for word in words:
-        key, equals, value = word.partition("=")
-        if equals:
-            key = slug(key)
-            spelled.append([key if key in kinds else synonyms.get(key, key), value])
-        elif spelled:
-            spelled[-1][1] += f" {word}"
-        elif bare:
-            spelled.append([bare, word])
-        else:
-            raise Refusal(f"Write “{word[:80]}” as name=value. The names are: {', '.join(kinds)}.")
-    for pair in spelled:
-        if kinds.get(pair[0]) == "number":
-            pair[1] = plain_number(pair[1])
-    optional = [replace(field, optional=True, default=None) for field in fields]
-    values = keywords([f"{key}={value}" for key, value in spelled], optional)
-    given = {key for key, value in spelled if value.strip()}
-    erased = {key: blanks[key] for key, _ in spelled if blanks and key in blanks and key not in given}
-    return erased | {
-        key: one_line(value) if kinds[key] == "text" else value
-        for key, value in values.items()
-        if key in given
-    }
-
-
 def attack_type(text: str) -> AttackType:
     by_name: dict[str, AttackType] = {attack: attack for attack in ATTACKS}
     return by_name[find(slug(text).replace("houseraid", "house-raid"), by_name, "type of attack")]
-
-
-def needed(values: Mapping[str, Any], key: str) -> Any:
-    if key not in values:
-        raise Refusal(f"The {key} is needed.")
-    return values[key]
 
 
 def one_line(text: str) -> str:

@@ -1,33 +1,16 @@
-"""Who holds what: transfers, private knowledge, and the GM's edits to the roster."""
-
-from collections.abc import Mapping, Sequence
-from typing import Any
+"""Who holds what, and who knows of it in private."""
 
 from companion.core.chance import Chance
-from companion.core.commands import Field
 from companion.core.errors import Refusal
-from companion.core.events import Event, private, public, secret
-from companion.core.names import MAX_PLAYERS, fold
+from companion.core.events import Event, private, secret
 from companion.games.gossip.model.state import Location, Player, Reminder, State
 from companion.games.gossip.model.tables import Tables
-from companion.games.gossip.model.terms import ATTRIBUTES, UNITS
-from companion.games.gossip.rules.arguments import Step, arguments, checked_name, needed
+from companion.games.gossip.model.terms import UNITS
+from companion.games.gossip.rules.arguments import locations, named, players
 from companion.games.gossip.rules.battles import Talk
-from companion.games.gossip.rules.publishing import mask, release_when_all_rolled, spread
-from companion.games.gossip.rules.roster import (
-    ALIASES,
-    DETAILS,
-    ERASABLE,
-    MAX_LOCATIONS,
-    attribute_fields,
-)
-
-PLAYER = Field("player", "Player")
-LOCATION = Field("location", "Location")
-_NEW_NAME = Field("name", "Name")
-_LABELS = {field.name: field.label for field in DETAILS} | {
-    name: name.title() for name in (*ATTRIBUTES, "name")
-}
+from companion.games.gossip.rules.publishing import mask, spread
+from companion.games.gossip.rules.roster import MAX_LOCATIONS
+from companion.rules.declaring import Offer, Step, move
 
 
 def tell(court: State, player: Player, text: str) -> Event:
@@ -88,28 +71,39 @@ def _settle(owner: Player | None, location: Location) -> None:
             owner.reminders.remove(fitting[0])
 
 
-def dismiss(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    player = court.player(needed(arguments(words, (PLAYER,), ALIASES, bare="player"), "player"))
+def _is_reminded(court: State, tables: Tables, player: Player) -> bool:
     if not player.reminders:
         raise Refusal(f"No change to the holdings of {player.name} is waiting.")
-
-    def step(chance: Chance) -> list[Event]:
-        del player.reminders[0]
-        return [secret(f"The holdings of {player.name} stay as they are.", "reminder", round=court.round)]
-
-    return step
+    return True
 
 
-def transfer(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    values = arguments(words, (LOCATION, PLAYER), ALIASES | {"to": "player"}, bare="location")
-    owner, location = court.holding(needed(values, "location"))
-    player = court.player(needed(values, "player"))
-    if owner is player:
+@move(Offer("Leave the roster as it is", group="Roster"), when=_is_reminded, **named(player=players()))
+def dismiss(court: State, tables: Tables, chance: Chance, player: Player) -> list[Event]:
+    del player.reminders[0]
+    return [secret(f"The holdings of {player.name} stay as they are.", "reminder", round=court.round)]
+
+
+def _is_no_homeworld(court: State, tables: Tables, location: Location) -> bool:
+    if location.homeworld:
+        raise Refusal(f"{location.name} is a homeworld, which cannot change hands. Its name stays secret.")
+    return True
+
+
+_LOCATION_TO_PLAYER = named({"to": "player"}, location=locations("Location"), player=players("To"))
+
+
+@move(
+    Offer("Transfer a location", group="Roster", help="A Rich Planet gets a gossip roll."),
+    when=_is_no_homeworld,
+    **_LOCATION_TO_PLAYER,
+)
+def transfer(court: State, tables: Tables, location: Location, player: Player) -> Step:
+    if court.owner(location) is player:
         raise Refusal(f"{player.name} already holds {location.name}.")
     check_receiver(player, location)
 
     def step(chance: Chance) -> list[Event]:
-        _settle(owner, location)
+        _settle(court.owner(location), location)
         events = hand_over(court, location, player)
         if location.rich:
             events += spread(tables, court, player, Talk("purchase"), {}, location, chance)
@@ -118,14 +112,15 @@ def transfer(tables: Tables, court: State, words: Sequence[str]) -> Step:
     return step
 
 
-def reveal(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    values = arguments(words, (LOCATION, PLAYER), ALIASES | {"to": "player"}, bare="location")
-    owner, location = court.holding(needed(values, "location"))
-    player = court.player(needed(values, "player"))
+@move(
+    Offer("Tell a player in private", group="Roster", help="The owner is not told."),
+    when=_is_no_homeworld,
+    **_LOCATION_TO_PLAYER,
+)
+def reveal(court: State, tables: Tables, location: Location, player: Player) -> Step:
+    owner = court.owner(location)
     if owner is player or player.name in location.known_to:
         raise Refusal(f"{player.name} already knows of {location.name}.")
-    if location.homeworld:
-        raise Refusal(f"{location.name} is a homeworld, and its name stays secret.")
 
     def step(chance: Chance) -> list[Event]:
         location.known_to.append(player.name)
@@ -137,153 +132,8 @@ def reveal(tables: Tables, court: State, words: Sequence[str]) -> Step:
     return step
 
 
-def _free_location_name(court: State, text: str, own: str = "") -> str:
-    name = checked_name(text)
-    if fold(name) != fold(own) and court.has_location(name):
-        raise Refusal(f"There is already a location called {name}.")
-    return name
-
-
-def _free_player_name(court: State, text: str, own: Player | None = None) -> str:
-    name = checked_name(text, seat=True)
-    if any(fold(player.name) == fold(name) for player in court.players if player is not own):
-        raise Refusal(f"There is already a player called {name}.")
-    return name
-
-
-def _check_homeworld(owner: Player | None, location: Location | None) -> None:
-    if owner is None:
-        raise Refusal("A location in NPC hands cannot be a homeworld.")
-    if owner.homeworld and owner.homeworld is not location:
-        raise Refusal(f"{owner.name} already has a homeworld, {owner.homeworld.name}.")
-
-
-def _changes(record: Player | Location, values: Mapping[str, Any]) -> dict[str, Any]:
-    changes = {key: value for key, value in values.items() if getattr(record, key) != value}
-    if not changes:
-        raise Refusal(f"That would change nothing about {record.name}.")
-    return changes
-
-
-def _change(record: Player | Location, changes: Mapping[str, Any]) -> str:
-    def shown(value: object) -> object:
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        return "blank" if value in (None, "") else value
-
-    text = f"{record.name}: " + ", ".join(
-        f"{_LABELS[key]} is now {shown(new)}" for key, new in changes.items()
-    )
-    for key, value in changes.items():
-        setattr(record, key, value)
-    return f"{text}."
-
-
-def add_location(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    values = arguments(words, (LOCATION, PLAYER, *DETAILS), ALIASES | {"name": "location"}, bare="location")
-    player = court.player(needed(values, "player"))
-    name = _free_location_name(court, needed(values, "location"))
-    check_receiver(player, Location(name=name))
-    if values.get("homeworld"):
-        _check_homeworld(player, None)
-    location = Location(
-        name=name, **{item.name: values[item.name] for item in DETAILS if item.name in values}
-    )
-    return lambda chance: hand_over(court, location, player)
-
-
-def edit_location(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    values = arguments(words, (LOCATION, _NEW_NAME, *DETAILS), ALIASES, bare="location", blanks=ERASABLE)
-    owner, location = court.holding(needed(values, "location"))
-    del values["location"]
-    if "name" in values:
-        values["name"] = _free_location_name(court, values["name"], location.name)
-    if values.get("homeworld"):
-        _check_homeworld(owner, location)
-    changes = _changes(location, values)
-
-    def step(chance: Chance) -> list[Event]:
-        for battle in court.battles:
-            if battle.location == location.name:
-                battle.location = changes.get("name", location.name)
-        for reminder in owner.reminders if owner else ():
-            if reminder.location == location.name:
-                reminder.location = changes.get("name", location.name)
-        text = _change(location, changes)
-        return [private([owner.name] if owner else [], text, "holding", round=court.round)]
-
-    return step
-
-
-def remove_location(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    values = arguments(words, (LOCATION,), ALIASES, bare="location")
-    owner, location = court.holding(needed(values, "location"))
+@move(Offer("Remove a location", group="Roster"), **named(location=locations("Location")))
+def remove_location(court: State, tables: Tables, chance: Chance, location: Location) -> list[Event]:
+    _settle(court.owner(location), location)
     gone = private([], f"{location.name} has left the game.", "holding", round=court.round)
-
-    def step(chance: Chance) -> list[Event]:
-        _settle(owner, location)
-        return release(court, location) or [gone]
-
-    return step
-
-
-def add_player(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    fields = (PLAYER, *attribute_fields(tables), Field("homeworld", "Homeworld"))
-    values = arguments(words, fields, ALIASES | {"name": "player", "location": "homeworld"}, bare="player")
-    if len(court.players) >= MAX_PLAYERS:
-        raise Refusal(f"A court has at most {MAX_PLAYERS} players.")
-    name = _free_player_name(court, needed(values, "player"))
-    home = Location(name=_free_location_name(court, needed(values, "homeworld")), homeworld=True)
-    player = Player(name=name, **{attribute: needed(values, attribute) for attribute in ATTRIBUTES})
-
-    def step(chance: Chance) -> list[Event]:
-        court.players.append(player)
-        return [public(f"{name} joins the court.", "court"), *hand_over(court, home, player)]
-
-    return step
-
-
-def edit_player(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    values = arguments(words, (PLAYER, _NEW_NAME, *attribute_fields(tables)), ALIASES, bare="player")
-    player = court.player(needed(values, "player"))
-    del values["player"]
-    if "name" in values:
-        values["name"] = _free_player_name(court, values["name"], player)
-    changes = _changes(player, values)
-
-    def step(chance: Chance) -> list[Event]:
-        old = player.name
-        text = _change(player, changes)
-        events = [tell(court, player, text)]
-        if player.name != old:
-            player.former_name = old
-            _rename(court, old, player.name)
-            events.append(public(f"{old} is now known as {player.name}.", "court"))
-        return events
-
-    return step
-
-
-def _rename(court: State, old: str, new: str) -> None:
-    for _, location in court.holdings():
-        location.known_to = [new if name == old else name for name in location.known_to]
-    for battle in court.battles:
-        battle.player = new if battle.player == old else battle.player
-    for proposal in court.proposals:
-        proposal.player = new if proposal.player == old else proposal.player
-
-
-def remove_player(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    player = court.player(needed(arguments(words, (PLAYER,), ALIASES, bare="player"), "player"))
-    if len(court.players) == 1:
-        raise Refusal("A court needs at least one player.")
-
-    def step(chance: Chance) -> list[Event]:
-        court.players.remove(player)
-        court.battles = [battle for battle in court.battles if battle.player != player.name]
-        court.proposals = [proposal for proposal in court.proposals if proposal.player != player.name]
-        for _, location in court.holdings():
-            location.known_to = [name for name in location.known_to if name != player.name]
-        return [public(f"{player.name} leaves the court.", "court"), *release_when_all_rolled(court)]
-
-    return step
+    return release(court, location) or [gone]

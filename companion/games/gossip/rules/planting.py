@@ -1,7 +1,5 @@
 """Planted rumours: a player proposes the text, and the GM approves it."""
 
-from collections.abc import Sequence
-
 from companion.core.chance import Chance
 from companion.core.commands import Field
 from companion.core.errors import Refusal
@@ -9,8 +7,10 @@ from companion.core.events import Event, private, secret
 from companion.core.names import fold
 from companion.games.gossip.model.state import Player, Proposal, State
 from companion.games.gossip.model.tables import Tables
-from companion.games.gossip.rules.arguments import Step, arguments, needed, one_line
+from companion.games.gossip.rules.arguments import Typed, preset
 from companion.games.gossip.rules.publishing import bulletin, learn, mask, mentions
+from companion.rules.declaring import PLAYERS, Named, Offer, Step, move
+from companion.rules.parameters import Choice, OneOf
 
 MAX_WAITING = 3
 TEXT = Field("text", "Rumour", high=400)
@@ -18,11 +18,7 @@ GUESS = (
     "It names another player's homeworld, and masking the name would confirm the guess. "
     "Reword it without that name, or turn it down."
 )
-_NUMBER = Field("proposal", "Proposal", "number")
-
-
-def _text(words: Sequence[str]) -> str:
-    return one_line(TEXT.parse(" ".join(words).removeprefix("text=")))
+_VERBS = ("plant", "rumour plant", "rumour planted", "rumor plant", "rumor planted")
 
 
 def _publish(tables: Tables, court: State, text: str, source: str) -> list[Event]:
@@ -40,33 +36,32 @@ def _publish(tables: Tables, court: State, text: str, source: str) -> list[Event
     return events
 
 
-def plant(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    text = _text(words)
-    return lambda chance: _publish(tables, court, text, "the GM")
+@move(Offer("Plant a rumour", group="Rumours", verbs=_VERBS), text=Typed(TEXT))
+def plant(court: State, tables: Tables, chance: Chance, text: str) -> list[Event]:
+    """It appears exactly as a real one does."""
+    return _publish(tables, court, text, "the GM")
 
 
 def waiting(court: State, player: Player) -> list[Proposal]:
     return [proposal for proposal in court.proposals if proposal.player == player.name]
 
 
-def propose(court: State, player: Player, words: Sequence[str]) -> Step:
-    text = _text(words)
-    if len(waiting(court, player)) >= MAX_WAITING:
+def _may_propose(court: State, tables: Tables, seat: str) -> bool:
+    if len(waiting(court, court.player(seat))) >= MAX_WAITING:
         raise Refusal(f"You already have {MAX_WAITING} rumours waiting for the GM.")
-
-    def step(chance: Chance) -> list[Event]:
-        court.proposals_made += 1
-        court.proposals.append(Proposal(number=court.proposals_made, player=player.name, text=text))
-        return [private(player.name, f"{player.name} asks to plant: “{text}”", "proposal", round=court.round)]
-
-    return step
+    return True
 
 
-def _proposal(court: State, number: int) -> Proposal:
-    for proposal in court.proposals:
-        if proposal.number == number:
-            return proposal
-    raise Refusal(f"No proposal numbered {number} is waiting.")
+@move(Offer("Send to the GM", PLAYERS, "Rumours", verbs=_VERBS), when=_may_propose, text=Typed(TEXT))
+def propose(court: State, tables: Tables, chance: Chance, seat: str, text: str) -> list[Event]:
+    """If the GM approves, it appears in the bulletin like any other."""
+    court.proposals_made += 1
+    court.proposals.append(Proposal(number=court.proposals_made, player=seat, text=text))
+    return [private(seat, f"{seat} asks to plant: “{text}”", "proposal", round=court.round)]
+
+
+def _proposals(court: State, tables: Tables) -> OneOf:
+    return OneOf([Choice(each, (str(each.number),)) for each in court.proposals], "waiting proposal")
 
 
 def _answer(court: State, proposal: Proposal, verdict: str, sequel: str = "") -> Event:
@@ -83,10 +78,12 @@ def confirms_guess(tables: Tables, court: State, proposal: Proposal, text: str) 
     return any(fold(home) in guessed and mask(tables, court, home) != home for home in homes)
 
 
-def approve(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    values = arguments(words, (_NUMBER, TEXT), bare="proposal")
-    proposal = _proposal(court, needed(values, "proposal"))
-    text = values.get("text", proposal.text)
+@move(
+    Offer("Publish", group="Proposals"),
+    proposal=Named(_proposals, bare=True),
+    text=Named(lambda court, tables, proposal: preset(TEXT, proposal.text)),
+)
+def approve(court: State, tables: Tables, proposal: Proposal, text: str) -> Step:
     if confirms_guess(tables, court, proposal, text):
         raise Refusal(GUESS)
 
@@ -100,6 +97,6 @@ def approve(tables: Tables, court: State, words: Sequence[str]) -> Step:
     return step
 
 
-def reject(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    proposal = _proposal(court, needed(arguments(words, (_NUMBER,), bare="proposal"), "proposal"))
-    return lambda chance: [_answer(court, proposal, "turned down")]
+@move(Offer("Turn down", group="Proposals"), proposal=Named(_proposals, bare=True))
+def reject(court: State, tables: Tables, chance: Chance, proposal: Proposal) -> list[Event]:
+    return [_answer(court, proposal, "turned down")]

@@ -1,7 +1,6 @@
 """Reading a roster: one row per location, with its owner's attributes."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from companion.core.commands import Field, flag
@@ -12,7 +11,7 @@ from companion.core.tables import require_unique
 from companion.games.gossip.model.state import Location, Player
 from companion.games.gossip.model.tables import Tables
 from companion.games.gossip.model.terms import ATTRIBUTES
-from companion.games.gossip.rules.arguments import plain_number
+from companion.games.gossip.rules.arguments import ALIASES, plain_number
 
 MAX_LOCATIONS = 60
 MAX_TROOPS = 999
@@ -30,8 +29,6 @@ DETAILS = (
     Field("income", "Income", "number", low=0, high=MAX_MONEY, optional=True),
     Field("liquid", "Liquid value", "number", low=0, high=MAX_MONEY, optional=True),
 )
-#: The details that a location can be without, each with the value that stands for none.
-ERASABLE = {"asset": "", "income": None, "liquid": None}
 COLUMNS = (
     Field("player", "Player", per_player=True),
     *(Field(name, name.title(), "number", optional=True, per_player=True) for name in ATTRIBUTES),
@@ -40,30 +37,11 @@ COLUMNS = (
 )
 _REQUIRED = ("player", *ATTRIBUTES, "location", "asset", "homeworld", "legions")
 _OPTIONAL = tuple(column.name for column in COLUMNS if column.name not in _REQUIRED)
-ALIASES = {
-    "players": "player",
-    "player name": "player",
-    "owner": "player",
-    "locations": "location",
-    "planet": "location",
-    "assets": "asset",
-    "home": "homeworld",
-    "legion": "legions",
-    "garrison": "legions",
-    "militias": "militia",
-    "elite": "elites",
-    "defence bonus": "bonus",
-    "defense bonus": "bonus",
-    "rich planet": "rich",
-    "liquid value": "liquid",
-}
 
 
-def attribute_fields(tables: Tables) -> tuple[Field, ...]:
+def attribute_field(tables: Tables, name: str) -> Field:
     span = tables.gossip.attributes
-    return tuple(
-        Field(name, name.title(), "number", low=span.lowest, high=span.highest) for name in ATTRIBUTES
-    )
+    return Field(name, name.title(), "number", low=span.lowest, high=span.highest)
 
 
 class _Line:
@@ -117,7 +95,7 @@ def _player(tables: Tables, lines: list[_Line]) -> Player:
     if len(lines) > MAX_LOCATIONS:
         raise lines[MAX_LOCATIONS].fault("location", f"a player has at most {MAX_LOCATIONS} locations")
     attributes = {}
-    for field in attribute_fields(tables):
+    for field in (attribute_field(tables, attribute) for attribute in ATTRIBUTES):
         first, *others = [line for line in lines if field.name in line.cells] or lines
         attributes[field.name] = value = first.value(field)
         for line in others:
@@ -143,8 +121,3 @@ def _location(line: _Line, siblings: set[str]) -> Location:
     except ValueError as error:
         raise line.fault("homeworld", f"{error}, nor one of this player's locations") from None
     return Location(name=name, homeworld=homeworld, **details)
-
-
-def keyed(field: Field, default: Any = None) -> Field:
-    """A column as an argument that may be left out."""
-    return replace(field, keyed=True, optional=default in (None, ""), default=default)

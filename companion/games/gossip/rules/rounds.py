@@ -1,6 +1,8 @@
 """The end of a round: NPC attacks, their losses, and the auction of what was seized."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
 
 from companion.core.chance import Chance
 from companion.core.commands import Field
@@ -10,9 +12,9 @@ from companion.games.gossip.model.state import Battle, HeldRumour, Location, Lot
 from companion.games.gossip.model.tables import Tables
 from companion.games.gossip.model.terms import ATTACKS, FACTS, UNITS, Unit, garrison_text
 from companion.games.gossip.model.wording import placeholders
-from companion.games.gossip.rules.arguments import Step, arguments, needed, slug
+from companion.games.gossip.rules.arguments import Typed, locations, named, players, preset
 from companion.games.gossip.rules.battles import Assault, Talk, is_seized, roll_assaults
-from companion.games.gossip.rules.holdings import LOCATION, PLAYER, check_receiver, hand_over, release
+from companion.games.gossip.rules.holdings import check_receiver, hand_over, release
 from companion.games.gossip.rules.publishing import (
     bulletin,
     compose,
@@ -22,8 +24,10 @@ from companion.games.gossip.rules.publishing import (
     release_when_all_rolled,
     spread,
 )
-from companion.games.gossip.rules.roster import ALIASES, DETAILS
+from companion.games.gossip.rules.roster import DETAILS
 from companion.games.gossip.rules.triggers import KEYS, is_extravagant
+from companion.rules.declaring import Named, Offer, Step, move
+from companion.rules.parameters import Choice, OneOf
 
 LOSSES = (*(field for field in DETAILS if field.name in UNITS), KEYS["damage"])
 
@@ -98,15 +102,25 @@ def unrolled(court: State) -> list[Player]:
     return [player for player in court.players if not player.attacks_rolled]
 
 
-def attacks(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    players = unrolled(court)
-    if words:
-        players = [court.player(" ".join(words).removeprefix("player="))]
-        if players[0].attacks_rolled:
-            raise Refusal(f"The attacks on {players[0].name} have been rolled this round.")
-    if not players:
+def _is_unrolled(court: State, tables: Tables, player: Player | None) -> bool:
+    if player and player.attacks_rolled:
+        raise Refusal(f"The attacks on {player.name} have been rolled this round.")
+    if not unrolled(court):
         raise Refusal("Everyone's attacks have been rolled this round.")
-    return lambda chance: _attack_all(tables, court, players, chance)
+    return True
+
+
+def _attacks_label(court: State, tables: Tables, player: Player | None) -> str:
+    return f"Roll attacks on {player.name}" if player else "Resolve everyone's attacks"
+
+
+@move(
+    Offer(_attacks_label, group="Attacks"),
+    when=_is_unrolled,
+    player=Named(lambda court, tables: [None, *players()(court).options], bare=True),
+)
+def attacks(court: State, tables: Tables, chance: Chance, player: Player | None) -> list[Event]:
+    return _attack_all(tables, court, [player] if player else unrolled(court), chance)
 
 
 def _announce(tables: Tables, court: State, phrase: str, location: Location) -> Event:
@@ -131,28 +145,36 @@ def begin_round(tables: Tables, court: State, round: int) -> list[Event]:
     return events
 
 
-def end_round(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    if words and slug(" ".join(words)) != "without-attacks":
-        raise Refusal("After end-round, write without-attacks or nothing.")
-    players = [] if words else unrolled(court)
-    return lambda chance: (
-        _attack_all(tables, court, players, chance) + begin_round(tables, court, court.round + 1)
-    )
+@move(
+    Offer(lambda court, tables: f"End round {court.round}", group="Attacks"),
+    spared=Field("spared", "Without the attacks still to come", "flag", before=("without-attacks",)),
+)
+def end_round(court: State, tables: Tables, chance: Chance, spared: bool) -> list[Event]:
+    events = _attack_all(tables, court, [] if spared else unrolled(court), chance)
+    return events + begin_round(tables, court, court.round + 1)
 
 
-def auction(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    aliases = ALIASES | {"winner": "player", "buyer": "player", "price": "bid"}
-    values = arguments(words, (LOCATION, PLAYER, KEYS["bid"], KEYS["liquid"]), aliases, bare="location")
-    _, location = court.holding(needed(values, "location"))
+def _is_on_sale(court: State, tables: Tables, location: Location) -> bool:
     lot = next((lot for lot in court.lots if lot.location is location), None)
     if lot is None:
         raise Refusal(f"{location.name} has not been seized, so it is not up for auction.")
     if not lot.notice:
         raise Refusal(f"{location.name} comes up for auction in round {lot.auction_round}.")
-    player, bid = court.player(needed(values, "player")), needed(values, "bid")
-    liquid = values.get("liquid", location.liquid)
-    if liquid is None:
-        raise Refusal(f"The Liquid value of {location.name} is needed, to see whether the bid starts talk.")
+    return True
+
+
+@move(
+    Offer("Close the auction", group="Auctions"),
+    when=_is_on_sale,
+    **named(
+        {"winner": "player", "buyer": "player", "price": "bid"},
+        location=locations(),
+        player=players("Winner"),
+        bid=Typed(KEYS["bid"]),
+        liquid=lambda court, tables, location: Typed(replace(KEYS["liquid"], default=location.liquid)),
+    ),
+)
+def auction(court: State, tables: Tables, location: Location, player: Player, bid: int, liquid: int) -> Step:
     check_receiver(player, location)
 
     def step(chance: Chance) -> list[Event]:
@@ -185,16 +207,25 @@ def _retell(tables: Tables, court: State, battle: Battle, table: str, text: str)
     ]
 
 
-def losses(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    fields = (Field("battle", "Battle", "number"), *LOSSES)
-    values = arguments(words, fields, ALIASES | {"casualties": "legions"}, bare="battle")
-    number = needed(values, "battle")
-    battle = next((battle for battle in court.battles if battle.number == number), None)
-    if battle is None:
-        raise Refusal(f"No battle of this round or the last is numbered {number}.")
+def _battles(court: State, tables: Tables) -> OneOf:
+    numbered = [Choice(battle, (str(battle.number),)) for battle in court.battles]
+    return OneOf(numbered, "battle of this round or the last")
+
+
+def _lacks_losses(court: State, tables: Tables, battle: Battle) -> bool:
     if battle.losses:
         raise Refusal(f"The losses of that battle have been entered: {battle.losses}.")
-    player, dead = court.player(battle.player), {unit: values.get(unit, 0) for unit in UNITS}
+    return True
+
+
+@move(
+    Offer("Enter losses", group="Losses"),
+    when=_lacks_losses,
+    battle=Named(_battles, bare=True),
+    **named({"casualties": "legions"}, **{field.name: preset(field, field.default) for field in LOSSES}),
+)
+def losses(court: State, tables: Tables, battle: Battle, damage: str | None, **lost: Any) -> Step:
+    player, dead = court.player(battle.player), {unit: lost[unit] for unit in UNITS}
     held = next((location for location in player.locations if location.name == battle.location), None)
     if battle.garrison is not None and any(count > battle.garrison[unit] for unit, count in dead.items()):
         raise Refusal(
@@ -210,8 +241,8 @@ def losses(tables: Tables, court: State, words: Sequence[str]) -> Step:
             if held:
                 setattr(held, unit, held.garrison[unit] - count)
         _bury(court, battle, dead)
-        facts = {"casualties": garrison_text(dead), "damage": values.get("damage")}
-        battle.losses = garrison_text(dead) + (f"; damage: {values['damage']}" if "damage" in values else "")
+        facts = {"casualties": garrison_text(dead), "damage": damage}
+        battle.losses = garrison_text(dead) + (f"; damage: {damage}" if damage else "")
         text = f"Your losses in the {ATTACKS[battle.attack]} on {battle.location}: {battle.losses}."
         events = [private(player.name, text, "report", round=court.round, result="losses")]
         location = court.holding(battle.location)[1] if court.has_location(battle.location) else None

@@ -1,7 +1,7 @@
 """`rumour TRIGGER key=value ...`: the eight happenings that can start talk."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 from companion.core.chance import Chance
@@ -12,11 +12,12 @@ from companion.core.names import MAX_NAME, find
 from companion.games.gossip.model.state import Location, Player, State
 from companion.games.gossip.model.tables import Tables
 from companion.games.gossip.model.terms import ATTACKS, DEFEATS, AttackType, Result, troops
-from companion.games.gossip.rules.arguments import Step, arguments, attack_type, checked_name, needed, slug
+from companion.games.gossip.rules.arguments import Typed, attack_type, checked_name, named, slug
 from companion.games.gossip.rules.battles import Talk, is_seized, result_of, victory_talk
 from companion.games.gossip.rules.holdings import check_receiver, hand_over, remind
 from companion.games.gossip.rules.publishing import Facts, spread
-from companion.games.gossip.rules.roster import ALIASES, MAX_MONEY, MAX_TROOPS
+from companion.games.gossip.rules.roster import MAX_MONEY, MAX_TROOPS
+from companion.rules.declaring import Offer, Step, move
 
 _MONEY = {"income": "Income", "bid": "Winning bid", "liquid": "Liquid value", "amount": "Amount in MS"}
 _SHORT = ("player", "location", "place", "asset", "attacker", "defender", "name", "role")
@@ -37,7 +38,7 @@ KEYS = {
         ),
     )
 }
-_KEY_ALIASES = ALIASES | {
+_KEY_ALIASES = {
     **dict.fromkeys(("buyer", "bidder", "winner", "to"), "player"),
     **dict.fromkeys(("at", "world", "target"), "location"),
     **dict.fromkeys(("victim", "character", "who"), "name"),
@@ -76,6 +77,12 @@ class _Report:
         return place
 
     @property
+    def needed_place(self) -> str:
+        if not self.place:
+            raise Refusal("The location is needed.")
+        return self.place
+
+    @property
     def location(self) -> Location | None:
         return self.court.holding(self.place)[1] if self.court.has_location(self.place) else None
 
@@ -110,7 +117,7 @@ def _battle(report: _Report, attack: AttackType, result: Result) -> Step:
     player, location = report.subject("defender"), report.location
     if location is None and (attack == "raid" and not (report.place and "asset" in report.values)):
         # Without its asset, a raided place that is not on the roster is most likely a slip of the pen.
-        report.court.holding(report.place or needed(report.values, "location"))
+        report.court.holding(report.needed_place)
     if (
         location
         and attack == "raid"
@@ -159,9 +166,7 @@ def _crushing(report: _Report) -> Step:
 def _acquisition(report: _Report, table: str, why_quiet: str) -> Step:
     """A purchase or a winning bid: either way the location is now the player's."""
     court, player = report.court, report.subject()
-    location = report.location or Location(
-        name=checked_name(report.place or needed(report.values, "location"))
-    )
+    location = report.location or Location(name=checked_name(report.needed_place))
     check_receiver(player, location)
 
     def step(chance: Chance) -> list[Event]:
@@ -327,9 +332,18 @@ _SYNONYMS: dict[str, tuple[str, dict[str, str]]] = {
 }
 
 
-def rumour(tables: Tables, court: State, words: Sequence[str]) -> Step:
-    if not words:
+@move(
+    Offer(None, verbs=("rumour", "rumor")),
+    trigger=Field("trigger", "The trigger", optional=True),
+    subject=Typed(replace(KEYS["player"], optional=True)),
+    **named(_KEY_ALIASES, **{key: Typed(replace(field, optional=True)) for key, field in KEYS.items()}),
+)
+def rumour(court: State, tables: Tables, trigger: str | None, subject: str | None, **given: Any) -> Step:
+    if not trigger:
         raise Refusal(f"Say what happened. The triggers are: {', '.join(TRIGGERS)}.")
-    trigger, implied = _SYNONYMS.get(slug(words[0])) or (find(slug(words[0]), TRIGGERS, "trigger"), {})
-    values = arguments(words[1:], list(KEYS.values()), _KEY_ALIASES, bare="player")
+    if subject and given["player"]:
+        raise Refusal("Player is given twice.")
+    trigger, implied = _SYNONYMS.get(slug(trigger)) or (find(slug(trigger), TRIGGERS, "trigger"), {})
+    given["player"] = given["player"] or subject
+    values = {key: value for key, value in given.items() if value is not None}
     return TRIGGERS[trigger](_Report(tables, court, implied | values))

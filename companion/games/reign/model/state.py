@@ -8,6 +8,7 @@ from companion.core.game import Record
 from companion.core.tables import Exact
 from companion.games.reign.model.meters import NOBODY, ROOMS
 from companion.games.reign.model.schema import Card
+from companion.rules.seating import Seated
 
 
 class Room(Record):
@@ -28,8 +29,7 @@ class Ending(Record):
     card: str = ""
 
 
-class Reign(Record):
-    players: list[str] = Field(default_factory=list)
+class Reign(Seated):
     beat: int = 0
     status: Literal["playing", "won", "lost"] = "playing"
     meters: dict[str, Exact]
@@ -46,3 +46,8 @@ class Reign(Record):
     gains: dict[str, int] = Field(default_factory=dict)
     losses: dict[str, int] = Field(default_factory=dict)
     ending: Ending | None = None
+
+    def reseat(self, old: str, new: str | None) -> None:
+        super().reseat(old, new)
+        if (vote := self.votes.pop(old, None)) and new:
+            self.votes[new] = vote

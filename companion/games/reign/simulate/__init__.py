@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 
 import numpy as np
 
-from companion.analysis.batches import Progress, check_count, run_batches
-from companion.analysis.estimates import Estimate, Simulation
+from companion.analysis.batches import Progress
+from companion.analysis.bots.registry import ready
+from companion.analysis.estimates import Estimate, share
+from companion.analysis.simulator import Simulation, Simulator, play_all
 from companion.core.commands import Command
 from companion.core.errors import Refusal
-from companion.core.files import Folder, resolve_tables
+from companion.core.files import Folder
 from companion.core.names import find
 from companion.games.reign.game import GAME
 from companion.games.reign.model.meters import CAUSES, METERS
@@ -24,10 +26,11 @@ from companion.games.reign.rules.court import Mask
 from companion.games.reign.rules.single import OneCourt, opening
 from companion.games.reign.simulate.batch import WON, Array, ManyCourts
 
-__all__ = ["DEFAULT_GAMES", "POLICIES", "AnyPolicy", "Policy", "Reigns", "play", "run", "sweep"]
+__all__ = ["POLICIES", "AnyPolicy", "Policy", "Reigns", "play", "run", "sweep"]
 
 #: A built-in policy's name, a `Policy`, or a function that tends the court and leaves cards to the steward.
 AnyPolicy = str | Policy | Callable[[Minister], object]
+BOTS = ready(POLICIES)
 BATCH, STEPWISE_BATCH = 20_000, 50
 DEFAULT_GAMES = 10_000
 #: Each worker is an interpreter of its own, so this is what bounds the memory of `companion simulate`.
@@ -50,14 +53,14 @@ class Reigns:
     #: The final blow as a place in `CAUSES`, or -1 for a win.
     causes: Array
     #: From batches alone: a digest of each reign's choices and last meters, and each card's choices tallied.
-    courses: Array | None = None
+    fingerprints: Array | None = None
     _taken: Array | None = None
 
     def __repr__(self) -> str:
         return f"wins {self.win_rate!r}"
 
     def _share(self, where: Array) -> Estimate:
-        return Estimate(int(where.sum()), len(where), self.seed)
+        return share(int(where.sum()), len(where), self.seed)
 
     @property
     def won(self) -> Array:
@@ -86,7 +89,7 @@ class Reigns:
         (1.0, 0.0)
         """
         deaths = np.bincount(self.ended[~self.won], minlength=self.tables.tuning.clock.beats + 1)
-        return [float(share) for share in 1 - deaths.cumsum() / len(self.ended)]
+        return [float(alive) for alive in 1 - deaths.cumsum() / len(self.ended)]
 
     @property
     def deaths(self) -> dict[str, Estimate]:
@@ -96,7 +99,7 @@ class Reigns:
         ['The king’s mood', 'Erosion', 'A shabby court']
         """
         shares = {cause: self._share(self.causes == place) for place, cause in enumerate(CAUSES)}
-        return {self.tables.cause_label(cause): share for cause, share in shares.items() if share.wins}
+        return {self.tables.cause_label(cause): part for cause, part in shares.items() if part.wins}
 
     @property
     def choices(self) -> dict[str, list[int]]:
@@ -215,22 +218,49 @@ def single_beats(tables: Tables, state: Reign, policy: Policy, key: int) -> Iter
             state.beat += 1
 
 
-def _batch(tables: Tables, policy: Policy, seed: int, first: int, count: int) -> tuple[Array, ...]:
-    courts = ManyCourts(tables, [opening(tables)], seed, first, count)
-    return *finish(courts, policy), courts.courses, courts.taken[np.newaxis]
+class Batches(Simulator[Reigns]):
+    """Besides a policy's name, it takes a `Policy` itself."""
+
+    game, usual_games = GAME, DEFAULT_GAMES
+
+    @property
+    def batch_size(self) -> int:  # type: ignore[override]
+        return STEPWISE_BATCH if self.stepwise else BATCH
+
+    @cached_property
+    def seated(self) -> Sequence[Policy]:
+        return [self.bots] if isinstance(self.bots, Policy) else super().seated
+
+    def play_batch(self, first: int, count: int) -> tuple[Array, ...]:
+        [policy], tables = self.seated, self.tables
+        if not self.stepwise:
+            courts = ManyCourts(tables, [opening(tables)], self.seed, first, count)
+            return *finish(courts, policy), courts.fingerprints, courts.taken[np.newaxis]
+        ended, causes = [], []
+        for number in range(first, first + count):
+            *_, state = single_beats(tables, opening(tables), policy, keyed_dice.reign_key(self.seed, number))
+            ended.append(state.beat)
+            causes.append(CAUSES.index(state.ending.cause) if state.ending else _SURVIVED)
+        return np.array(ended, np.int16), np.array(causes, np.int8)
+
+    def joined(self, batches: Sequence[tuple[Array, ...]]) -> Reigns:
+        return Reigns(self.tables, self.seed, *map(np.concatenate, zip(*batches, strict=True)))
+
+    def fingerprints(self, games: Reigns) -> Sequence[object]:
+        return [] if games.fingerprints is None else games.fingerprints.tolist()
+
+    def simulation(self, workers: int = -1, progress: Progress | None = None) -> Simulation:
+        from joblib import cpu_count
+
+        return super().simulation(min(cpu_count(), _MAX_WORKERS) if workers == -1 else workers, progress)
+
+    def report(self, reigns: Reigns) -> Simulation:
+        breakdowns = {"Final blow": reigns.deaths} if reigns.deaths else {}
+        notes = ("Rests on house values: the cards and the policy. The tutorial is skipped.",)
+        return Simulation(self.policy, reigns.win_rate, "reigns won", breakdowns, notes)
 
 
-def _stepwise(tables: Tables, policy: Policy, seed: int, first: int, count: int) -> tuple[Array, ...]:
-    ended, causes = [], []
-    for number in range(first, first + count):
-        *_, state = single_beats(tables, opening(tables), policy, keyed_dice.reign_key(seed, number))
-        ended.append(state.beat)
-        causes.append(CAUSES.index(state.ending.cause) if state.ending else _SURVIVED)
-    return np.array(ended, np.int16), np.array(causes, np.int8)
-
-
-def _join(tables: Tables, seed: int, parts: Sequence[tuple[Array, ...]]) -> Reigns:
-    return Reigns(tables, seed, *(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+SIMULATOR, run = Batches, Batches.run
 
 
 def play(
@@ -248,14 +278,7 @@ def play(
     >>> play("steward", n=20, seed=1, workers=1)
     wins about 70.0% (estimate: 95% interval 48.1% to 85.5%, n=20, seed 1)
     """
-    check_count(n)
-    loaded = resolve_tables(GAME, tables)
-    task = partial(_stepwise if stepwise else _batch, loaded, policy_of(policy), seed)
-    return _join(loaded, seed, run_batches(task, n, STEPWISE_BATCH if stepwise else BATCH, workers, progress))
-
-
-def _job(jobs: Sequence[tuple[Tables, Policy, int, int, int]], index: int, _: int) -> tuple[Array, ...]:
-    return _batch(*jobs[index])
+    return Batches(tables, policy_of(policy), n, seed, stepwise).play(workers, progress)
 
 
 def sweep(
@@ -268,40 +291,4 @@ def sweep(
     >>> [int(reigns.won.sum()) for reigns in sweep([(tables, "steward"), (tables, "idle")], 20, workers=1)]
     [12, 0]
     """
-    check_count(n)
-    starts = range(0, n, BATCH)
-    jobs = [
-        (tables, policy_of(policy), seed, first, min(BATCH, n - first))
-        for tables, policy in trials
-        for first in starts
-    ]
-    parts = run_batches(partial(_job, jobs), len(jobs), 1, workers) if jobs else []
-    return [
-        _join(tables, seed, parts[place * len(starts) : (place + 1) * len(starts)])
-        for place, (tables, _) in enumerate(trials)
-    ]
-
-
-def run(
-    tables: Tables,
-    policy: str,
-    n: int,
-    seed: int,
-    *,
-    stepwise: bool = False,
-    progress: Progress | None = None,
-) -> Simulation:
-    """What `companion simulate reign` reports: the win rate of a named policy, and how reigns end.
-
-    >>> from companion.games.reign import load_tables
-    >>> run(load_tables(), "steward", n=20, seed=0).estimate
-    about 60.0% (estimate: 95% interval 38.7% to 78.1%, n=20, seed 0)
-    """
-    from joblib import cpu_count
-
-    name = find(policy, POLICIES, "policy")
-    workers = min(cpu_count(), _MAX_WORKERS)
-    reigns = play(name, n, seed, tables=tables, stepwise=stepwise, workers=workers, progress=progress)
-    breakdowns = {"Final blow": reigns.deaths} if reigns.deaths else {}
-    notes = ("Rests on house values: the cards and the policy. The tutorial is skipped.",)
-    return Simulation(name, reigns.win_rate, "reigns won", breakdowns, notes)
+    return play_all([Batches(tables, policy_of(policy), n, seed) for tables, policy in trials], workers)

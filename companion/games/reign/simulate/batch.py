@@ -62,7 +62,7 @@ class ManyCourts:
         #: How often each choice of each card has been taken. Parts of a batch add to the same tally.
         self.taken = np.zeros((len(self.cards), MAX_CHOICES), np.int64)
         #: A digest of each reign's choices, by its place.
-        self.courses = np.zeros(len(self.keys), np.uint64)
+        self.fingerprints = np.zeros(len(self.keys), np.uint64)
 
     def _column(self, state: Reign) -> dict[str, int]:
         column = {meter: int(state.meters[meter] * self._units[meter]) for meter in METERS}
@@ -113,9 +113,9 @@ class ManyCourts:
     def digest(self, indices: Array, readings: Sequence[Array]) -> None:
         places = self.places[indices]
         for reading in readings:
-            self.courses[places] = self.courses[places] * _PRIME + np.rint(reading * 1000 + 1).astype(
-                np.uint64
-            )
+            self.fingerprints[places] = self.fingerprints[places] * _PRIME + np.rint(
+                reading * 1000 + 1
+            ).astype(np.uint64)
 
     def put(self, indices: Array, part: Self) -> None:
         self._data[:, indices] = part._data

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from companion.analysis.figures import change, mean_of
+from companion.analysis.estimates import change, mean_of
 from companion.core.errors import TableError
 from companion.core.files import Folder, resolve_tables
 from companion.games.reign.game import GAME
@@ -67,7 +67,7 @@ class BeforeAndAfter:
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% interval of the change, from the reigns taken in pairs."""
-        return change(mean_of(self.before.won), mean_of(self.after.won)).interval or (-1, 1)
+        return change(mean_of(self.before.won), mean_of(self.after.won)).interval
 
     def __repr__(self) -> str:
         change, low, high = (f"{100 * share:+.1f}" for share in (self.change, *self.interval))

@@ -7,6 +7,7 @@ from pydantic import Field, PlainSerializer, PlainValidator
 from companion.core.errors import Refusal
 from companion.core.game import Record
 from companion.games.silvereye.model.cards import Card, read_token
+from companion.rules.seating import Seated
 
 Direction = Literal["upper", "lower"]
 DIRECTIONS: tuple[Direction, Direction] = ("upper", "lower")
@@ -41,10 +42,9 @@ class Constraint(Record):
     suit: str = ""
 
 
-class Run(Record):
+class Run(Seated):
     """Open information. Scoring reads nothing else, so any seat can preview a play from its view."""
 
-    players: list[str] = Field(default_factory=list)
     #: The one player who may act, or nobody in particular.
     pilot: str | None = None
     physical: bool = False
@@ -105,6 +105,10 @@ class Run(Record):
     @property
     def next_constraints(self) -> list[Constraint]:
         return self.schedule[self.round] if len(self.schedule) > self.round else []
+
+    def reseat(self, old: str, new: str | None) -> None:
+        super().reseat(old, new)
+        self.pilot = new if self.pilot == old else self.pilot
 
     def level(self, hand: str) -> int:
         return self.mastery.get(hand, 1)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from companion.analysis.estimates import Estimate
+from companion.analysis.estimates import Estimate, share
 from companion.core.errors import Refusal
 from companion.games.silvereye.model.cards import Card
 from companion.games.silvereye.model.hands import SHAPES, held_hands
@@ -45,9 +45,7 @@ def _sample(kept: Sequence[Card], unseen: Sequence[Card], count: int, seed: int)
         hands = list(held_hands([*kept, *rng.sample(unseen, count)]))
         best[hands[0]] += 1
         held.update(hands)
-    return DrawOdds(
-        *({hand: Estimate(tally[hand], SAMPLES, seed) for hand in SHAPES} for tally in (best, held))
-    )
+    return DrawOdds(*({hand: share(tally[hand], SAMPLES, seed) for hand in SHAPES} for tally in (best, held)))
 
 
 def deal_odds(deck: Sequence[Card], size: int, budget: int = BUDGET, seed: int = 0) -> Odds:

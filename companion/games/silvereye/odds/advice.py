@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
-from companion.analysis.estimates import Estimate
+from companion.analysis.estimates import Estimate, share
 from companion.core.game import View
 from companion.games.silvereye import odds
 from companion.games.silvereye.model.cards import FIVE, Card, without
@@ -75,17 +75,17 @@ class Outlook:
         ]
         scores, total = [result.scored.score for result, _ in results], turns.total()
 
-        def share(count: int) -> Fraction | Estimate:
-            return Estimate(count, total, 0) if sampled else Fraction(count, total)
+        def chance_of(count: int) -> Fraction | Estimate:
+            return share(count, total, 0) if sampled else Fraction(count, total)
 
         return Gamble(
             min(scores),
             Fraction(sum(result.scored.score * ways for result, ways in results), total),
             max(scores),
-            share(sum(ways for result, ways in results if result.clears)),
+            chance_of(sum(ways for result, ways in results if result.clears)),
             max(result.scored.load for result, _ in results),
             max(result.surcharge for result, _ in results),
-            share(sum(ways for result, ways in results if result.collapse)),
+            chance_of(sum(ways for result, ways in results if result.collapse)),
             any(result.collapse for result, _ in results),
             next((result.runs_out for result, _ in results if result.runs_out), ""),
         )

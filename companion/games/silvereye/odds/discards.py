@@ -7,7 +7,7 @@ from itertools import combinations
 from math import exp2
 from typing import NamedTuple
 
-from companion.analysis.estimates import Estimate
+from companion.analysis.estimates import Estimate, share
 from companion.core.errors import Refusal
 from companion.games.silvereye.model.cards import FIVE, Card, without
 from companion.games.silvereye.model.hands import SHAPES, held_hands
@@ -115,6 +115,6 @@ def rank_discards(
         kept = without(run.face_up, gone)
         scores = [best_score(tables, after, [*kept, *pile[: drawn(gone)]]) for pile in piles]
         aim = max(_AIMS, key=lambda hand: float(chance(gone, hand)) * worth[hand])
-        clears = Estimate(sum(score >= lacking for score in scores), samples, 0)
+        clears = share(sum(score >= lacking for score in scores), samples, 0)
         ranked.append(RankedDiscard(gone, backs, sum(scores) / samples, clears, aim, chance(gone, aim)))
     return sorted(ranked, key=lambda discard: discard.mean, reverse=True)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
-from companion.analysis.bots.registry import at_random
-from companion.core.game import Bot, View, Words
+from companion.analysis.bots.random import at_random
+from companion.analysis.bots.registry import ready
+from companion.core.game import AnyGame, Bot, View, Words
 from companion.games.silvereye.model.state import Run
 from companion.games.silvereye.model.tables import Tables
 from companion.games.silvereye.policies.expert import Expert
@@ -19,7 +21,6 @@ PLANNERS: dict[str, Planner | Expert] = {
     "all-upper": Planner(("upper",)),
     "all-lower": Planner(("lower",)),
 }
-POLICIES = (*PLANNERS, "random")
 _WAY_ON = {"event": ("pass",), "ordinance": ("pass",), "station": ONWARD}
 
 
@@ -35,8 +36,10 @@ class _Planning:
         return _WAY_ON[run.phase] if run.phase in _WAY_ON and words not in moves else words
 
 
-def bot(tables: Tables, policy: str) -> Bot:
-    return _Planning(tables, PLANNERS[policy]) if policy in PLANNERS else at_random
+def _planning(planner: Planner | Expert, game: AnyGame, tables: Tables, players: int) -> Bot:
+    return _Planning(tables, planner)
 
 
-BOTS = {name: lambda game, tables, players, name=name: bot(tables, name) for name in POLICIES}
+BOTS = {name: partial(_planning, planner) for name, planner in PLANNERS.items()} | ready(
+    {"random": at_random}
+)

@@ -1,8 +1,20 @@
-"""A planner that prices everything in Credits. Its prices are the `[expert]` section of rules.toml."""
+"""A planner that prices everything in Credits. Its prices are the `[expert]` section of rules.toml.
 
-from collections.abc import Iterable, Sequence
+It looks one move ahead, and fills in the rest with a stand-in: that every later assignment is a typical Two
+Pair. In a round it lists a few plays (its two best hands and any Two Pair, each way), and for each works out
+how the round would end if Two Pairs followed until the target is met. That ending is priced: load, the risk
+of not finding the pairs and a lost run cost Credits, and the settlement and marks earn them. The cheapest
+play is made, unless a discard is cheaper still.
+
+Between rounds it fires each offer's effect in a few typical moments, to learn how much of what it gives.
+That, at a price for each verb and times how often it will come up in the rounds left, is the offer's worth.
+It buys the one with the most profit, and trains Two Pair with what is over.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import log2
+from typing import NamedTuple
 
 from companion.core.game import Words
 from companion.games.silvereye.model.cards import FIVE, Card
@@ -14,6 +26,7 @@ from companion.games.silvereye.policies.planner import FOCUS, ONWARD, padded, sp
 from companion.games.silvereye.rules import arithmetic, deck, effects, scoring, station
 from companion.games.silvereye.rules.scoring import Scored
 
+#: The cost of a lost run, in Credits.
 _FATAL = 1000
 #: Two Pairs that between them hold every suit alike, and ranks from all over the deck.
 _TYPICAL = [
@@ -22,7 +35,41 @@ _TYPICAL = [
 ]
 
 
+class _Ending(NamedTuple):
+    """How a round would end, if one kind of Two Pair were played until the target is met."""
+
+    pairs_needed: int
+    #: The load that the round would still add, with the surcharge.
+    load: int
+    #: The Credits that it would pay.
+    settlement: int
+
+
+class _Deal(NamedTuple):
+    profit: float
+    #: The first move towards it. A hire may need a dismissal first.
+    move: Words
+
+
+class _Vacancy(NamedTuple):
+    """What it takes to make room for a hire."""
+
+    leaving: str = ""
+    refund: int = 0
+    #: What the one who leaves was worth.
+    loss: float = 0.0
+
+
+def _load_price(tables: Tables, run: Run) -> float:
+    """A point of load costs more as collapse comes near."""
+    habits = tables.rules.expert
+    return float(habits.load_worth) * (
+        1 + float(habits.load_fear) * (run.load / tables.rules.load.collapse) ** 2
+    )
+
+
 def _growing(tables: Tables, run: Run) -> bool:
+    """Whether more marks would still grow the deck's multiplier."""
     return run.marks < max(tables.authorities[run.authority].steps, default=0)
 
 
@@ -75,34 +122,39 @@ def _rewards_discarding(tables: Tables, run: Run, cards: Sequence[Card]) -> bool
     return _growing(tables, run) and any(item.verb == "marks" for item in fired)
 
 
+def _ending(tables: Tables, run: Run, play: Scored | None, pair: Scored) -> _Ending:
+    score, load = (play.score, play.load) if play else (0, 0)
+    needed = max(0, -(-(run.target - run.total - score) // max(1, pair.score)))
+    total = run.total + score + needed * pair.score
+    lower = run.lower + (score if play and play.direction == "lower" else 0)
+    lower += needed * pair.score if pair.direction == "lower" else 0
+    activity = load + needed * pair.load
+    surcharge = arithmetic.lower_surcharge(run.activity + activity, lower, total)
+    paid = sum(arithmetic.settlement(tables, total - lower, total, run.target))
+    return _Ending(needed, activity + surcharge, paid)
+
+
 def _cost(
     tables: Tables, run: Run, play: Scored | None, typical: Iterable[Scored], keeps_pair: bool = False
 ) -> float:
     """What the rest of the round would cost after this play, or after a discard, with Two Pairs to follow."""
     habits, limit = tables.rules.expert, tables.rules.load.collapse
-    load_worth = float(habits.load_worth) * (1 + float(habits.load_fear) * (run.load / limit) ** 2)
-    score, load, hand = (play.score, play.load, play.hand) if play else (0, 0, "")
+    score, hand = (play.score, play.hand) if play else (0, "")
     left = run.assignments - bool(play)
     costs = []
-    for later in typical:
-        needed = max(0, -(-(run.target - run.total - score) // max(1, later.score)))
-        total = run.total + score + needed * later.score
-        lower = run.lower + (score if play and play.direction == "lower" else 0)
-        lower += needed * later.score if later.direction == "lower" else 0
-        activity = load + needed * later.load
-        added = activity + arithmetic.lower_surcharge(run.activity + activity, lower, total)
-        cost = added * load_worth - sum(arithmetic.settlement(tables, total - lower, total, run.target))
+    for pair in typical:
+        needed, load, settlement = _ending(tables, run, play, pair)
+        cost = load * _load_price(tables, run) - settlement
         if needed:
             # Each further Two Pair must still be found, with the discards and assignments that are spare.
             spare = left - needed + run.discards - (play is None) + (keeps_pair or play is None) / 2
-            cost += (
-                float(habits.risk_worth) * 2 ** min(needed - spare, 9) + float(habits.search_worth) * needed
-            )
+            risk = float(habits.risk_worth) * 2 ** min(needed - spare, 9)
+            cost += risk + float(habits.search_worth) * needed
         elif FOCUS not in (*run.plays, hand):
             cost += float(habits.level_worth) * (run.round < tables.rounds)
-        if needed > left:
-            cost += _FATAL * (2 - (run.total + score + left * later.score) / run.target)
-        costs.append(cost + (2 * _FATAL if run.load + added >= limit else 0))
+        if needed > left:  # The round would be lost. Of such plays, the one that comes nearest is best.
+            cost += _FATAL * (2 - (run.total + score + left * pair.score) / run.target)
+        costs.append(cost + (2 * _FATAL if run.load + load >= limit else 0))
     marks = play and _growing(tables, run) and any(item.verb == "marks" for item in play.also)
     return min(costs) - (float(habits.mark_worth) if marks else 0)
 
@@ -120,6 +172,7 @@ class _Appraisal:
         """Moments of a typical round, at which a trigger would be tried."""
         if not self._moments:
             tables, run = self.tables, self.run
+            # Four points in a round, by the assignments made and the discards used.
             rounds = [
                 run.model_copy(
                     update={"assignments": 5 - made, "discards": 2 - used, "discards_used": used, "target": 3}
@@ -152,12 +205,12 @@ class _Appraisal:
         return amounts
 
     def _times(self, row: Content) -> float:
+        """How often its trigger will come up in the rest of the run."""
         if row.does.trigger in ("use", "always"):
             return 1
         plays = float(self.habits.plays)
-        return self.rounds * {"card": plays, "assign": plays, "buy": 1.5, "cool": 0.5}.get(
-            row.does.trigger, 1
-        )
+        each_round = {"card": plays, "assign": plays, "buy": 1.5, "cool": 0.5}
+        return self.rounds * each_round.get(row.does.trigger, 1)
 
     def points(self, row: Content) -> float:
         """What it adds to the base score of a Two Pair."""
@@ -167,11 +220,10 @@ class _Appraisal:
     def side_worth(self, row: Content) -> float:
         """All that it does besides adding points."""
         habits, run, rounds = self.habits, self.run, self.rounds
-        level, load = float(habits.level_worth), float(habits.load_worth)
-        if row.does.trigger == "use":
-            load *= 1 + float(habits.load_fear) * (run.load / self.tables.rules.load.collapse) ** 2
-        draw = float(habits.draw_worth)
-        each = {
+        level, draw = float(habits.level_worth), float(habits.draw_worth)
+        # What acts at once meets the load as it is now.
+        load = _load_price(self.tables, run) if row.does.trigger == "use" else float(habits.load_worth)
+        prices = {
             "credits": 1,
             "load": -load,
             "mastery": level,
@@ -190,9 +242,10 @@ class _Appraisal:
             "mastery-price": -rounds,
             "prices": -rounds / 3,
         }
-        return self._times(row) * sum(each.get(verb, 0) * amount for verb, amount in self._yield(row).items())
+        return self._times(row) * sum(prices.get(verb, 0) * n for verb, n in self._yield(row).items())
 
     def points_worth(self, points: float, base: float) -> float:
+        """Points on a base score are worth the mastery levels that would multiply it as much."""
         levels = log2(max(base + points, 1) / max(base, 1)) * float(self.tables.rules.scoring.growth_interval)
         return levels * float(self.habits.level_worth)
 
@@ -200,26 +253,30 @@ class _Appraisal:
         """Of a choice, an ordinance or a protocol. One that cannot be paid for is worth nothing."""
         return self.side_worth(row) if self.run.credits + row.does.amount("credits") >= 0 else 0
 
-    def hires(self, rows: Iterable[Character]) -> list[tuple[float, Words]]:
-        """The profit on each character, and the first move towards hiring them."""
+    def _vacancy(self, points: Mapping[str, float], base: float) -> _Vacancy:
+        """Dismissing the member who is worth least. `points` is what each adds to the `base` score."""
+        tables, crew = self.tables, self.run.crew
+        losses = {
+            member.id: self.side_worth(tables.characters[member.id])
+            + self.points_worth(points[member.id], base - points[member.id])
+            + member.original * float(self.habits.level_worth) / 3
+            for member in crew
+        }
+        member = min(crew, key=lambda member: losses[member.id])
+        return _Vacancy(member.id, station.refund(tables, member), losses[member.id])
+
+    def hires(self, rows: Iterable[Character]) -> list[_Deal]:
+        """The characters who can be paid for."""
         tables, run = self.tables, self.run
-        crew = {member.id: self.points(tables.characters[member.id]) + member.stored for member in run.crew}
-        base = tables.hands[FOCUS].base + tables.rank_sum(_TYPICAL[1]) + sum(crew.values())
-        leaving, refund, loss = "", 0, 0.0
-        if len(crew) >= effects.allowance(tables, run, "slots"):
-            if not crew:
-                return []
-            losses = {
-                member.id: self.side_worth(tables.characters[member.id])
-                + self.points_worth(crew[member.id], base - crew[member.id])
-                + member.original * float(self.habits.level_worth) / 3
-                for member in run.crew
-            }
-            member = min(run.crew, key=lambda member: losses[member.id])
-            leaving, refund, loss = member.id, station.refund(tables, member), losses[member.id]
-            base -= crew[leaving]
+        points = {member.id: self.points(tables.characters[member.id]) + member.stored for member in run.crew}
+        base = tables.hands[FOCUS].base + tables.rank_sum(_TYPICAL[1]) + sum(points.values())
+        is_full = len(points) >= effects.allowance(tables, run, "slots")
+        if is_full and not points:
+            return []
+        leaving, refund, loss = self._vacancy(points, base) if is_full else _Vacancy()
+        base -= points.get(leaving, 0)
         return [
-            (
+            _Deal(
                 self.side_worth(row) + self.points_worth(self.points(row), base) - loss - price + refund,
                 ("dismiss", leaving) if leaving else ("buy", row.id),
             )
@@ -229,6 +286,7 @@ class _Appraisal:
 
 
 def _shop(tables: Tables, run: Run, appraisal: _Appraisal) -> Words:
+    """Cool if the load is high, else take the best deal, else train, else move on."""
     habits, rounds_left = tables.rules.expert, tables.rounds - run.round
     hot = tables.rules.load.collapse * habits.cool_at - habits.cool_ahead * rounds_left
     cooling, cooling_price = (effects.allowance(tables, run, name) for name in ("cooling", "cooling-price"))
@@ -236,14 +294,14 @@ def _shop(tables: Tables, run: Run, appraisal: _Appraisal) -> Words:
         return ("cool",)
     goods = [tables.goods[offer] for offer in run.offers]
     deals = [
-        (appraisal.worth(row) - price, ("buy", row.id))
+        _Deal(appraisal.worth(row) - price, ("buy", row.id))
         for row in goods
         if isinstance(row, Protocol) and not deck.cards_needed(row)[1]
         if (price := station.price(tables, run, row)) <= run.credits
     ] + appraisal.hires(row for row in goods if isinstance(row, Character))
-    profit, words = max(deals, default=(0, ONWARD))
-    if profit > habits.least_profit:
-        return words
+    best = max(deals, default=_Deal(0, ONWARD))
+    if best.profit > habits.least_profit:
+        return best.move
     price = station.mastery_price(tables, run)
     if price <= run.credits and (price <= habits.train_up_to or rounds_left <= 2):
         return "train", FOCUS

@@ -1,6 +1,7 @@
 """The values that a GM can set."""
 
-from typing import Any
+from collections.abc import Iterator
+from functools import partial
 
 from companion.core.chance import Chance
 from companion.core.commands import Field
@@ -11,67 +12,56 @@ from companion.games.silvereye.model.state import State
 from companion.games.silvereye.model.tables import Tables
 from companion.games.silvereye.rules import effects, rounds
 from companion.games.silvereye.rules.arithmetic import MAX_LEVEL
+from companion.rules.declared import Override
 
 ANYONE = "any player"
-_LEVEL = "mastery."
 
 
-def fields(tables: Tables, state: State) -> list[Field]:
-    def number(name: str, label: str, low: int = 0, high: int | None = None, help: str = "") -> Field:
-        return Field(name, label, "number", default=getattr(state, name), low=low, high=high, help=help)
+def settable(tables: Tables, state: State, chance: Chance) -> Iterator[Override]:
+    def number(name: str, label: str, low: int = 0, high: int | None = None, help: str = "") -> Override:
+        return Override.of(state, name, Field(name, label, "number", low=low, high=high, help=help))
 
     pilots = {ANYONE: "Any player"} | {player: player for player in state.players}
-    found = [
+    yield Override(
         Field("pilot", "Who plays", "choice", pilots, state.pilot or ANYONE, help="The others watch."),
-        Field("physical", "Physical deck", "flag", default=state.physical),
-    ]
-    found += [
-        number("round", "Round", 1, tables.rounds, "Starts that round afresh, even after the end."),
-        number("load", "Bio Load", high=max(state.load, tables.rules.load.collapse)),
-        number("credits", "Credits", high=max(state.credits, effects.allowance(tables, state, "credit-cap"))),
-        number("keys", "Original Keys"),
-        number("marks", "Marks of deck growth"),
-    ]
+        lambda name: setattr(state, "pilot", name if name in state.players else None),
+    )
+    yield Override.of(state, "physical", Field("physical", "Physical deck", "flag"))
+    round = number("round", "Round", 1, tables.rounds, "Starts that round afresh, even after the end.")
+    yield Override(round.field, partial(_set_round, tables, state, chance))
+    yield number("load", "Bio Load", high=max(state.load, tables.rules.load.collapse))
+    yield number(
+        "credits", "Credits", high=max(state.credits, effects.allowance(tables, state, "credit-cap"))
+    )
+    yield number("keys", "Original Keys")
+    yield number("marks", "Marks of deck growth")
     if state.in_round:
+        yield number("target", "Target", 1)
+        total = number("total", "Round total", help="The change falls on Upper first.")
+        yield Override(total.field, partial(_set_total, state))
+        yield number("upper", "Upper score")
+        yield number("lower", "Lower score")
+        yield number("assignments", "Assignments left")
+        yield number("discards", "Discards left")
         showing = " ".join(map(str, state.face_up))
-        found += [
-            number("target", "Target", 1),
-            number("total", "Round total", help="The change falls on Upper first."),
-            number("upper", "Upper score"),
-            number("lower", "Lower score"),
-            number("assignments", "Assignments left"),
-            number("discards", "Discards left"),
-            Field("hand", "Hand", default=showing, help="Any cards not yet exhausted. They come face up."),
-        ]
-    levels = [
-        Field(
-            _LEVEL + row.id, f"{row.name} level", "number", default=state.level(row.id), low=1, high=MAX_LEVEL
-        )
-        for row in tables.hands.values()
-    ]
-    return found + levels
+        hand = Field("hand", "Hand", default=showing, help="Any cards not yet exhausted. They come face up.")
+        yield Override(hand, partial(_set_hand, tables, state))
+    for id, row in tables.hands.items():
+        level = Field(f"mastery.{id}", f"{row.name} level", "number", {}, state.level(id), 1, MAX_LEVEL)
+        yield Override(level, partial(state.mastery.__setitem__, id))
 
 
-def override(tables: Tables, state: State, key: str, value: Any, chance: Chance) -> list[Event]:
-    events = []
-    if key == "round":
-        if state.load >= tables.rules.load.collapse:
-            raise Refusal(f"At Bio Load {state.load} the run would collapse again. Set the load lower first.")
-        state.ending = None
-        del state.schedule[value:]
-        return rounds.begin(tables, state, value, chance)
-    if key == "pilot":
-        state.pilot = value if value in state.players else None
-    elif key == "total":
-        state.lower = min(state.lower, value)
-        state.upper = value - state.lower
-    elif key == "hand":
-        events = _set_hand(tables, state, value)
-    elif key.startswith(_LEVEL):
-        state.mastery[key.removeprefix(_LEVEL)] = value
-    else:
-        setattr(state, key, value)
-    return events + rounds.proceed(tables, state, chance)
+def _set_round(tables: Tables, state: State, chance: Chance, round: int) -> list[Event]:
+    if state.load >= tables.rules.load.collapse:
+        raise Refusal(f"At Bio Load {state.load} the run would collapse again. Set the load lower first.")
+    state.ending = None
+    del state.schedule[round:]
+    return rounds.begin(tables, state, round, chance)
+
+
+def _set_total(state: State, total: int) -> None:
+    state.lower = min(state.lower, total)
+    state.upper = total - state.lower
 
 
 def _set_hand(tables: Tables, state: State, typed: str) -> list[Event]:

@@ -106,18 +106,6 @@ def _shown(up: Sequence[Card], down: Sequence[Card]) -> str:
     return " and ".join(filter(None, [listed(up), f"{listed(down)} (turned over)" if down else ""]))
 
 
-def assign(
-    tables: Tables,
-    state: State,
-    direction: Direction,
-    up: Sequence[Card],
-    down: Sequence[Card],
-    chance: Chance,
-) -> list[Event]:
-    _, events = count_assignment(tables, state, direction, up, down)
-    return events + proceed(tables, state, chance)
-
-
 def count_assignment(
     tables: Tables, state: State, direction: Direction, up: Sequence[Card], down: Sequence[Card]
 ) -> tuple[Scored, list[Event]]:

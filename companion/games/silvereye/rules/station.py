@@ -1,9 +1,6 @@
-"""Between rounds: free mastery, an event or ordinance, and the Relay Station.
+"""Between rounds: free mastery, an event or ordinance, and the Relay Station."""
 
-A function that returns a `Step` refuses at once, and changes nothing until the step is given its luck.
-"""
-
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from math import floor
 
 from companion.core.chance import Chance
@@ -13,12 +10,13 @@ from companion.core.words import counted
 from companion.games.silvereye.model.cards import Card, listed
 from companion.games.silvereye.model.facts import Moment
 from companion.games.silvereye.model.state import Member, Run, State
-from companion.games.silvereye.model.tables import Character, Content, Goods, Protocol, Tables
+from companion.games.silvereye.model.tables import Character, Content, Goods, Hand, Protocol, Tables
 from companion.games.silvereye.rules import consequences, constraints, deck, effects
 from companion.games.silvereye.rules.arithmetic import MAX_LEVEL
+from companion.games.silvereye.rules.choosing import FromPile, during, rows
 from companion.games.silvereye.rules.effects import Fired, Source
-
-Step = Callable[[Chance], list[Event]]
+from companion.rules.declaring import Offer, Step, move
+from companion.rules.parameters import Choice, OneOf
 
 
 def offer_mastery(tables: Tables, state: State, chance: Chance) -> list[Event]:
@@ -27,12 +25,17 @@ def offer_mastery(tables: Tables, state: State, chance: Chance) -> list[Event]:
         return []
     if not state.offers:
         return _offer_choice(tables, state, chance)
-    return master(tables, state, state.offers[0], chance)
+    return master(state, tables, chance, tables.hands[state.offers[0]])
 
 
-def master(tables: Tables, state: State, hand: str, chance: Chance) -> list[Event]:
-    consequences.train(state, hand)
-    event = public(f"Free mastery: {tables.hands[hand].name} rises to level {state.level(hand)}.", "mastery")
+@move(
+    Offer(lambda state, tables, hand: f"Raise {hand.name}"),
+    when=during("mastery"),
+    hand=lambda state, tables: rows(map(tables.hands.__getitem__, state.offers), "hand used in this round"),
+)
+def master(state: State, tables: Tables, chance: Chance, hand: Hand) -> list[Event]:
+    consequences.train(state, hand.id)
+    event = public(f"Free mastery: {hand.name} rises to level {state.level(hand.id)}.", "mastery")
     return [event, *_offer_choice(tables, state, chance)]
 
 
@@ -87,8 +90,17 @@ def _use(tables: Tables, state: State, row: Content, cost: int = 0) -> list[Fire
     return fired
 
 
-def choose(tables: Tables, state: State, offer: str) -> Step:
-    row = tables.offerable[offer]
+def _offers(state: State, tables: Tables) -> OneOf:
+    numbered = enumerate(map(tables.offerable.__getitem__, state.offers), 1)
+    return OneOf([Choice(row, (str(number),), [row.name, row.id]) for number, row in numbered], "choice")
+
+
+@move(
+    Offer(lambda state, tables, row: row.name, help=lambda state, tables, row: row.description),
+    when=during("event", "ordinance"),
+    row=_offers,
+)
+def choose(state: State, tables: Tables, row: Content) -> Step:
     fired = _use(tables, state, row) if state.phase == "event" else []
 
     def step(chance: Chance) -> list[Event]:
@@ -100,6 +112,11 @@ def choose(tables: Tables, state: State, offer: str) -> Step:
         return events + open_station(tables, state, chance)
 
     return step
+
+
+@move(when=during("event", "ordinance"))
+def pass_(state: State, tables: Tables, chance: Chance) -> list[Event]:
+    return [public("The offer is declined.", "choice"), *open_station(tables, state, chance)]
 
 
 def open_station(tables: Tables, state: State, chance: Chance) -> list[Event]:
@@ -146,47 +163,68 @@ def _spend(tables: Tables, state: State, cost: int, text: str, trigger: str) -> 
     return [public(f"For {cost} C: {text}", "purchase"), *consequences.set_off(tables, state, trigger)]
 
 
-def buy(tables: Tables, state: State, row: Goods, picked: Sequence[Card]) -> Step:
-    fired = check_purchase(tables, state, row)
-    cards = deck.edited(tables, state.deck, row, picked)
+@move(
+    Offer(
+        lambda state, tables, item: f"{item.name} ({price(tables, state, item)} C)",
+        group="Buy",
+        help=lambda state, tables, item: item.description,
+    ),
+    when=during("station"),
+    item=lambda state, tables: rows(map(tables.goods.__getitem__, state.offers), "thing on offer"),
+    cards=lambda state, tables, item: FromPile(state.deck, "in the deck", *deck.cards_needed(item)),
+)
+def buy(state: State, tables: Tables, item: Goods, cards: Sequence[Card]) -> Step:
+    fired = check_purchase(tables, state, item)
+    edited = deck.edited(tables, state.deck, item, cards)
 
     def step(chance: Chance) -> list[Event]:
-        text = f"{row.name}. {row.description}"
-        if picked:
-            text += f" {listed(picked)} → {listed(deck.replacements(row, picked)) or 'removed'}."
-        events = _spend(tables, state, price(tables, state, row), text, "buy")
-        state.offers.remove(row.id)
-        state.deck = cards
-        if isinstance(row, Character):
-            state.crew.append(Member(id=row.id))
-        elif isinstance(row, Protocol):
-            state.protocols.append(row.id)
+        text = f"{item.name}. {item.description}"
+        if cards:
+            text += f" {listed(cards)} → {listed(deck.replacements(item, cards)) or 'removed'}."
+        events = _spend(tables, state, price(tables, state, item), text, "buy")
+        state.offers.remove(item.id)
+        state.deck = edited
+        if isinstance(item, Character):
+            state.crew.append(Member(id=item.id))
+        elif isinstance(item, Protocol):
+            state.protocols.append(item.id)
         return events + consequences.carry_out(tables, state, fired, chance=chance)
 
     return step
 
 
-def train(tables: Tables, state: State, hand: str) -> Step:
-    cost, name = mastery_price(tables, state), tables.hands[hand].name
-    _afford(state, "A level of mastery", cost)
-    if state.level(hand) >= MAX_LEVEL:
-        raise Refusal(f"{name} is at the highest level.")
+@move(
+    Offer(lambda state, tables: f"Train ({mastery_price(tables, state)} C)", group="Buy"),
+    when=during("station"),
+    hand=lambda state, tables: rows(tables.hands.values(), "hand", menu="Hand"),
+)
+def train(state: State, tables: Tables, hand: Hand) -> Step:
+    _afford(state, "A level of mastery", cost := mastery_price(tables, state))
+    if state.level(hand.id) >= MAX_LEVEL:
+        raise Refusal(f"{hand.name} is at the highest level.")
 
     def step(chance: Chance) -> list[Event]:
-        consequences.train(state, hand)
+        consequences.train(state, hand.id)
         state.trained += 1
-        return _spend(tables, state, cost, f"{name} rises to level {state.level(hand)}.", "buy")
+        return _spend(tables, state, cost, f"{hand.name} rises to level {state.level(hand.id)}.", "buy")
 
     return step
 
 
-def cool(tables: Tables, state: State) -> Step:
-    cost = effects.allowance(tables, state, "cooling-price")
+def _cooling_price(run: Run, tables: Tables) -> int:
+    return effects.allowance(tables, run, "cooling-price")
+
+
+@move(
+    Offer(lambda state, tables: f"Cool ({_cooling_price(state, tables)} C)", group="Buy"),
+    when=during("station"),
+)
+def cool(state: State, tables: Tables) -> Step:
     if state.cooled:
         raise Refusal("Cooling is available once at each Relay Station.")
     if not state.load:
         raise Refusal("Bio Load is already 0.")
-    _afford(state, "Cooling", cost)
+    _afford(state, "Cooling", cost := _cooling_price(state, tables))
 
     def step(chance: Chance) -> list[Event]:
         state.cooled = True
@@ -196,13 +234,34 @@ def cool(tables: Tables, state: State) -> Step:
     return step
 
 
-def dismiss(tables: Tables, state: State, member: Member) -> list[Event]:
+def _crew(state: State, tables: Tables) -> OneOf:
+    named = [Choice(member, (member.id,), [tables.characters[member.id].name]) for member in state.crew]
+    return OneOf(named, "character in the crew")
+
+
+@move(Offer(group="Crew"), when=during("station"), member=_crew)
+def dismiss(state: State, tables: Tables, chance: Chance, member: Member) -> list[Event]:
     state.crew.remove(member)
     paid = refund(tables, member)
     paid -= consequences.pay(tables, state, paid)
     return [public(f"{tables.characters[member.id].name} is dismissed, for {paid} C.", "crew")]
 
 
-def move_first(tables: Tables, state: State, member: Member) -> list[Event]:
+def _is_behind(state: State, tables: Tables, member: Member) -> bool:
+    if member is state.crew[0]:
+        raise Refusal(f"{tables.characters[member.id].name} is already in the first slot.")
+    return True
+
+
+@move(
+    Offer(
+        lambda state, tables, member: f"Put {tables.characters[member.id].name} first",
+        group="Crew",
+        bots=False,
+    ),
+    when=(during("station"), _is_behind),
+    member=_crew,
+)
+def first(state: State, tables: Tables, chance: Chance, member: Member) -> list[Event]:
     state.crew.sort(key=lambda other: other is not member)
     return [public(f"{tables.characters[member.id].name} takes the first slot.", "crew")]

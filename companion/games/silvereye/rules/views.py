@@ -10,7 +10,7 @@ from companion.games.silvereye.model.cards import FACE_DOWN
 from companion.games.silvereye.model.state import Constraint, Run, State
 from companion.games.silvereye.model.tables import Character, Goods, Modification, Tables
 from companion.games.silvereye.model.vocabulary import ALLOWANCES
-from companion.games.silvereye.rules import arithmetic, commands, constraints, deck, effects, rounds, station
+from companion.games.silvereye.rules import arithmetic, choosing, constraints, deck, effects, rounds, station
 
 
 def status(run: Run) -> str:
@@ -31,7 +31,7 @@ def view(tables: Tables, state: State, seat: str) -> View:
         "face_down": len(state.face_down),
         "draw_pile": len(state.pile),
         "to_deal": rounds.draws_due(tables, state) if state.phase == "deal" else [],
-        "may_play": commands.may_play(state, seat),
+        "may_play": choosing.may_play(state, seat),
         "deck_growth": effects.deck_growth(tables, state),
         "surcharge": rounds.surcharge(state),
         "constraints": _constraints(tables, state.constraints),
@@ -66,7 +66,7 @@ def _choices(tables: Tables, state: State) -> list[dict[str, str]]:
         {
             "name": row.name,
             "effect": row.description,
-            "obstacle": _obstacle(station.choose, tables, state, row.id),
+            "obstacle": _obstacle(station.choose, state, tables, row),
         }
         for row in (tables.offerable[offer] for offer in state.offers)
     ]
@@ -91,7 +91,7 @@ def _station(tables: Tables, state: State) -> dict[str, Any]:
     return {
         "goods": [_goods(tables, state, tables.goods[offer]) for offer in state.offers],
         "mastery_price": station.mastery_price(tables, state),
-        "cooling_obstacle": _obstacle(station.cool, tables, state),
+        "cooling_obstacle": _obstacle(station.cool, state, tables),
         "refunds": [station.refund(tables, member) for member in state.crew],
         "next_target": arithmetic.round_target(tables, state.round + 1),
     }

@@ -6,14 +6,14 @@ from companion.games.silvereye.rules.overrides import ANYONE
 from companion.games.silvereye.screens.board import Board
 from companion.games.silvereye.screens.dashboard import Calculator
 from companion.widgets.kit import controls, parts
-from companion.widgets.kit.carried import Carried
+from companion.widgets.kit.kept_inputs import KeptInputs
 from companion.widgets.seat.desk import Desk
 
 
 class Console(Board):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._calculator = Carried("silvereye:calculator", Calculator(lambda: desk.tables))
+        self._calculator = KeptInputs("silvereye:calculator", Calculator(lambda: desk.tables))
 
     def render(self) -> h.Node:
         tab, tabs = controls.tabs(

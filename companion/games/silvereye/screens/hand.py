@@ -41,12 +41,11 @@ class HandArea:
 
     def _recall(self, what: str, count: int) -> list[int]:
         """The places that were tapped among so many cards, in order, unless the hand has changed since."""
-        hand, _, places = current().memory.get(f"silvereye:{what}", "").partition("|")
-        known = {str(place): place for place in range(count)} if hand == self._signature() else {}
-        return [known[place] for place in places.split() if place in known]
+        hand, places = current().memory.read(f"silvereye:{what}", tuple[str, list[int]]) or ("", [])
+        return [place for place in places if hand == self._signature() and 0 <= place < count]
 
     def _remember(self, what: str, places: Sequence[int]) -> None:
-        current().memory[f"silvereye:{what}"] = f"{self._signature()}|{' '.join(map(str, places))}"
+        current().memory.write(f"silvereye:{what}", (self._signature(), places))
 
     def _picked(self) -> list[int]:
         """Places in the hand: the face-up cards in order, then the face-down ones."""

@@ -7,19 +7,24 @@ from typing import Any
 
 import htpy as h
 
+from companion.core.commands import Option
 from companion.core.events import GM, PUBLIC
 from companion.core.game import View
 from companion.rules import narration
+from companion.rules.declaring import MoveRule
 from companion.rules.faults import blamed, fault_in
-from companion.rules.game import OneFileGame
-from companion.rules.machine import MAX_SIZE, Move
+from companion.rules.listing import Move
+from companion.rules.machine import MAX_SIZE
+from companion.rules.packed_rules import PackedRules
 from companion.widgets.kit import controls, parts
 from companion.widgets.screens.onefile import parts as layout
 from companion.widgets.screens.onefile.odds import odds_of
 from companion.widgets.seat.desk import Desk
+from companion.widgets.seat.forms import option_form, option_picker
 from companion.widgets.seat.panel import SeatPanel
 
 _MOST_BUTTONS, _BARS_IN_SIGHT, _LATEST = 60, 24, 24
+_MOST_FORMS = 2
 
 
 class Board(SeatPanel):
@@ -28,19 +33,20 @@ class Board(SeatPanel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.use_stylesheet("table.css", beside=Board)
-        assert isinstance(desk.game, OneFileGame)
-        self.game = desk.game
-        self.machine = self.game.machine(desk.tables, len(desk.players))
+        rules = desk.game.capability(PackedRules)
+        assert rules
+        self.game, self.rules = desk.game, rules
+        self.machine = self.rules.machine(desk.tables, desk.players)
 
     def render(self) -> h.Node:
         desk, reader = self.desk, self.looking_as()
-        self.machine, view = self.game.machine(desk.tables, len(desk.players)), desk.view_of(reader)
-        latest = desk.log("move", "setup", "bot", "rules", last=_LATEST, seat=reader)
+        self.machine, view = self.rules.machine(desk.tables, desk.players), desk.view_of(reader)
+        latest = desk.log("move", "told", "setup", "bot", "rules", last=_LATEST, seat=reader)
         moves = desk.moves(reader)
         table = [
-            self._headline(view, reader),
+            self._headline(view, reader, moves),
             self.table(view, reader),
-            self._moves(moves),
+            self._choosing(view, reader),
             self.setting_up(),
             layout.lately(latest),
         ]
@@ -48,20 +54,23 @@ class Board(SeatPanel):
             self.advice(moves),
             self._odds(view, reader, moves),
             self.seating(),
-            layout.about(self.game, desk.tables),
+            layout.about(self.rules, desk.tables),
         ]
         return h.div(".onefile.stack")[parts.card(None, table), parts.grid(cards, width=340)]
 
-    def _headline(self, view: View, reader: str) -> h.Node:
+    def _headline(self, view: Any, reader: str, moves: Sequence[Move]) -> h.Node:
         if view["result"] is not None:
             ending = narration.ending(view["players"], view["result"])
             return h.div(".ending", role="status")[h.span(".label")["The game is over"], h.h2[ending]]
+        if view.is_simultaneous:
+            waiting = "Waiting for the others" if reader in view["players"] else "All choose at once"
+            return h.h2(role="status")["Your choice" if moves and reader != GM else waiting]
         mover = view["players"][view["turn"]]
         return h.h2(role="status")["Your turn" if mover == reader else f"{mover} to move"]
 
     def table(self, view: View, reader: str) -> h.Node:
         """The fields. A function `picture(view)` in the game's file is drawn above them."""
-        picture, drawn = self.game.blueprint.names.get("picture"), None
+        picture, drawn = self.rules.blueprint.names.get("picture"), None
         if callable(picture):
             try:
                 drawn = picture(view)
@@ -71,8 +80,8 @@ class Board(SeatPanel):
                 raise fault_in(picture, f"a picture has at most {MAX_SIZE:,} characters.")
         return [
             h.pre(".picture")[drawn] if type(drawn) is str else drawn,
-            layout.seats(self.game, view, reader, sees_all=reader == GM),
-            layout.middle(self.game, view),
+            layout.seats(self.rules, view, reader, sees_all=reader == GM),
+            layout.middle(self.rules, view),
         ]
 
     def advice(self, moves: Sequence[Move]) -> h.Node:
@@ -87,36 +96,62 @@ class Board(SeatPanel):
         """Only the console can change who plays."""
         return None
 
-    def _moves(self, moves: Sequence[Any]) -> h.Node:
-        groups = [list(group) for _, group in groupby(moves, key=lambda move: move.name)]
-        plain = [self._button(group[0], group[0].label) for group in groups if len(group) == 1]
-        chosen = [self._choices(group) for group in groups if len(group) > 1]
-        return h.div(".moves.stack", data_key="moves")[parts.row(plain) if plain else None, chosen]
+    def _choosing(self, view: Any, reader: str) -> h.Node:
+        if not view.is_simultaneous:
+            return self._moves(reader, None)
+        if reader != GM:
+            return self._moves(reader, reader)
+        waiting = [name for name in self.desk.players if self.desk.moves(name)]
+        own = [option for option in self.desk.options() if self._rule(option).is_gms]
+        return [[[h.h3[name], self._moves(name, name)] for name in waiting], self._forms(own, None)]
 
-    def _button(self, move: Move, label: str) -> h.Node:
-        rule = self.game.blueprint.moves[move.name]
-        mark = rule.secret and h.small["(secret)"]
-        act = partial(self.desk.do, move)
-        return controls.button([label, mark], act, tone="primary", hint=rule.help, name=move.label)
+    def _rule(self, option: Option) -> MoveRule:
+        return self.rules.blueprint.moves[option.words[0]]
 
-    def _choices(self, moves: Sequence[Move]) -> h.Node:
-        title, mover = moves[0].title, self.desk.players[self.desk.view["turn"]]
-        if len(moves) <= _MOST_BUTTONS:
-            buttons = [self._button(move, ", ".join(move[1:]) or "nothing") for move in moves]
-            return parts.row(h.b[title], buttons)
-        by_text = {str(move): move for move in moves}
+    def _moves(self, reader: str, seat: str | None) -> h.Node:
+        """What `reader` may do. It is done as `seat`, or else as this desk's own."""
+        by_rule = [list(group) for _, group in groupby(self.desk.options(reader), key=self._rule)]
+        forms = [option for group in by_rule for option in group if option.fields]
+        groups = [bare for group in by_rule if (bare := [option for option in group if not option.fields])]
+        plain = [self._button(group[0], group[0].label, seat) for group in groups if len(group) == 1]
+        chosen = [self._choices(group, seat) for group in groups if len(group) > 1]
+        return h.div(".moves.stack", data_key=f"moves{seat or ''}")[
+            parts.row(plain) if plain else None, chosen, self._forms(forms, seat)
+        ]
+
+    def _forms(self, options: Sequence[Option], seat: str | None) -> h.Node:
+        if len(options) > _MOST_FORMS:
+            return option_picker(self.desk, f"move:{seat}", options, seat=seat, submit="Confirm")
+        return [option_form(self.desk, option, seat=seat) for option in options]
+
+    def _button(self, option: Option, label: str, seat: str | None) -> h.Node:
+        mark = self._rule(option).secret and h.small["(secret)"]
+        act = partial(self.desk.do, option.words, seat=seat)
+        return controls.button([label, mark], act, tone="primary", hint=option.help, name=option.label)
+
+    def _choices(self, options: Sequence[Option], seat: str | None) -> h.Node:
+        rule, mover = self._rule(options[0]), seat or self.desk.players[self.desk.view["turn"]]
+        labels = [
+            option.label if rule.offer.label else ", ".join(option.words[1:]) or "nothing"
+            for option in options
+        ]
+        if len(options) <= _MOST_BUTTONS:
+            return parts.row(
+                h.b[rule.title], [self._button(*each, seat) for each in zip(options, labels, strict=True)]
+            )
+        by_text = {" ".join(option.words): option.words for option in options}
 
         def send(values: controls.Values) -> None:
-            self.desk.do(by_text.get(str(values.get("choice"))) or [moves[0].name])
+            self.desk.do(by_text.get(str(values.get("choice"))) or rule.verbs[0], seat=seat)
 
-        menu = controls.select("choice", title, {text: ", ".join(move[1:]) for text, move in by_text.items()})
-        return controls.form(f"move:{mover}:{title}", menu, parts.row(controls.submit(title, send)))
+        menu = controls.select("choice", rule.title, dict(zip(by_text, labels, strict=False)))
+        return controls.form(f"move:{mover}:{rule.title}", menu, parts.row(controls.submit(rule.title, send)))
 
-    def _odds(self, view: View, reader: str, moves: Sequence[Move]) -> h.Node:
-        if reader == PUBLIC or (reader != GM and self.game.blueprint.has_secrets):
+    def _odds(self, view: Any, reader: str, moves: Sequence[Move]) -> h.Node:
+        if reader == PUBLIC or view.is_simultaneous or (reader != GM and self.rules.blueprint.has_secrets):
             return None
-        position = self.machine.position({name: view[name] for name in self.game.blueprint.fields})
-        tried = moves if len(moves) <= _MOST_BUTTONS else [move for move in moves if move.choice is None]
+        position = self.machine.position({name: view[name] for name in self.rules.blueprint.fields})
+        tried = moves if len(moves) <= _MOST_BUTTONS else [move for move in moves if not move.arguments]
         players = tuple(view["players"])
         known = {move: odds for move in tried if (odds := odds_of(self.machine, players, position, move))}
         if not known:

@@ -1,7 +1,6 @@
 """The GM's screen: the table, who plays each seat, and what each move is worth."""
 
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from math import isnan
 from typing import Any
@@ -12,9 +11,11 @@ from companion.core.chance import RollNeeded, ScriptedChance
 from companion.core.errors import CompanionError
 from companion.core.events import GM
 from companion.core.numbers import percent
-from companion.rules.machine import Move, spoken
-from companion.rules.seating import NO_BOT, REAL_DICE, SCREEN_DICE
+from companion.core.words import spoken
+from companion.rules.bot_seats import NO_BOT, REAL_DICE, SCREEN_DICE
+from companion.rules.listing import Move
 from companion.widgets.kit import controls, parts
+from companion.widgets.kit.background import BackgroundTask, Progress
 from companion.widgets.kit.page import current
 from companion.widgets.screens.onefile.board import Board
 from companion.widgets.seat.desk import Desk
@@ -30,46 +31,25 @@ _BRIEF = 0.5
 _MOVES_RANKED = 20
 
 
-class _Work:
-    """Solving, on a thread of its own, so that the game goes on meanwhile."""
-
-    def __init__(self, purpose: object, work: Callable[[Callable[[str], None]], Any]) -> None:
-        self.purpose, self.progress, self.done = purpose, "Starting", False
-        self.answer: Any = None
-        self.error: Exception | None = None
-        thread = threading.Thread(target=self._run, args=(work,), daemon=True)
-        thread.start()
-        thread.join(_BRIEF)
-
-    def _run(self, work: Callable[[Callable[[str], None]], Any]) -> None:
-        try:
-            self.answer = work(partial(setattr, self, "progress"))
-        except Exception as error:
-            self.error = error
-        self.done = True
-
-    def problem(self) -> str:
-        if self.error and not isinstance(self.error, CompanionError):
-            raise self.error
-        # A screen has no use for advice on the command line.
-        return str(getattr(self.error, "reason", self.error)).replace(" with --set", "") if self.error else ""
-
-
 class Console(Board):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._advising, self._chosen_reader = False, ""
-        self._advice: _Work | None = None
+        self._advice: BackgroundTask[Any] | None = None
+        #: The machine and the knowledge that the advice is for.
+        self._advised: tuple[object, object] = None, None
         #: The solving that must end before these seats go to the `best` bot.
-        self._seating: _Work | None = None
+        self._seating: BackgroundTask[Any] | None = None
         self._waiting: set[str] = set()
-        self._drawn: object = None
         self.keep("onefile", "_advising", "_chosen_reader")
+
+    def _has_secrets(self) -> bool:
+        rules = self.rules.blueprint
+        return not rules.is_open or "tell" in rules.spoken_with or any(r.secret for r in rules.moves.values())
 
     def looking_as(self) -> str:
         """Someone who plays alone against bots does not want to see their cards."""
-        rules = self.game.blueprint
-        if not rules.has_secrets and not any(rule.secret for rule in rules.moves.values()):
+        if not self._has_secrets():
             return GM
         if self._chosen_reader in (GM, *self.desk.players):
             return self._chosen_reader
@@ -77,33 +57,34 @@ class Console(Board):
         return people[0] if len(people) == 1 else GM
 
     def tick(self) -> bool:
-        self._seat_waiting()
-        state = [(work.progress, work.done) for work in (self._advice, self._seating) if work]
-        changed, self._drawn = state != self._drawn, state
-        return changed
+        news = [task.tick() for task in (self._advice, self._seating) if task]
+        return self._seat_waiting() or any(news)
 
-    def _book(self, report: Callable[[str], None]) -> Any:
-        from companion.analysis.solve.book import book_of
+    def _book(self, report: Progress) -> Any:
+        from companion.analysis.bots.best import book_of
 
         return book_of(self.game, self.machine, report)
 
     def _seat(self, player: str, bot: str) -> None:
         self._waiting.discard(player)
-        if bot != "best" or bot in self.game.blueprint.bots:
+        if bot != "best" or bot in self.rules.blueprint.bots:
             self.desk.do(["bot", player, bot])
             return
         self._waiting.add(player)
-        if not self._seating or self._seating.done:
-            self._seating = _Work(None, self._book)
+        if not (self._seating and self._seating.running):
+            self._seating = BackgroundTask(self._book, wait=_BRIEF)
         self._seat_waiting()
 
-    def _seat_waiting(self) -> None:
-        if self._seating and self._seating.done:
-            work, players, self._seating, self._waiting = self._seating, sorted(self._waiting), None, set()
-            if problem := work.problem():
-                raise CompanionError(f"{problem} The bot that thinks ahead can still play it.")
-            for player in players:
-                self.desk.do(["bot", player, "best"])
+    def _seat_waiting(self) -> bool:
+        """Say whether the solving has just ended."""
+        if not self._seating or self._seating.running:
+            return False
+        error, players, self._seating, self._waiting = self._seating.error, sorted(self._waiting), None, set()
+        if error:
+            raise CompanionError(f"{_reason(error)} The bot that thinks ahead can still play it.")
+        for player in players:
+            self.desk.do(["bot", player, "best"])
+        return True
 
     def setting_up(self) -> h.Node:
         # Whoever enters a real deal sees all of it.
@@ -127,7 +108,7 @@ class Console(Board):
     def seating(self) -> h.Node:
         names = {
             name: _BOTS.get(name) or f"Bot: {spoken(name).lower()}"
-            for name in (NO_BOT, *self.game.bot_names())
+            for name in (NO_BOT, *self.rules.bot_names())
         }
         bots, players = self.desk.view["played_by"], self.desk.players
         menus = [
@@ -140,7 +121,7 @@ class Console(Board):
             )
             for seat, player in enumerate(players)
         ]
-        if self.game.blueprint.has_secrets or self.looking_as() != GM or self._chosen_reader:
+        if self._has_secrets():
             readers = {GM: "The GM (all secrets)"} | {name: name for name in players}
             choose = partial(setattr, self, "_chosen_reader")
             menus.append(
@@ -149,9 +130,7 @@ class Console(Board):
         return parts.card(
             "Who plays",
             h.div(".fields")[menus, self._bots_dice()],
-            parts.notice(f"Solving the game for the bot. {self._seating.progress}.")
-            if self._seating
-            else None,
+            _solving(self._seating, "the game for the bot") if self._seating else None,
             h.small["A bot answers at once. Undo takes back your move and its answer."],
         )
 
@@ -164,28 +143,40 @@ class Console(Board):
         return parts.card("What each move is worth", body, aside=toggle)
 
     def _ranked(self, moves: Sequence[Move]) -> h.Node:
-        mover, machine = self.desk.players[self.desk.view["turn"]], self.machine
+        reader, machine = self.looking_as(), self.machine
+        mover = next(name for name in self.desk.players if reader in (GM, name) and self.desk.moves(name))
         view: Any = self.desk.view_of(mover)
-        purpose = machine, dict(view), view.sightings
+        wanted = machine, (dict(view), view.observations)
 
-        def work(report: Callable[[str], None]) -> Any:
-            from companion.analysis.solve.book import advice
+        def work(report: Progress) -> Any:
+            from companion.analysis.bots.best import advice
 
             return advice(machine, self._book(report), view, moves)
 
         if self._seating:
-            return parts.notice(f"Solving the game. {self._seating.progress}.")
-        last = self._advice
-        is_hopeless = last and last.error and last.purpose[0] is machine  # type: ignore[index]
-        if not last or (last.done and last.purpose != purpose and not is_hopeless):
-            last = self._advice = _Work(purpose, work)
-        if problem := last.problem():
-            return parts.notice(problem, "warn")
-        if not last.done or last.purpose != purpose:
-            return parts.notice(f"Solving the game. {last.progress}.")
-        if last.answer is None:
+            return _solving(self._seating)
+        task = self._advice
+        is_hopeless = task and task.error and self._advised[0] is machine
+        if not task or not (task.running or self._advised == wanted or is_hopeless):
+            task = self._advice = BackgroundTask(work, wait=_BRIEF)
+            self._advised = wanted
+        is_ready = not task.running and self._advised == wanted
+        if task.error:
+            return parts.notice(_reason(task.error), "warn")
+        if not is_ready:
+            return _solving(task)
+        if task.result is None:
             return parts.muted("An override or an edit has taken the game where play never leads.")
-        return _worths(mover, moves, *last.answer)
+        return _worths(mover, moves, *task.result)
+
+
+def _solving(task: BackgroundTask[Any], what: str = "the game") -> h.Node:
+    return parts.notice(f"Solving {what}. {task.progress or 'Starting'}.")
+
+
+def _reason(error: CompanionError) -> str:
+    """A screen has no use for advice on the command line."""
+    return str(getattr(error, "reason", error)).replace(" with --set", "")
 
 
 def _worths(mover: str, moves: Sequence[Move], shares: Sequence[float], worths: Sequence[float]) -> h.Node:

@@ -9,9 +9,9 @@ import htpy as h
 from companion.core.errors import CompanionError
 from companion.core.events import GM
 from companion.core.game import AnyGame
-from companion.rules.game import OneFileGame
 from companion.rules.loading import load_file
 from companion.rules.sources import Sources
+from companion.rules.version import Version
 from companion.saves import rules_file
 from companion.saves.versions import Versions
 from companion.widgets.kit import controls, parts
@@ -24,13 +24,12 @@ CHANGED, AS_THEY_WERE = "Go on with the changed file", "Go on with the rules as 
 class EditsPanel(Panel):
     """For one version of the game. The console makes another when the save goes by another."""
 
-    def __init__(self, save: Path, versions: Versions, desk: Desk) -> None:
-        assert isinstance(desk.game, OneFileGame)
+    def __init__(self, save: Path, versions: Versions, desk: Desk, sources: Sources | None) -> None:
         self._save, self._versions, self._desk = save, versions, desk
-        self._sources, self._file = desk.game.sources, versions.file()
+        self._sources, self._file = sources, versions.file()
         #: The edited files as they were last tried, and their game or its mistake.
         self._tried: Sources | None = None
-        self._edited: OneFileGame | str | None = None
+        self._edited: AnyGame | str | None = None
 
     def tick(self) -> bool:
         before, file = self._edited, self._file
@@ -45,10 +44,14 @@ class EditsPanel(Panel):
         try:
             # A mistake may lie in data that only running the file finds.
             self._tried = Sources.gather(file, self._sources.files)
-            self._edited = game = load_file(file)
-            self._tried = game.sources
+            self._edited = load_file(file)
         except CompanionError as error:
             self._edited = str(error)
+        if version := self._version():
+            self._tried = version.sources
+
+    def _version(self) -> Version | None:
+        return None if isinstance(self._edited, str | None) else self._edited.capability(Version)
 
     def render(self) -> h.Node:
         self.tick()
@@ -65,7 +68,7 @@ class EditsPanel(Panel):
 
     def way_back(self) -> h.Node:
         # Having gone back, the version before this one is the changed file, which is on offer already.
-        if self._versions.earlier_digest() in (None, getattr(self._edited, "digest", None)):
+        if self._versions.earlier_digest() in (None, (version := self._version()) and version.digest):
             return None
         return parts.row(controls.button(AS_THEY_WERE, lambda: self._switch(self._versions.earlier())))
 

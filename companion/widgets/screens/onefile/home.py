@@ -10,7 +10,7 @@ from companion.core.files import data_folder
 from companion.core.game import AnyGame
 from companion.play import catalog, game_files
 from companion.play.catalog import PACKAGES
-from companion.rules.game import OneFileGame
+from companion.rules.version import Version
 from companion.widgets.kit import controls, parts
 from companion.widgets.screens.onefile.editing import CHANGED, offer_switch
 
@@ -30,8 +30,8 @@ class OneFileGames:
             loaders, shipped = game_files.by_name(), game_files.examples()
             names = sorted(loaders, key=lambda name: name in shipped)
             self._stamp, self._found = stamp, {name: _load(name, loaders[name]) for name in names}
-        sources = [game.sources for game in self._found.values() if isinstance(game, OneFileGame)]
-        used = {file for each in sources if each for file in each.files}
+        versions = [game.capability(Version) for game in self._found.values() if not isinstance(game, str)]
+        used = {file for each in versions if each and each.sources for file in each.sources.files}
         cards = [
             parts.card(name, h.pre[found], mood="bad") if isinstance(found, str) else card(name)
             for name, found in self._found.items()

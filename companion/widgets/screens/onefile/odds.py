@@ -9,8 +9,10 @@ import htpy as h
 
 from companion.core.errors import CompanionError
 from companion.core.paths import EnumeratingChance
+from companion.core.words import spoken
 from companion.rules import narration
-from companion.rules.machine import Machine, Move, spoken
+from companion.rules.listing import Move
+from companion.rules.machine import Machine
 from companion.rules.packing import Packed
 from companion.widgets.kit import charts
 from companion.widgets.screens.onefile.parts import text_of
@@ -57,7 +59,7 @@ def odds_of(machine: Machine, players: tuple[str, ...], position: Packed, move: 
     first, *others = changes.values()
     certain = [change for change in first if all(change in other for other in others)]
     outcomes: dict[str, Fraction] = {}
-    for (after, text), chance in ways.items():
+    for (after, (text, _)), chance in ways.items():
         own = ", ".join(change for change in changes[after] if change not in certain)
         label = spoken(f"{text}: {own}" if text and own else text or own or "no change")
         outcomes[label] = outcomes.get(label, Fraction()) + chance

@@ -4,7 +4,6 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
-from itertools import groupby
 from typing import Any
 
 import htpy as h
@@ -13,9 +12,9 @@ from pydantic import BaseModel
 from companion.core.events import Entry
 from companion.core.game import View
 from companion.core.numbers import decimal_text
+from companion.core.words import spoken
 from companion.rules import narration
-from companion.rules.game import OneFileGame
-from companion.rules.machine import spoken
+from companion.rules.packed_rules import PackedRules
 from companion.widgets.kit import parts
 
 _PIECES_SHOWN, _DICE_SHOWN, _TURNS_SHOWN = 120, 8, 3
@@ -69,30 +68,30 @@ def _field(name: str, body: h.Node, mark: str = "") -> h.Node:
     return h.div(".held")[h.span(".label")[spoken(name), mark and [" ", parts.badge(mark, "warn")]], body]
 
 
-def _by_seat(game: OneFileGame, view: View) -> list[str]:
+def _by_seat(rules: PackedRules, view: View) -> list[str]:
     count = len(view["players"])
-    return [name for name in _fields(view) if narration.by_seat(game.blueprint, name, view[name], count)]
+    return [name for name in _fields(view) if narration.by_seat(rules.blueprint, name, view[name], count)]
 
 
 def _fields(view: View) -> list[str]:
     return [name for name in view if name not in narration.NOT_FIELDS]
 
 
-def seats(game: OneFileGame, view: View, reader: str, *, sees_all: bool) -> h.Node:
+def seats(rules: PackedRules, view: Any, reader: str, *, sees_all: bool) -> h.Node:
     """A tile for each seat, with the fields that have an entry for each."""
     players, payoffs = view["players"], view["result"]
     won = narration.winners(players, payoffs) if payoffs else []
 
     def entry(name: str, seat: int) -> h.Node:
         value = view[name][seat] if seat < len(view[name]) else None
-        if name not in game.blueprint.own:
+        if name not in rules.blueprint.own:
             return _field(name, _value(value))
         if sees_all or players[seat] == reader:
             return _field(name, _value(value), "private")
         return _field(name, h.span(".piece.facedown")["hidden"])
 
     def tile(seat: int, name: str) -> h.Node:
-        moving = payoffs is None and view["turn"] == seat
+        moving = payoffs is None and view["turn"] == seat and not view.is_simultaneous
         badges = [
             name == reader and parts.badge("you"),
             name in view["played_by"] and parts.badge(f"bot: {spoken(view['played_by'][name]).lower()}"),
@@ -103,17 +102,17 @@ def seats(game: OneFileGame, view: View, reader: str, *, sees_all: bool) -> h.No
             parts.row(h.h3[name], badges), h.div(".holdings")[[entry(field, seat) for field in by_seat]]
         ]
 
-    by_seat = _by_seat(game, view)
+    by_seat = _by_seat(rules, view)
     if len(players) == 1 and not by_seat:
         return None
     return h.div(".seats")[[tile(seat, name) for seat, name in enumerate(players)]]
 
 
-def middle(game: OneFileGame, view: View) -> h.Node:
+def middle(rules: PackedRules, view: View) -> h.Node:
     """The fields that belong to no seat."""
-    by_seat = _by_seat(game, view)
+    by_seat = _by_seat(rules, view)
     shown = [
-        _field(name, _value(view[name]), "GM only" if name in game.blueprint.hidden else "")
+        _field(name, _value(view[name]), "GM only" if name in rules.blueprint.hidden else "")
         for name in _fields(view)
         if name not in by_seat
     ]
@@ -127,14 +126,23 @@ def lately(entries: Sequence[Entry]) -> h.Node:
         faces = [face for entry in run for roll in entry.data.get("dice", ()) for face in roll]
         dice = [h.span(".die.small")[face] for face in faces[-_DICE_SHOWN:]]
         # A move without dice would otherwise leave no trace.
-        told = [entry.text for entry in run[:-1] if not entry.data.get("dice")][-3:]
-        return h.li[len(faces) > _DICE_SHOWN and "…", dice, h.span[" ".join([*told, run[-1].text])]]
+        moves = [entry for entry in run if entry.kind != "told"]
+        kept = [*[entry for entry in moves[:-1] if not entry.data.get("dice")][-3:], *moves[-1:]]
+        told = [entry.text for entry in run if entry in kept or entry.kind == "told"]
+        return h.li[len(faces) > _DICE_SHOWN and "…", dice, h.span[" ".join(told)]]
 
-    runs = [list(run) for _, run in groupby(entries, key=lambda entry: entry.data.get("seat", entry.number))]
+    runs: list[list[Entry]] = []
+    mover = None
+    for entry in entries:
+        seat = mover if entry.kind == "told" else entry.data.get("seat", entry.number)
+        if not runs or seat != mover:
+            runs.append([])
+        runs[-1].append(entry)
+        mover = seat
     return h.ul(".lately", aria_label="Latest moves")[[line(run) for run in reversed(runs[-_TURNS_SHOWN:])]]
 
 
-def about(game: OneFileGame, tables: Any) -> h.Node:
-    paragraphs = [h.p[" ".join(text.split())] for text in game.about.split("\n\n") if text]
+def about(rules: PackedRules, tables: Any) -> h.Node:
+    paragraphs = [h.p[" ".join(text.split())] for text in rules.about.split("\n\n") if text]
     dials = [parts.badge(f"{spoken(name)}: {text_of(value)}") for name, value in tables]
     return parts.card("The rules", paragraphs, parts.row(dials)) if paragraphs or dials else None

@@ -65,9 +65,9 @@ def test_travel_escorted_is_slow_and_keeps_the_guard():
         ("O1 disband N1; lockdown", "N1 house-arrest O1", "no household guard"),
         ("", "N1 recruit-ally", "a player who has earned it"),
         ("", "O1 vote O2", "Voting is off"),
-        ("", "O1 lockdown", "Only the moderator"),
+        ("", "O1 lockdown", "Only the GM"),
         ("", "gm travel N1 hidden", "--as PLAYER"),
-        ("", "O1 say brokers hello", "not a member"),
+        ("", "O1 say brokers hello", "no thread of yours"),
         ("set players.O1.alive no", "O1 investigate-plots", "dead"),
         (HOSTAGE, "O1 investigate-plots", "hostage cannot act"),
         (marched(N1="capital"), "N1 support-coup N1", "at least 2 armies"),
@@ -283,7 +283,7 @@ def test_infiltrate_unlocks_by_chance_after_an_alliance_and_reads_unseen():
     game.play("B2 infiltrate O1 N1; lockdown; O1 whisper N1 later")
     assert "O1: later" in game.heard("B2")
     assert "early" not in game.heard("B2")
-    assert "not a member" in game.refusal("B2 whisper N1 boo")
+    assert "no ally of yours" in game.refusal("B2 whisper N1 boo")
 
 
 @pytest.mark.parametrize("orders", ["O1 disband N1; B1 distract O1", "B1 distract O1; O1 disband N1"])

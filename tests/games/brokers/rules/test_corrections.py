@@ -41,7 +41,7 @@ def test_a_vote_and_a_coups_backing_can_be_struck():
 
 def test_only_the_moderator_strikes_and_only_what_waits():
     assert "none to strike" in Table("O1 arrest B2").refusal("strike 1")
-    assert "Only the moderator" in Table("O1 disband N1").refusal("N1 strike 1")
+    assert "Only the GM" in Table("O1 disband N1").refusal("N1 strike 1")
 
 
 def test_a_noble_kidnapped_to_their_own_castle_is_told_that_they_are_free():

@@ -130,7 +130,7 @@ def test_a_removed_player_counts_as_dead_and_loses_the_seat():
     game = Table(f"{HOSTAGE} remove N1")
     assert (game["N1"]["alive"], game["O1"]["location"]) == (False, "capital")
     assert "N1" not in GAME.seats(game.at.state)
-    assert "already been removed" in game.refusal("remove N1")
+    assert "no player called “N1”" in game.refusal("remove N1")
 
 
 def test_the_moderator_can_end_a_game_early():

@@ -42,7 +42,7 @@ def test_the_gm_sees_that_a_mask_would_confirm_a_guess_and_can_reword():
 def test_a_player_can_only_plant_and_only_so_much():
     play = Play()
     for words in ("approve 1", "attacks", "rumour raid location=Korrin", "rumour raid location=Nowhere"):
-        with pytest.raises(Refusal, match=r"^Only the GM can do that\. A player can plant a rumour\.$"):
+        with pytest.raises(Refusal, match=r"^Only the GM can use “\w+”\.$"):
             play.do(words, seat="Ben")
     for _ in range(3):
         play.do("plant Psst", seat="Ben")

@@ -79,7 +79,7 @@ def test_furnishing_cycles_and_moves_no_trust():
 
 
 def test_commoners_cannot_be_seated():
-    with pytest.raises(Refusal, match="Commoners cannot be seated"):
+    with pytest.raises(Refusal, match="no faction that can be seated called “commoners”"):
         Table().do("seat inner-1 commoners")
 
 

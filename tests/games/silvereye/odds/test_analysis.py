@@ -16,6 +16,10 @@ from tests.games.silvereye.runs import TABLES, do, edited, new_run
 from tests.support.cli import companion
 
 
+def played(tables, policy, seed, number, stepwise=False):
+    return simulate.Runs(tables, policy, seed=seed, stepwise=stepwise).match(number).state
+
+
 def rates(policy, n):
     return simulate.run(TABLES, policy, n, seed=0, workers=1)
 
@@ -47,7 +51,7 @@ def test_the_rounds_counted_as_cleared_are_those_that_play_settled(monkeypatch):
 
 
 def test_the_original_route_can_be_reached_by_play_alone():
-    assert any(simulate.play(TABLES, "seeker", 0, number).ending == "original" for number in range(60))
+    assert any(played(TABLES, "seeker", 0, number).ending == "original" for number in range(60))
 
 
 @pytest.mark.slow
@@ -59,9 +63,7 @@ def test_random_play_almost_never_wins_and_all_lower_play_collapses():
 @pytest.mark.parametrize("policy", ["competent", "random"])
 def test_a_policy_plays_the_same_from_the_public_view_of_a_reloaded_state(policy):
     for number in range(4):
-        assert simulate.play(TABLES, policy, 1, number, stepwise=True) == simulate.play(
-            TABLES, policy, 1, number
-        )
+        assert played(TABLES, policy, 1, number, stepwise=True) == played(TABLES, policy, 1, number)
 
 
 def test_the_result_does_not_depend_on_the_workers():
@@ -73,7 +75,7 @@ def test_the_result_does_not_depend_on_the_workers():
 def test_the_command_line_compares_policies():
     report = companion("simulate", "silvereye", "--policy", "compare", "-n", 3, "--json").json
     assert report["n"] == 3
-    assert list(report["breakdowns"]["Runs won, by policy"]) == list(simulate.POLICIES[:-1])
+    assert list(report["breakdowns"]["Runs won, by policy"]) == list(simulate.BOTS)
 
 
 def test_the_claims_follow_the_tables():
@@ -149,4 +151,4 @@ def test_the_expert_plays_alike_from_a_seat_s_view_and_from_older_tables():
     files = table_files(GAME)
     older = GAME.load_tables(files | {"rules.toml": files["rules.toml"].partition("[expert]")[0]})
     assert older.rules == TABLES.rules
-    assert simulate.play(older, "expert", 0, 1, stepwise=True) == simulate.play(TABLES, "expert", 0, 1)
+    assert played(older, "expert", 0, 1, stepwise=True) == played(TABLES, "expert", 0, 1)

@@ -10,7 +10,7 @@ from companion.core.chance import RollNeeded, ScriptedChance
 from companion.core.events import GM
 from companion.saves import Session, export
 from companion.saves.export import FORMATS
-from tests.games.silvereye.released_runs import SEED, luck_of
+from tests.games.silvereye.released_runs import luck_of
 from tests.games.silvereye.runs import TABLES, at_station, do, holding, new_run
 
 HERE = Path(__file__).parents[1]
@@ -33,16 +33,11 @@ def odds_after(state, words, read):
     return outcomes(rule)
 
 
-def test_a_seed_gives_the_run_that_it_gave_in_the_release(tmp_path):
-    with Session.create(tmp_path / "new.companion", "silvereye", seed=SEED) as session:
-        assert luck_of(session) == RELEASED["seed"]
-
-
 def test_a_released_save_goes_on_dealing_the_same_cards(tmp_path):
     packed = HERE.parents[1] / "compatibility" / "format-1" / "silvereye.companion.gz"
     (save := tmp_path / "old.companion").write_bytes(gzip.decompress(packed.read_bytes()))
     with Session(save) as session:
-        assert luck_of(session) == RELEASED["save"]
+        assert luck_of(session) == RELEASED
 
 
 def test_a_one_card_discard_has_44_outcomes():

@@ -63,7 +63,7 @@ def test_the_order_of_the_deck_does_not_depend_on_the_play():
         ("assign upper AS", "no AS in the hand"),
         ("assign upper KS KS", "no other KS"),
         ("assign upper 1X", "not a card"),
-        ("assign KS", "Upper or Lower"),
+        ("assign KS", "Choose from: upper, lower"),
         ("assign lower", "one to five"),
         (f"discard {HAND}", "one to five"),
         ("discard ??", "no face-down card"),
@@ -82,7 +82,7 @@ def test_discards_run_out():
 def test_only_the_pilot_and_the_gm_play():
     state = holding(HAND, pilot="Ilse")
     refused(state, "discard KS", "watches", "Tomo")
-    refused(state, "discard KS", "watches", PUBLIC)
+    refused(state, "discard KS", "can only watch", PUBLIC)
     do(state, "discard KS", "Ilse")
     assert state.discards == 1
 
@@ -268,7 +268,7 @@ def test_a_sector_ends_with_ordinances_and_an_amendment_needs_its_first():
     state = holding(HAND, round=3, schedule=[[]] * 4, ordinances=["O02A"])
     do(state, f"assign upper {HOUSE}")
     assert [offer[-1] for offer in state.offers] == ["B", "A", "A"]
-    refused(state, "choose 4", "from 1 to 3")
+    refused(state, "choose 4", "no choice called “4”")
     do(state, "choose 1")
     do(state, "next-round")
     assert (state.ordinances, state.discards) == (["O02A", "O02B"], 5)

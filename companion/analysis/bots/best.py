@@ -1,4 +1,4 @@
-"""Best play as four arrays, which are quick to load and to send to a worker. The `best` bot reads them."""
+"""The `best` bot, and its book: best play as four arrays, which are quick to load and to send to a worker."""
 
 import hashlib
 import re
@@ -17,17 +17,21 @@ import numpy as np
 from companion.analysis.bots.search import position_in
 from companion.analysis.solve.graph import Reporter, quiet
 from companion.core.files import data_folder
-from companion.core.game import View, Words
+from companion.core.game import AnyGame, View, Words
 from companion.core.writing import aside
 from companion.rules.faults import OffBook
-from companion.rules.game import OneFileGame
 from companion.rules.loading import has_strayed
 from companion.rules.machine import Machine
+from companion.rules.packed_rules import packed_rules
+from companion.rules.version import Version
 
 if TYPE_CHECKING:
     from companion.analysis.solve.solving import Solution
 
-_FORMAT, _BOOKS_KEPT, _WORTH_KEEPING = 2, 8, 5000
+#: Part of each kept book's name. Keys are made from reprs, so raise it when that of a position, a move or
+#: what a seat has seen changes.
+_FORMAT = 3
+_BOOKS_KEPT, _WORTH_KEEPING = 8, 5000
 #: Text in quotes comes first, so that it is passed over whole.
 _WHOLE = re.compile(
     r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|Fraction\((-?\d+), 1\)|(?<=\d)\.0\b|True|False"""
@@ -78,11 +82,11 @@ def _written(solution: "Solution") -> Book:
     return Book(keys[order], firsts[order].astype(np.int32), shares.astype(np.float32), worths)
 
 
-def _file(game: OneFileGame, machine: Machine) -> Path | None:
-    if game.digest is None:
+def _file(game: AnyGame, machine: Machine) -> Path | None:
+    if not (version := game.capability(Version)) or version.digest is None:
         return None
-    source = game.digest or Path(game.blueprint.file).read_text(encoding="utf-8")
-    name = hashlib.sha256(repr((_FORMAT, source, machine.tables, machine.players)).encode()).hexdigest()
+    source = version.digest or Path(machine.blueprint.file).read_text(encoding="utf-8")
+    name = hashlib.sha256(repr((_FORMAT, source, machine.tables, machine.names)).encode()).hexdigest()
     return data_folder() / "solved" / f"{name[:32]}.npz"
 
 
@@ -100,7 +104,7 @@ def _shelf(machine: Machine) -> list[Book]:
     return []
 
 
-def book_of(game: OneFileGame, machine: Machine, report: Reporter = quiet) -> Book:
+def book_of(game: AnyGame, machine: Machine, report: Reporter = quiet) -> Book:
     """Solve the game, unless that has been done here before."""
     if shelf := _shelf(machine):
         return shelf[0]
@@ -123,8 +127,8 @@ def advice(
 
     An override can lead where play never does. With something hidden there is then no answer.
     """
-    if machine.blueprint.has_secrets:
-        return book.look_up((view.seat, view.sightings, tuple(moves)), len(moves))
+    if not machine.blueprint.is_open:
+        return book.look_up((view.seat, view.observations, tuple(moves)), len(moves))
     position = position_in(machine, view)
     for known in (book, *_shelf(machine)[1:]):
         if found := known.look_up(position, len(moves)):
@@ -137,14 +141,22 @@ def advice(
 
 @dataclass(frozen=True)
 class Best:
-    game: OneFileGame
+    game: AnyGame
     tables: Any
-    players: int
+    #: Those for whom the book is written. Moves and what is told may hold players' names.
+    names: tuple[str, ...]
     book: Book
 
     def __call__(self, view: View, moves: Sequence[Words], luck: Random) -> Words:
         if len(moves) == 1:
             return moves[0]
-        if found := advice(self.game.machine(self.tables, self.players), self.book, view, moves):
+        machine = packed_rules(self.game).machine(self.tables, view["players"])
+        book = self.book if machine.names == self.names else book_of(self.game, machine)
+        if found := advice(machine, book, view, moves):
             return luck.choices(moves, found[0])[0]
         raise OffBook("Perfect play is not known here: an override or an edit has led where play never does.")
+
+
+def make(game: AnyGame, tables: Any, players: int) -> Best:
+    machine = packed_rules(game).machine(tables, players)
+    return Best(game, tables, machine.names, book_of(game, machine))

@@ -1,6 +1,6 @@
 """Moves that are too many to list on every turn."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,18 +9,15 @@ from companion.core.game import Words
 
 
 class LazyMoves(Sequence[Words]):
-    """Those of the `candidates` that `check` does not refuse, of which there must be at least one.
+    """Those of the `candidates` that are sure to be allowed, or that `check` does not refuse.
 
     They are listed only for a bot that looks through them, and `in` just checks. They hold for one turn.
     """
 
     def __init__(
-        self,
-        candidates: Callable[[], Iterable[Words]],
-        check: Callable[[Words], object],
-        all_legal: bool = False,
+        self, candidates: Callable[[], Iterable[tuple[Words, bool]]], check: Callable[[Words], object]
     ) -> None:
-        self._candidates, self._check, self._all_legal = candidates, check, all_legal
+        self._candidates, self._check = candidates, check
 
     def __contains__(self, words: Any) -> bool:
         try:
@@ -29,9 +26,12 @@ class LazyMoves(Sequence[Words]):
             return False
         return True
 
+    def _allowed(self) -> Iterator[Words]:
+        return (words for words, is_sure in self._candidates() if is_sure or words in self)
+
     @cached_property
     def _listed(self) -> list[Words]:
-        return [words for words in dict.fromkeys(self._candidates()) if self._all_legal or words in self]
+        return list(dict.fromkeys(self._allowed()))
 
     def __getitem__(self, at: Any) -> Any:
         return self._listed[at]
@@ -40,4 +40,4 @@ class LazyMoves(Sequence[Words]):
         return len(self._listed)
 
     def __bool__(self) -> bool:
-        return True
+        return any(self._allowed())

@@ -35,7 +35,7 @@ def expressions_in(text: str) -> list[str]:
 
 
 @dataclass
-class Inquiry:
+class Query:
     text: str = "3d6\n4d6kh3\n2d6+BONUS"
     dialect: str = ""
     depth: int = EXPLODE_DEPTH
@@ -48,31 +48,31 @@ class Inquiry:
     shown: str = ""
 
     @classmethod
-    def of(cls, preset: Preset) -> "Inquiry":
+    def of(cls, preset: Preset) -> "Query":
         sliders = {name.casefold(): slider for name, slider in preset.parameters.items()}
         return cls(preset.expression, preset.dialect, sliders=sliders)
 
     @classmethod
-    def at(cls, address: str) -> "Inquiry":
+    def at(cls, address: str) -> "Query":
         """An address can hold anything. Whatever makes no sense is left as usual."""
         given = dict(parse_qsl(address[: 10 * MAX_EXPRESSIONS * MAX_PROGRAM_LENGTH], keep_blank_values=True))
-        inquiry = cls(given.get("dice", cls.text))
+        query = cls(given.get("dice", cls.text))
         for name in _TEXTS:
-            setattr(inquiry, name, given.get(name, getattr(inquiry, name)))
-        inquiry.dialect = inquiry.dialect if inquiry.dialect in DIALECTS else ""
-        inquiry.view = inquiry.view if inquiry.view in VIEWS else cls.view
+            setattr(query, name, given.get(name, getattr(query, name)))
+        query.dialect = query.dialect if query.dialect in DIALECTS else ""
+        query.view = query.view if query.view in VIEWS else cls.view
         with suppress(ValueError):
-            inquiry.depth = max(0, min(whole(given.get("depth")), MAX_SLIDER_DEPTH))
+            query.depth = max(0, min(whole(given.get("depth")), MAX_SLIDER_DEPTH))
         for item in given.get("set", "").split(","):
             name, *numbers = item.split(":")
             with suppress(ValueError):
                 value, low, high = (max(-MAX_NUMBER, min(whole(text), MAX_NUMBER)) for text in numbers)
-                inquiry.sliders[name.casefold()] = value, min(low, value), max(high, value)
-        return inquiry
+                query.sliders[name.casefold()] = value, min(low, value), max(high, value)
+        return query
 
     @property
     def address(self) -> str:
-        usual = Inquiry()
+        usual = Query()
         changed = {name: getattr(self, name) for name in (*_TEXTS, "depth")}
         changed = {name: value for name, value in changed.items() if value != getattr(usual, name)}
         if self.sliders:

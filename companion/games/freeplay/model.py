@@ -1,7 +1,0 @@
-"""Who is at the table."""
-
-from pydantic import BaseModel
-
-
-class State(BaseModel):
-    players: list[str]
