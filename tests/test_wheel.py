@@ -1,6 +1,8 @@
 """Companion from a built wheel, with no checkout in sight."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -67,6 +69,17 @@ def test_the_installed_copy_plays_and_solves_a_game_in_one_file(installed, outsi
     outside("-m", "companion", "new", "./mine.py", "save")
     assert "Ilse rolls 4" in outside("-m", "companion", "do", "save", "roll", "--dice", "4")
     assert json.loads(outside("-m", "companion", "solve", "shut_the_box", "--json"))["exact"]
+
+
+def test_the_package_that_authors_copy_passes_its_tests_and_is_on_the_command_line(
+    installed, outside, monkeypatch
+):
+    shutil.copytree(installed / "companion/data/notebooks/own-game", "mine")
+    assert " passed" in outside("-m", "pytest", "-q", "mine/test_bluff.py")
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(installed), "mine"]))
+    monkeypatch.setenv("COMPANION_PACKAGES", "bluff")
+    outside("-m", "companion", "new", "bluff", "save")
+    assert "Ada dares and" in outside("-m", "companion", "do", "save", "dare", "ada")
 
 
 @pytest.mark.browser

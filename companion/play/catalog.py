@@ -34,6 +34,10 @@ PACKAGES = {
     "silvereye": "companion.games.silvereye",
     "freeplay": "companion.games.freeplay",
 }
+# A server's pages are processes of their own, which a line in a script or a notebook does not reach.
+PACKAGES |= {
+    path.split(".")[-1]: path for path in os.environ.get("COMPANION_PACKAGES", "").replace(",", " ").split()
+}
 _SCREENS = ("console", "board", "dashboard")
 
 

@@ -37,6 +37,10 @@ class Moves:
         for item in declared:
             names = vars(item) if isinstance(item, ModuleType) else {"": item}
             self.rules += [item] if isinstance(item, MoveRule) else declared_in(names).values()
+        if odd := next((rule for rule in self.rules if rule.secret or rule.together), None):
+            raise TypeError(
+                f"{odd.function.__name__}: secret and together are for the moves of a Rules class"
+            )
         self._by_verb: dict[str, list[tuple[Words, MoveRule]]] = {}
         for rule in self.rules:
             for verb in rule.verbs:
