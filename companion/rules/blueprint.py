@@ -174,6 +174,11 @@ class Blueprint:
         """Which of `seats` and `tell` the rules mention. With neither, players' names never reach them."""
         return frozenset(self.reach().names & {"seats", "tell"})
 
+    @property
+    def keeps_trail(self) -> bool:
+        """Whether a seat may know more from the past than it sees in the position."""
+        return not self.is_open or "tell" in self.spoken_with
+
     @cached_property
     def names_turn(self) -> bool:
         """Whether `turn` is written as a name. A game may have a `seats` or a `tell` of its own."""

@@ -197,6 +197,10 @@ class MoveRule:
         """Whether it is among the moves of a one-file game that bots and solvers choose from."""
         return self.offer.bots and not self.is_gms
 
+    @property
+    def has_named_parameters(self) -> bool:
+        return bool(self.parameters) and self.choices is None
+
     @cached_property
     def arguments(self) -> Sequence[str]:
         """The parameters in the order in which a method of `Rules` takes them."""

@@ -10,7 +10,7 @@ from companion.core.chance import Chance
 from companion.core.commands import Command, Field, Option
 from companion.core.dials import dials, written
 from companion.core.errors import Refusal
-from companion.core.events import GM, Event, public
+from companion.core.events import GM, Event
 from companion.core.game import Bot, Game, Payoffs, Setup, View, Words
 from companion.core.measures import Measure
 from companion.core.names import MAX_NAME, fold
@@ -19,13 +19,12 @@ from companion.core.words import listed, spoken
 from companion.rules import bot_seats, narration, overriding
 from companion.rules.blueprint import Blueprint
 from companion.rules.faults import GameFileError, blamed, fault_in
-from companion.rules.forms import options_of
-from companion.rules.giveaways import sealed_after
-from companion.rules.listing import Move, Together, find_move, offers_of
+from companion.rules.listing import Move, find_move
 from companion.rules.machine import Machine, Observation, Said
 from companion.rules.packed_rules import PackedRules, observations, outlook
 from companion.rules.replaying import check_steady
 from companion.rules.state import State, Trace
+from companion.rules.turn import Turn, arrive
 from companion.rules.version import Version
 
 
@@ -88,7 +87,6 @@ class OneFileGame(Game[Any, State]):
         self.blurb = " ".join(self.packed.about.split("\n\n")[0].split()) or "A game of your own."
         self._names = {fold(name).replace("_", dash): name for name in blueprint.moves for dash in "_-"}
         self.verbs = frozenset({"bot", "setup", *self._names})
-        self._keeps_trail = not blueprint.is_open or "tell" in blueprint.spoken_with
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OneFileGame, (self.blueprint, self.name, self.version.digest)
@@ -147,18 +145,9 @@ class OneFileGame(Game[Any, State]):
         rolled = narration.RollMark(chance)
         position, said = machine.start(chance)
         state.trail, state.trail_start, state.imagined, state.sealed = [], 0, {}, False
-        ending = self._arrive(machine, state, Trace((), said, position))
+        ending = arrive(machine, state, Trace((), said, position))
         rolls = rolled.since(self.blueprint.rules.setup)
         return [*narration.opening(machine, state.players, heading, said, rolls), *ending]
-
-    def _arrive(self, machine: Machine, state: State, step: Trace) -> list[Event]:
-        machine.check_size(step.position)
-        payoffs, _ = outlook(machine, step.position)
-        machine.check_constants()
-        state.position = step.position
-        if self._keeps_trail:
-            state.trail.append(step)
-        return [] if payoffs is None else [public(f"{narration.ending(state.players, payoffs)}.", "result")]
 
     def check_saved(self, state: State) -> None:
         """Name the field that a save could not hold. Pydantic would bury that in an error of its own."""
@@ -167,72 +156,35 @@ class OneFileGame(Game[Any, State]):
     def seats(self, state: State) -> Sequence[str]:
         return state.players
 
-    def _waiting(self, machine: Machine, state: State) -> Mapping[str, Sequence[Move]]:
-        """The moves of each player who has yet to make one."""
-        offers = offers_of(state.position[0], outlook(machine, state.position)[1])
-        # An override or an edit may have closed what a seat chose, or every choice that was still awaited.
-        waiting = [seat for seat in offers if state.chosen.get(seat, ()) not in offers[seat]] or offers
-        return {state.players[seat]: offers[seat] for seat in waiting}
+    def _turn(self, tables: Any, state: State) -> Turn:
+        return Turn(self._machine(tables, state), state)
 
     def to_act(self, tables: Any, state: State) -> Sequence[str]:
-        return list(self._waiting(self._machine(tables, state), state))
+        return list(self._turn(tables, state).waiting)
 
     awaited = to_act
 
     def moves(self, tables: Any, state: State, seat: str) -> Sequence[Move]:
-        waiting = self._waiting(self._machine(tables, state), state)
-        return list(waiting.get(_acting(seat, waiting), ()))
+        return list(self._turn(tables, state).moves(seat))
 
     def result(self, tables: Any, state: State) -> Payoffs | None:
-        machine = self._machine(tables, state)
-        payoffs, _ = outlook(machine, state.position)
+        payoffs, _ = outlook(self._machine(tables, state), state.position)
         return None if payoffs is None else dict(zip(state.players, payoffs, strict=True))
 
     def options(self, tables: Any, state: State, seat: str) -> Sequence[Option]:
-        machine, found = self._machine(tables, state), list[Option]()
-        waiting = self._waiting(machine, state)
-        for name, rule in self.blueprint.moves.items():
-            mover = _acting(seat, waiting)
-            if not waiting or not (seat == GM if rule.is_gms else mover in waiting):
-                continue
-            moves = [move for move in waiting.get(mover, ()) if move.name == name]
-            if moves and (rule.choices is not None or not rule.parameters) and not rule.offer.label:
-                help = rule.help(machine.state(state.position), tables, {})
-                found += [Option(move.label, tuple(move), group=move.title, help=help) for move in moves]
-            elif moves or not rule.is_listed:
-                try:
-                    found += options_of(rule, _as_seen_by(machine, state, mover), tables, {})
-                except Exception as error:
-                    raise self.packed.discreet(blamed(error, rule.function), seat) from None
-        return found
+        try:
+            return list(self._turn(tables, state).options(seat))
+        except GameFileError as error:
+            raise self.packed.discreet(error, seat) from None
 
     def seated_bots(self, state: State) -> Mapping[str, str]:
         return state.played_by
 
-    def _move(self, machine: Machine, state: State, command: Command) -> tuple[str, Move]:
-        """Who makes the move that a command means, and the move."""
-        payoffs, moves = outlook(machine, state.position)
+    def _read(self, turn: Turn, command: Command) -> tuple[str, Move]:
         if command.verb not in self._names:
             known = ", ".join(self.blueprint.moves)
             raise Refusal(f"There is no move “{command.verb[:40]}”. The moves of {self.title} are: {known}.")
-        if payoffs is not None:
-            raise Refusal(f"The game is over. {narration.ending(state.players, payoffs)}.")
-        rule, waiting = self.blueprint.moves[self._names[command.verb]], self._waiting(machine, state)
-        mover = GM if rule.is_gms else _acting(command.seat, waiting)
-        if rule.is_gms and command.seat != GM:
-            raise Refusal(f"Only the GM can use “{command.verb}”.")
-        if not rule.is_gms and mover not in waiting:
-            if not isinstance(moves[0], Together):
-                raise Refusal(f"It is {listed(waiting)}’s turn.")
-            if mover == GM:
-                raise Refusal(f"Say whose choice this is: {listed(waiting)} have yet to choose.")
-            raise Refusal(f"{mover} has nothing to choose now.")
-        offered = waiting.get(mover, ())
-        if rule.is_listed and isinstance(moves[0], Together) != rule.together:
-            return mover, find_move(command.words, offered)
-        return mover, machine.lister.read(
-            rule, partial(_as_seen_by, machine, state, mover), command.words, offered
-        )
+        return turn.read(self.blueprint.moves[self._names[command.verb]], command)
 
     def check(self, tables: Any, state: State, command: Command) -> None:
         if command.verb == "bot":
@@ -241,7 +193,7 @@ class OneFileGame(Game[Any, State]):
             _check_setup(state, command)
         else:
             try:
-                self._move(self._machine(tables, state), state, command)
+                self._read(self._turn(tables, state), command)
             except GameFileError as error:
                 raise self.packed.discreet(error, command.seat) from None
 
@@ -251,51 +203,21 @@ class OneFileGame(Game[Any, State]):
         if command.verb == "setup":
             _check_setup(state, command)
             return self._set_up(self._machine(tables, state), state, chance, "The game is set up afresh")
-        machine = self._machine(tables, state)
         try:
-            mover, move = self._move(machine, state, command)
-            state.moves_made += 1
-            if not self.blueprint.moves[move.name].together:
-                return self._make(machine, state, mover, move, chance)
-            return [narration.chose(mover, move), *self._choose(machine, state, mover, move, chance)]
+            turn = self._turn(tables, state)
+            return turn.make(*self._read(turn, command), chance)
         except GameFileError as error:
             raise self.packed.discreet(error, command.seat) from None
-
-    def _choose(self, machine: Machine, state: State, mover: str, move: Move, chance: Chance) -> list[Event]:
-        """Note one seat's choice. With the last, the rule runs."""
-        state.chosen = {**state.chosen, state.players.index(mover): tuple(move)}
-        _, (together,) = outlook(machine, state.position)
-        assert isinstance(together, Together)
-        picks = {
-            seat: own
-            for seat, moves in together.offers.items()
-            for own in moves
-            if own == state.chosen.get(seat)
-        }
-        if len(picks) < len(together.offers):
-            return []
-        state.chosen = {}
-        return self._make(machine, state, mover, together.picking(picks), chance)
-
-    def _make(self, machine: Machine, state: State, mover: str, move: Move, chance: Chance) -> list[Event]:
-        rolled, sealed = narration.RollMark(chance), sealed_after(machine, state.position, move, state.sealed)
-        position, said = machine.play(state.position, move, chance)
-        rolls = rolled.since(self.blueprint.moves[move.name].function)
-        picks = tuple(move.picks.items()) if isinstance(move, Together) else ()
-        ending = self._arrive(machine, state, Trace(tuple(move), said, position, picks))
-        state.sealed = sealed
-        return [*narration.moved(machine, state.players, mover, move, said, rolls), *ending]
 
     def view(self, tables: Any, state: State, seat: str) -> View:
         machine = self._machine(tables, state)
         index = state.players.index(seat) if seat in state.players else None
         view = SeatView(machine.fields(state.position) if seat == GM else machine.view(state.position, index))
         view.update(players=list(state.players), played_by=dict(state.played_by))
-        payoffs, moves = outlook(machine, state.position)
-        view["result"] = None if payoffs is None else list(payoffs)
-        view.seat, view.tables = index, tables
-        view.is_simultaneous = bool(moves) and isinstance(moves[0], Together)
-        if self._keeps_trail and index is not None:
+        turn = Turn(machine, state)
+        view["result"] = None if turn.payoffs is None else list(turn.payoffs)
+        view.seat, view.tables, view.is_simultaneous = index, tables, bool(turn.together)
+        if self.blueprint.keeps_trail and index is not None:
             view.recall = partial(observations, machine, index, state.history())
         return view
 
@@ -313,7 +235,7 @@ class OneFileGame(Game[Any, State]):
         )
         state.sealed = True  # The GM may have put a secret choice in place.
         try:
-            return self._arrive(machine, state, Trace((), Said(), position))
+            return arrive(machine, state, Trace((), Said(), position))
         except GameFileError as error:
             raise Refusal(f"The rules cannot go on from there. {error}") from None
 
@@ -322,25 +244,12 @@ class OneFileGame(Game[Any, State]):
         outlook(machine, state.position)
 
     def status(self, tables: Any, state: State) -> str:
-        payoffs, moves = outlook(self._machine(tables, state), state.position)
-        if payoffs is not None:
-            return narration.ending(state.players, payoffs)
-        if isinstance(moves[0], Together):
-            return f"{moves[0].title}: choosing at once"
-        return f"{state.players[state.position[0]]} to move"
-
-
-def _acting(seat: str, waiting: Mapping[str, Sequence[Move]]) -> str:
-    """The GM moves for a player, where only one can be meant."""
-    return next(iter(waiting)) if seat == GM and len(waiting) == 1 else seat
-
-
-def _as_seen_by(machine: Machine, state: State, mover: str) -> Any:
-    """The author's state, in which it is the mover's turn."""
-    seen = machine.state(state.position)
-    if mover != GM:
-        seen.turn = machine.lister.seats[state.players.index(mover)]
-    return seen
+        turn = self._turn(tables, state)
+        if turn.payoffs is not None:
+            return narration.ending(state.players, turn.payoffs)
+        return (
+            f"{turn.together.title}: choosing at once" if turn.together else f"{listed(turn.waiting)} to move"
+        )
 
 
 def _check_setup(state: State, command: Command) -> None:

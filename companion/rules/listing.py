@@ -203,7 +203,7 @@ class Lister:
         parser = Parser(state := seen(), self._tables)
         try:
             # Without named parameters, the whole list of what is open says most. A reason says more still.
-            if rule.is_listed and (rule.choices is not None or not rule.parameters):
+            if rule.is_listed and not rule.has_named_parameters:
                 for condition in rule.when:
                     if not condition.needs:
                         condition(state, self._tables, {})

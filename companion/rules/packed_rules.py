@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from companion.core.defaults import DIALS
-from companion.core.errors import CompanionError, Refusal, TableError
+from companion.core.errors import Refusal, TableError
 from companion.core.events import GM
 from companion.core.game import AnyGame
 from companion.core.names import MAX_PLAYERS
@@ -83,9 +83,9 @@ class PackedRules:
     def bot_names(self) -> list[str]:
         return list(dict.fromkeys([*SHARED_BOTS, *self.blueprint.bots]))
 
-    def discreet(self, error: CompanionError, seat: str) -> CompanionError:
+    def discreet(self, error: GameFileError, seat: str) -> GameFileError:
         """An error's details may hold what is hidden, so a player learns only where it is."""
-        if seat == GM or self.blueprint.is_open or not isinstance(error, GameFileError):
+        if seat == GM or self.blueprint.is_open:
             return error
         brief = GameFileError(f"{error.place}: a rule failed. The GM can make this move to see why.")
         brief.in_full = error

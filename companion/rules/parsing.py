@@ -79,7 +79,7 @@ def _split(rule: MoveRule, words: Words) -> tuple[Words, dict[str, Words]]:
     name = ""
     for at, word in enumerate(words):
         key, equals, value = word.partition("=")
-        is_subject = at == 0 and len(rule.named) < len(rule.parameters) and loosely(key) not in keys
+        is_subject = at == 0 and loosely(key) not in keys and not all(map(rule.is_keyed, rule.parameters))
         if not equals or is_subject:
             named[name] += (word,)
             continue

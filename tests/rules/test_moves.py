@@ -8,6 +8,7 @@ import pytest
 
 from companion import CompanionError, Refusal, Session, simulate, solve
 from companion.analysis.checking import check_by_playing
+from companion.core.commands import Command
 from companion.core.sheets import Sheet
 from companion.play import catalog
 from companion.testing import GameContract, Screen
@@ -192,6 +193,21 @@ def test_a_seat_without_options_is_none_and_an_override_reopens_a_choice_that_it
     assert open_to(session, "Ada") == ["keep 5", "keep 2"]
     session.do("keep 3", seat="Bo"), session.do("keep 5", seat="Ada")
     assert session.view()["kept"] == [[5], [3], []]
+
+
+def test_a_choice_does_not_outlast_an_override_that_ends_the_choosing(start):
+    session = start("signs.py", "Ada", "Bo")
+    session.do("show Rock", seat="Ada")
+    session.do("set gain 1"), session.do("set gain null")
+    assert len(open_to(session, "Ada")) == 3
+
+
+def test_a_press_is_not_stale_for_a_choice_that_its_seat_cannot_see(start):
+    session = start("signs.py", "Ada", "Bo")
+    seen = session.revision
+    session.do("show Rock", seat="Ada")
+    session.do_all([Command(("show", "Paper"), "Bo")], seen=seen, writer="Bo")
+    assert session.view()["result"] == [-1, 1]
 
 
 def test_phones_and_the_console_offer_each_seat_its_choice(start):

@@ -45,7 +45,7 @@ class Console(Board):
 
     def _has_secrets(self) -> bool:
         rules = self.rules.blueprint
-        return not rules.is_open or "tell" in rules.spoken_with or any(r.secret for r in rules.moves.values())
+        return rules.keeps_trail or any(rule.secret for rule in rules.moves.values())
 
     def looking_as(self) -> str:
         """Someone who plays alone against bots does not want to see their cards."""

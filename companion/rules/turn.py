@@ -1,0 +1,132 @@
+"""A one-file game at the table: who is awaited, what a command means, and what comes of it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+from companion.core.chance import Chance
+from companion.core.commands import Command, Option
+from companion.core.errors import Refusal
+from companion.core.events import GM, Event, public
+from companion.core.words import listed
+from companion.rules import narration
+from companion.rules.declaring import MoveRule
+from companion.rules.faults import blamed
+from companion.rules.forms import options_of
+from companion.rules.giveaways import sealed_after
+from companion.rules.listing import Move, Together, find_move, offers_of
+from companion.rules.machine import Machine
+from companion.rules.packed_rules import outlook
+from companion.rules.state import State, Trace
+
+
+class Turn:
+    """It holds for the state's present position, so a move uses it up."""
+
+    def __init__(self, machine: Machine, state: State) -> None:
+        self._machine, self._state = machine, state
+        self.payoffs, self._moves = outlook(machine, state.position)
+        self.together = self._moves[0] if self._moves and isinstance(self._moves[0], Together) else None
+
+    @cached_property
+    def waiting(self) -> Mapping[str, Sequence[Move]]:
+        """The moves of each player who has yet to make one."""
+        state = self._state
+        offers = offers_of(state.position[0], self._moves)
+        # An override or an edit may have closed every choice that was still awaited. Then any seat confirms.
+        seats = [seat for seat in offers if seat not in self._picks()] or offers
+        return {state.players[seat]: offers[seat] for seat in seats}
+
+    def _picks(self) -> dict[int, Move]:
+        """What seats have chosen together so far, if it is still open to them."""
+        offers = self.together.offers if self.together else {}
+        chosen = self._state.chosen.items()
+        return {seat: move for seat, words in chosen for move in offers.get(seat, ()) if move == words}
+
+    def _mover(self, seat: str) -> str:
+        """The GM moves for a player, where only one can be meant."""
+        return next(iter(self.waiting)) if seat == GM and len(self.waiting) == 1 else seat
+
+    def moves(self, seat: str) -> Sequence[Move]:
+        return self.waiting.get(self._mover(seat), ())
+
+    def _as_seen_by(self, mover: str) -> Any:
+        """The author's state, in which it is the mover's turn."""
+        seen = self._machine.state(self._state.position)
+        if mover != GM:
+            seen.turn = self._machine.lister.seats[self._state.players.index(mover)]
+        return seen
+
+    def options(self, seat: str) -> Iterator[Option]:
+        for name, rule in self._machine.blueprint.moves.items():
+            moves = [move for move in self.moves(seat) if move.name == name]
+            is_due = seat == GM and self.payoffs is None if rule.is_gms else self.moves(seat)
+            if moves or (is_due and not rule.is_listed):
+                try:
+                    yield from self._options(rule, moves, GM if rule.is_gms else self._mover(seat))
+                except Exception as error:
+                    raise blamed(error, rule.function) from None
+
+    def _options(self, rule: MoveRule, moves: Sequence[Move], mover: str) -> list[Option]:
+        seen, tables = self._as_seen_by(mover), self._machine.tables
+        if not moves or rule.has_named_parameters or rule.offer.label != "":
+            return list(options_of(rule, seen, tables, {}))
+        help = rule.help(seen, tables, {})
+        return [Option(move.label, tuple(move), group=move.title, help=help) for move in moves]
+
+    def read(self, rule: MoveRule, command: Command) -> tuple[str, Move]:
+        """Who makes the move that a command means, and the move."""
+        if self.payoffs is not None:
+            raise Refusal(f"The game is over. {narration.ending(self._state.players, self.payoffs)}.")
+        if rule.is_gms and command.seat != GM:
+            raise Refusal(f"Only the GM can use “{command.verb}”.")
+        mover = GM if rule.is_gms else self._mover(command.seat)
+        if not rule.is_gms and mover not in self.waiting:
+            if not self.together:
+                raise Refusal(f"It is {listed(self.waiting)}’s turn.")
+            if mover == GM:
+                raise Refusal(f"Say whose choice this is: {listed(self.waiting)} have yet to choose.")
+            raise Refusal(f"{mover} has nothing to choose now.")
+        offered = self.waiting.get(mover, ())
+        if rule.is_listed and rule.together != bool(self.together):
+            return mover, find_move(command.words, offered)
+        return mover, self._machine.lister.read(
+            rule, partial(self._as_seen_by, mover), command.words, offered
+        )
+
+    def make(self, mover: str, move: Move, chance: Chance) -> list[Event]:
+        """Where seats choose together, this notes one choice, and the rule runs with the last."""
+        state = self._state
+        state.moves_made += 1
+        if not (self.together and move.name == self.together.name):
+            return self._run(mover, move, chance)
+        picks = self._picks() | {state.players.index(mover): move}
+        if len(picks) < len(self.together.offers):
+            state.chosen = {seat: tuple(pick) for seat, pick in picks.items()}
+            return [narration.chose(mover, move)]
+        joint = self.together.picking(dict(sorted(picks.items())))
+        return [narration.chose(mover, move), *self._run(mover, joint, chance)]
+
+    def _run(self, mover: str, move: Move, chance: Chance) -> list[Event]:
+        machine, state, rule = self._machine, self._state, self._machine.blueprint.moves[move.name]
+        rolled, sealed = narration.RollMark(chance), sealed_after(machine, state.position, move, state.sealed)
+        position, said = machine.play(state.position, move, chance)
+        rolls = rolled.since(rule.function)
+        picks = tuple(move.picks.items()) if isinstance(move, Together) else ()
+        ending = arrive(machine, state, Trace(tuple(move), said, position, picks))
+        state.sealed, state.chosen = sealed, {} if rule.is_listed else state.chosen
+        return [*narration.moved(machine, state.players, mover, move, said, rolls), *ending]
+
+
+def arrive(machine: Machine, state: State, step: Trace) -> list[Event]:
+    """Take the state to a step's position, and announce the result if there is one."""
+    machine.check_size(step.position)
+    payoffs, moves = outlook(machine, step.position)
+    machine.check_constants()
+    state.position = step.position
+    if state.chosen:
+        offers = offers_of(step.position[0], moves)
+        state.chosen = {seat: words for seat, words in state.chosen.items() if words in offers.get(seat, ())}
+    if machine.blueprint.keeps_trail:
+        state.trail.append(step)
+    return [] if payoffs is None else [public(f"{narration.ending(state.players, payoffs)}.", "result")]
