@@ -7,7 +7,6 @@ by its place from 1: `card.white-stag.choice.2.effects.trust`. In CSV it is file
 
 import csv
 import io
-import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -19,11 +18,11 @@ from pathlib import Path
 from typing import Any
 
 from companion.core.commands import Field, flag
-from companion.core.errors import Refusal, TableError
+from companion.core.errors import Refusal
 from companion.core.names import find, fold
 from companion.core.numbers import exact
 from companion.core.sheets import parse_delimited
-from companion.core.tables import TableFiles
+from companion.core.tables import TableFiles, parse_toml
 
 Place = tuple[str | int, ...]
 _NOT_DIALS = ("id", "origin")
@@ -56,10 +55,7 @@ def dials(files: TableFiles) -> dict[str, Dial]:
 def _in_file(name: str, text: str) -> list[tuple[str, Dial]]:
     if name.endswith(".csv"):
         return list(_in_csv(name, text))
-    try:
-        return list(_in_toml(name, tomllib.loads(text, parse_float=Decimal), (), ()))
-    except ValueError as error:
-        raise TableError(f"this is not valid TOML: {error}", file=name) from None
+    return list(_in_toml(name, parse_toml(text, name), (), ()))
 
 
 def _in_toml(file: str, node: Any, names: tuple[str, ...], place: Place) -> Iterator[tuple[str, Dial]]:

@@ -60,14 +60,17 @@ def read_toml(files: TableFiles, name: str, schema: type[Model]) -> Model:
     >>> read_toml({"rules.toml": "target = 100"}, "rules.toml", Rules)
     Rules(target=100)
     """
-    if len(text := _text(files, name)) > _MAX_TOML_CHARACTERS or _LONG_KEY.search(text):
+    return validate(schema, parse_toml(_text(files, name), name), file=name)
+
+
+def parse_toml(text: str, name: str) -> dict[str, Any]:
+    if len(text) > _MAX_TOML_CHARACTERS or _LONG_KEY.search(text):
         limit = f"{_MAX_TOML_CHARACTERS:,} characters, and a key at most 50 parts"
         raise TableError(f"a TOML file has at most {limit}", file=name)
     try:
-        data = tomllib.loads(text, parse_float=Decimal)
+        return tomllib.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError) as error:
         raise TableError(f"this is not valid TOML: {error}", file=name) from None
-    return validate(schema, data, file=name)
 
 
 def read_sheet(files: TableFiles, name: str) -> Sheet:

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from companion.core.dials import changed_dials, dials, settings_of, with_dials
-from companion.core.errors import Refusal
+from companion.core.errors import Refusal, TableError
 from companion.core.files import table_files
 from companion.play import catalog
 
@@ -64,3 +64,8 @@ def test_a_slip_is_named(values, message):
 def test_a_key_with_two_values_is_refused():
     with pytest.raises(Refusal, match="set twice"):
         settings_of(["goal=1", "goal=2"])
+
+
+def test_setting_a_dial_keeps_to_the_limits_of_a_toml_file():
+    with pytest.raises(TableError, match="a key at most 50 parts"):
+        with_dials({"rules.toml": f"goal = 100\n{'a.' * 60}a = 1"}, {"goal": 40})
