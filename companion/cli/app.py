@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import typer
 
-from companion.cli import analysis, dice, evening, keeping, play, post, presets, servers, solve, tables
+from companion.cli import analysis, dice, keeping, play, post, presets, servers, solve, tables
 from companion.cli.output import say
 from companion.core.errors import CompanionError
 
@@ -24,7 +24,7 @@ app.command()(play.new)
 app.command(context_settings=_FREE_WORDS)(play.do)
 for command in (play.show, play.undo, play.redo, play.seats, play.export, play.adopt):
     app.command()(command)
-app.command()(evening.recap)
+app.command()(play.recap)
 app.command()(post.deadline)
 app.command()(post.news)
 for keeper in (keeping.backup, keeping.restore, keeping.delete):

@@ -2,12 +2,8 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from companion.core.numbers import odds_text
-
-if TYPE_CHECKING:
-    pass
 
 _BLOCKS = " ▏▎▍▌▋▊▉"
 

@@ -1,24 +1,52 @@
 """Working out what a path holds, for `companion check`."""
 
+from functools import cached_property
 from pathlib import Path
 
-from companion.cli.tables import Vault, check_file
 from companion.core.chance import SeededChance
-from companion.core.commands import keywords
 from companion.core.errors import TableError
 from companion.core.files import standard_folder, table_files, table_names
-from companion.core.game import AnyGame, Setup
-from companion.core.sheets import Sheet, decode, parse_delimited, parse_sheet, read_bytes
-from companion.core.tables import TableFiles
+from companion.core.game import AnyGame
+from companion.core.sheets import Sheet, decode, parse_sheet, read_bytes
+from companion.core.tables import TableFiles, read_sheet
 from companion.core.words import counted
 from companion.dice import mechanics
+from companion.dice.tables.readers import load_tables
+from companion.dice.tables.shelf import Table
 from companion.play import catalog
+from companion.play.match import Match
 from companion.saves import Session
 from companion.saves.database import is_save
 
 #: What was checked, and the warnings about it.
 Report = tuple[str, list[str]]
 _ROLL_TABLES = (".csv", ".tsv", ".xlsx", ".md", ".txt", ".json", ".yaml", ".yml")
+
+
+class Vault:
+    """A folder that `check` goes through file by file. Links reach from each file to the others."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    @cached_property
+    def _tables(self) -> list[Table]:
+        try:
+            return list(load_tables(self._folder))
+        except TableError:  # Each file is then checked alone, and says what is wrong with it.
+            return []
+
+    def tables_in(self, path: Path) -> list[Table]:
+        source = path.relative_to(self._folder).with_suffix("").as_posix()
+        return [table for table in self._tables if table.stored.source == source]
+
+    def holds_no_table(self, path: Path) -> bool:
+        """Whether this is one of the notes and other files that lie between the tables."""
+        return (
+            path.suffix.lower() in (".md", ".yaml", ".yml")
+            and bool(self._tables)
+            and not self.tables_in(path)
+        )
 
 
 def _game_of(folder: Path, names: list[str]) -> str | None:
@@ -99,9 +127,16 @@ def _check_file(path: Path, vault: Vault | None = None) -> Report:
         game_name := _roster_game(sheet := parse_sheet(data, path.name))
     ):
         game = catalog.game(game_name)
-        _start(game, game.load_tables(table_files(game)), sheet)
+        Match.begin(game, game.load_tables(table_files(game)), sheet, SeededChance(0))
         return f"{path} (a roster for {game.title})", []
-    return str(path), check_file(path, vault)
+    return str(path), _check_roll_tables(path, vault)
+
+
+def _check_roll_tables(path: Path, vault: Vault | None) -> list[str]:
+    if vault and vault.holds_no_table(path):
+        return ["It holds no table that can be rolled."]
+    tables = (vault.tables_in(path) if vault else []) or load_tables(path)
+    return [f"{table.name}: {warning}" for table in tables for warning in table.warnings()]
 
 
 def _roster_game(sheet: Sheet) -> str | None:
@@ -121,13 +156,9 @@ def _roster_game(sheet: Sheet) -> str | None:
 def _check_game(game: AnyGame, files: TableFiles, path: Path) -> Report:
     try:
         tables = game.load_tables(files)
-        _start(game, tables, parse_delimited(files["roster.csv"], "roster.csv"))
+        Match.begin(game, tables, read_sheet(files, "roster.csv"), SeededChance(0))
     except TableError as error:
         folder = path if path.is_dir() else path.parent
         file = str(folder / error.file) if (folder / error.file).is_file() else error.file
         raise TableError(error.problem, file=file, row=error.row, field=error.field) from None
     return f"{path} ({game.title})", list(game.warnings(tables))
-
-
-def _start(game: AnyGame, tables: object, roster: Sheet) -> None:
-    game.start(tables, Setup(roster, keywords([], game.settings(tables))), SeededChance(0))

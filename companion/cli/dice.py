@@ -8,8 +8,8 @@ import typer
 
 from companion.cli import tables
 from companion.cli.chart import chart
-from companion.cli.output import AsJson, say, say_json
-from companion.cli.tables import AllMatches, Choice, Die, Modifier
+from companion.cli.output import AsJson, as_warnings, say, say_json
+from companion.cli.tables import AllMatches, Choice, Die, Modifier, TableOptions
 from companion.core.errors import Refusal
 from companion.core.numbers import whole
 from companion.dice.limits import EXPLODE_DEPTH
@@ -82,12 +82,13 @@ def roll(
     if not 1 <= count <= MAX_ROLLS:
         raise Refusal(f"-n is from 1 to {MAX_ROLLS:,}, not {count:,}.")
     (words, values), chance = subject_and_values(subject, settings), seeded_chance(seed)
+    options = TableOptions(table, die, modifier, all_matches, unique)
     if preset:
         words, values, dialect = _preset(words, values, dialect)
     elif _is_table(words[0], dialect):
-        tables.roll(words, values, chance, count, table, die, modifier, all_matches, unique, as_json)
+        tables.roll(words, values, chance, count, options, as_json)
         return
-    expression = _expression(words, table or die or modifier or all_matches or unique)
+    expression = _expression(words, options)
     term = bind(expression, values, depth, dialect)
     rolled = [roll_term(term, expression, chance, "Roll")]
     # A rolled number of dice is known only from a roll.
@@ -100,7 +101,7 @@ def roll(
         rolls = [item.as_json() for item in rolled]
         say_json({"expression": expression, "reading": reading, "rolls": rolls, "warnings": warnings})
     else:
-        say("\n".join([reading, *_warnings(warnings), *map(str, rolled)]))
+        say("\n".join([reading, *as_warnings(warnings), *map(str, rolled)]))
 
 
 def _preset(
@@ -118,12 +119,8 @@ def _is_table(word: str, dialect: str) -> bool:
     return is_file
 
 
-def _warnings(texts: Sequence[str]) -> list[str]:
-    return [f"Warning: {text}" for text in texts]
-
-
-def _expression(words: Sequence[str], table_option: object) -> str:
-    if table_option:
+def _expression(words: Sequence[str], options: TableOptions) -> str:
+    if any(options):
         raise Refusal(f"That option is for tables, and there is no file called “{words[0][:80]}”.")
     return " ".join(words)
 
@@ -150,14 +147,15 @@ def odds(
     from companion.dice.exact.distribution import distribution
 
     words, values = subject_and_values(subject, settings)
+    options = TableOptions(table, die, modifier, all_matches)
     if preset:
         words, values, dialect = _preset(words, values, dialect)
     elif _is_table(words[0], dialect):
-        tables.odds(words, values, table, die, modifier, all_matches, as_json)
+        tables.odds(words, values, options, as_json)
         return
     if at_least and at_most:
         raise Refusal("Choose one of --at-least and --at-most.")
-    found = distribution(_expression(words, table or die or modifier or all_matches), values, depth, dialect)
+    found = distribution(_expression(words, options), values, depth, dialect)
     if as_json:
         facts = {
             name: getattr(found, name) if found.is_numeric else None for name in ("mean", "spread", "median")
@@ -165,7 +163,7 @@ def odds(
         told = {"expression": found.expression, "reading": found.reading, "outcomes": found.by_label}
         say_json(told | facts | {"warnings": found.warnings})
     else:
-        say("\n".join([_odds_chart(found, at_least, at_most), *_warnings(found.warnings)]))
+        say("\n".join([_odds_chart(found, at_least, at_most), *as_warnings(found.warnings)]))
 
 
 def _odds_chart(found: "Distribution", at_least: bool, at_most: bool) -> str:

@@ -1,14 +1,10 @@
-"""The files that go into an evening and come out of it: pictures, parties, presets and recaps."""
+"""The files that go into an evening: pictures, parties and presets."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-
-from companion.cli.output import say
 from companion.core.commands import Command
-from companion.core.events import PUBLIC
 
 if TYPE_CHECKING:
     from companion.play.position import Position
@@ -39,19 +35,3 @@ def with_files(position: "Position", command: Command) -> Sequence[str]:
         tracked = trackers.read(position.evening(), command.seat, list(preset.values))
         return [*words[: 1 - len(shared.args)], *rolls.preset_words(preset, shared.args[2:], tracked)]
     return words
-
-
-def recap(
-    save: Annotated[Path, typer.Argument(help="The save file.")],
-    seat: Annotated[str, typer.Option(help="gm, public or a player's name.")] = PUBLIC,
-    number: Annotated[
-        int | None, typer.Option("--session", metavar="N", help="Default: the last one that ended.")
-    ] = None,
-) -> None:
-    """Print one session as a seat knew it: a web page, to keep or to put on paper."""
-    from companion.saves import Session
-
-    with Session(save, read_only=True) as session:
-        page = session.recaps.of(seat, number).html()
-    # A redirected stream has the system's encoding, whatever the page declares.
-    say(page.encode("ascii", "xmlcharrefreplace").decode().removesuffix("\n"))

@@ -22,6 +22,10 @@ def say_json(value: object) -> None:
     print(json.dumps(jsonable(value), indent=2, ensure_ascii=False), flush=True)
 
 
+def as_warnings(texts: Iterable[str]) -> list[str]:
+    return [f"Warning: {text}" for text in texts]
+
+
 def say_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     from rich import box
     from rich.console import Console

@@ -239,6 +239,22 @@ def export(
         say(write(session, seat, format).removesuffix("\n"))
 
 
+def recap(
+    save: Save,
+    seat: Seat = PUBLIC,
+    number: Annotated[
+        int | None, typer.Option("--session", metavar="N", help="Default: the last one that ended.")
+    ] = None,
+) -> None:
+    """Print one session as a seat knew it: a web page, to keep or to put on paper."""
+    from companion.saves import Session
+
+    with Session(save, read_only=True) as session:
+        page = session.recaps.of(seat, number).html()
+    # A redirected stream has the system's encoding, whatever the page declares.
+    say(page.encode("ascii", "xmlcharrefreplace").decode().removesuffix("\n"))
+
+
 def adopt(
     save: Save,
     tables: Annotated[str, typer.Argument(metavar="DIR|FILE.py", help="Edited tables, or the game's file.")],

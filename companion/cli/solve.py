@@ -1,5 +1,7 @@
 """`companion solve`."""
 
+import sys
+import time
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
@@ -62,9 +64,6 @@ Here = tuple[Mapping[str, Any], Sequence["Worth"]] | None
 
 def _every_few_seconds() -> "Reporter":
     """Progress for a log or a pipe, where a line cannot be redrawn."""
-    import sys
-    import time
-
     due = [time.monotonic() + 5]
 
     def report(text: str) -> None:
@@ -170,15 +169,9 @@ def _fields(fields: Mapping[str, Any]) -> str:
 def _say(solution: "Solution", here: Here) -> None:
     kind = "exact" if solution.exact else "in floating point"
     say(f"Solved by {solution.method}, {kind}, over {solution.states:,} states.")
-    say(
-        "\n".join(
-            [
-                *(f"  Seat {n}: {_number(value)}" for n, value in enumerate(solution.value)),
-                *solution.notes,
-                "",
-            ]
-        )
-    )
+    for seat, value in enumerate(solution.value):
+        say(f"  Seat {seat}: {_number(value)}")
+    say("\n".join([*solution.notes, ""]))
     if here and not here[1]:
         say("The game is over there, so there is no move.")
     elif here:

@@ -1,16 +1,15 @@
-"""`convert`, and what `roll`, `odds` and `check` do with files of roll tables."""
+"""`convert`, and what `roll` and `odds` do with files of roll tables."""
 
 import re
 import sys
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from companion.cli.chart import chart
-from companion.cli.output import say, say_json
+from companion.cli.output import as_warnings, say, say_json
 from companion.core.chance import Chance
 from companion.core.errors import Refusal, TableError
 
@@ -23,6 +22,16 @@ Choice = Annotated[str | None, typer.Option("--table", help="Use this one of a f
 Die = Annotated[str, typer.Option(help="The die of any table that names none.")]
 Modifier = Annotated[int, typer.Option(help="Add this to the roll on a table.")]
 AllMatches = Annotated[bool, typer.Option("--all-matches", help="Where rows overlap, all of them apply.")]
+
+
+class TableOptions(NamedTuple):
+    """The options of `roll` and `odds` that only tables take."""
+
+    table: str | None
+    die: str
+    modifier: int
+    all_matches: bool
+    unique: bool = False
 
 
 def is_file(word: str) -> bool:
@@ -60,49 +69,31 @@ def _shelf(names: Sequence[str], die: str) -> "Shelf":
     return load_tables(*names, die=die)
 
 
-def _warn(table: "Table", all_matches: bool) -> None:
-    for warning in table.warnings(all_matches=all_matches):
-        say(f"Warning: {warning}")
-
-
 def roll(
     words: Sequence[str],
     values: dict[str, int],
     chance: Chance,
     count: int,
-    table: str | None,
-    die: str,
-    modifier: int,
-    all_matches: bool,
-    unique: bool,
+    options: TableOptions,
     as_json: bool,
 ) -> None:
     from companion.dice.tables.drawing import Drawer
 
-    chosen = _shelf(words, die)[table or 0]
-    drawer = Drawer(chance, {}, all_matches=all_matches, values=values, deck=chosen.name * unique)
-    draws = [drawer.draw(chosen, modifier) for _ in range(count)]
+    chosen, all_matches = _shelf(words, options.die)[options.table or 0], options.all_matches
+    drawer = Drawer(chance, {}, all_matches=all_matches, values=values, deck=chosen.name * options.unique)
+    draws = [drawer.draw(chosen, options.modifier) for _ in range(count)]
+    warnings = chosen.warnings(all_matches=all_matches)
     if as_json:
-        warnings = chosen.warnings(all_matches=all_matches)
         rolls = [{"text": item.text, "details": item.details, "trail": item.trail} for item in draws]
         say_json({"table": chosen.name, "die": chosen.die, "rolls": rolls, "warnings": warnings})
     else:
-        _warn(chosen, all_matches)
-        say("\n".join(f"{item}\n  {'; '.join(item.trail)}" for item in draws))
+        say("\n".join([*as_warnings(warnings), *(f"{item}\n  {'; '.join(item.trail)}" for item in draws)]))
 
 
-def odds(
-    words: Sequence[str],
-    values: dict[str, int],
-    table: str | None,
-    die: str,
-    modifier: int,
-    all_matches: bool,
-    as_json: bool,
-) -> None:
-    shelf = _shelf(words, die)
-    tables = [shelf[table]] if table else shelf
-    reports = [_report(item, modifier, all_matches, values) for item in tables]
+def odds(words: Sequence[str], values: dict[str, int], options: TableOptions, as_json: bool) -> None:
+    shelf = _shelf(words, options.die)
+    tables = [shelf[options.table]] if options.table else shelf
+    reports = [_report(item, options.modifier, options.all_matches, values) for item in tables]
     say_json({"tables": reports}) if as_json else say("\n\n".join(map(_table_chart, reports)))
 
 
@@ -147,7 +138,7 @@ def _table_chart(report: dict[str, Any]) -> str:
         ]
         if rest > 0:
             lines.append(f"  … and {rest:,} rarer results; --json lists them all.")
-    return "\n".join([*lines, *(f"Warning: {warning}" for warning in report["warnings"])])
+    return "\n".join([*lines, *as_warnings(report["warnings"])])
 
 
 def convert(
@@ -196,41 +187,3 @@ def convert(
     left_out = [note for item in tables for note in item.stored.notes if " was left out" in note]
     for warning in (*left_out, *losses):
         say(f"Warning: {warning}", sys.stderr)
-
-
-class Vault:
-    """A folder that `check` goes through file by file. Links reach from each file to the others."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-
-    @cached_property
-    def _tables(self) -> list["Table"]:
-        from companion.dice.tables.readers import load_tables
-
-        try:
-            return list(load_tables(self._folder))
-        except TableError:  # Each file is then checked alone, and says what is wrong with it.
-            return []
-
-    def tables_in(self, path: Path) -> list["Table"]:
-        source = path.relative_to(self._folder).with_suffix("").as_posix()
-        return [table for table in self._tables if table.stored.source == source]
-
-    def holds_no_table(self, path: Path) -> bool:
-        """Whether this is one of the notes and other files that lie between the tables."""
-        return (
-            path.suffix.lower() in (".md", ".yaml", ".yml")
-            and bool(self._tables)
-            and not self.tables_in(path)
-        )
-
-
-def check_file(path: Path, vault: Vault | None = None) -> list[str]:
-    """The warnings about a file of roll tables. Raises `TableError` if it cannot be used."""
-    from companion.dice.tables.readers import load_tables
-
-    if vault and vault.holds_no_table(path):
-        return ["It holds no table that can be rolled."]
-    tables = (vault.tables_in(path) if vault else []) or load_tables(path)
-    return [f"{table.name}: {warning}" for table in tables for warning in table.warnings()]

@@ -168,10 +168,10 @@ def parse_sheets(data: bytes, name: str) -> list[Sheet]:
     return [parse_delimited(decode(data, name), name)]
 
 
-def parse_sheet(data: bytes, name: str, heading: str = "player") -> Sheet:
-    """The sheet of a file that has a column with this heading, or else its first."""
+def parse_sheet(data: bytes, name: str) -> Sheet:
+    """The sheet of a file that has a `player` column, or else its first."""
     sheets = parse_sheets(data, name)
     for sheet in sheets:
-        if any(column_key(cell) == heading for _, cells in sheet.rows[:30] for cell in cells):
+        if any(column_key(cell) == "player" for _, cells in sheet.rows[:30] for cell in cells):
             return sheet
     return sheets[0]

@@ -1,6 +1,6 @@
 """A whole game in memory, for bots and analyses: the real rules, with no save, undo or tray."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -21,16 +21,9 @@ class Match:
     steps: list[tuple[Command, list[Event]]] = field(default_factory=list)
 
     @classmethod
-    def begin(
-        cls,
-        game: AnyGame,
-        tables: Any,
-        roster: Sheet,
-        chance: Chance,
-        settings: Mapping[str, object] | None = None,
-    ) -> Self:
-        chosen = [f"{key}={value}" for key, value in (settings or {}).items()]
-        setup = Setup(roster, keywords(chosen, game.settings(tables), "setting"))
+    def begin(cls, game: AnyGame, tables: Any, roster: Sheet, chance: Chance) -> Self:
+        """Every setting is at its default."""
+        setup = Setup(roster, keywords([], game.settings(tables)))
         return cls(game, tables, game.start(tables, setup, chance)[0], chance)
 
     @property

@@ -73,21 +73,17 @@ class Position:
     def keep_evening(self, evening: Evening) -> None:
         self.evening_json = evening.model_dump_json(exclude_defaults=True)
 
-    def _is_own(self, command: Command) -> bool:
-        """A game may list verbs that come before the shared ones, as Pig does `roll`."""
-        return command.verb in self.game.verbs
-
     def shared(self, words: Sequence[str], seat: str = GM) -> list[str]:
         """The words of a shared command, in a form that no move of the game can take for its own."""
-        return [SHARED, *words] if self._is_own(Command(tuple(words), seat)) else list(words)
-
-    def _unprefixed(self, command: Command) -> Command:
-        inner = Command(command.args, command.seat)
-        return inner if command.verb == SHARED and inner.words and inner.verb in _SHARED_VERBS else command
+        return [SHARED, *words] if Command(tuple(words), seat).verb in self.game.verbs else list(words)
 
     def as_shared(self, command: Command) -> Command | None:
-        """A command without its prefix, unless its verb is the game's own."""
-        return None if self._is_own(command) else self._unprefixed(command)
+        """A shared command without its prefix, or None for any that is the game's to judge."""
+        if command.verb in self.game.verbs:  # Its own come first, as `roll` does in Pig.
+            return None
+        if command.verb == SHARED:
+            command = Command(command.args, command.seat)
+        return command if command.verb in _SHARED_VERBS else None
 
     def check(self, command: Command) -> None:
         """Refuse what the game's rules forbid. The tray judges its own commands as it applies them."""
@@ -97,23 +93,21 @@ class Position:
             raise Refusal("The command holds characters that are not text.")
         if command.seat == PUBLIC:
             raise Refusal("The public seat only watches.")
-        if self._is_own(command):
+        if not (shared := self.as_shared(command)):
             self.game.check(self.tables, self.state, command)
-            return
-        command = self._unprefixed(command)
-        if command.verb in ("set", "note", "party"):
-            if command.seat != GM:
-                raise Refusal(f"Only the GM can use “{command.verb}”.")
-        elif command.verb in EVENING_VERBS:
-            commands.DECLARED.meant(None, command)
-        elif command.verb not in TRAY_VERBS:
-            self.game.check(self.tables, self.state, command)
+        elif shared.verb in ("set", "note", "party"):
+            if shared.seat != GM:
+                raise Refusal(f"Only the GM can use “{shared.verb}”.")
+        elif shared.verb in EVENING_VERBS:
+            commands.DECLARED.meant(None, shared)
 
     def apply(self, command: Command, chance: Chance) -> list[Event]:
         self.check(command)
-        if self._is_own(command):
-            return self.game.apply(self.tables, self.state, command, chance)
-        command = self._unprefixed(command)
+        if shared := self.as_shared(command):
+            return self._apply_shared(shared, chance)
+        return self.game.apply(self.tables, self.state, command, chance)
+
+    def _apply_shared(self, command: Command, chance: Chance) -> list[Event]:
         if command.verb == "note":
             return _note(" ".join(command.args).strip())
         if command.verb == "set":
@@ -126,9 +120,7 @@ class Position:
             events: list[Event] = rule(throw=partial(self._throw, chance))
             self.keep_evening(evening)
             return events
-        if command.verb in TRAY_VERBS:
-            return self._use_tray(chance, command)
-        return self.game.apply(self.tables, self.state, command, chance)
+        return self._use_tray(chance, command)
 
     def _throw(self, chance: Chance, command: Command) -> list[Event]:
         from companion.dice.tray_rolls import roll

@@ -3,11 +3,10 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from companion.core.events import GM, PUBLIC, Entry
+from companion.core.events import GM, PUBLIC
 from companion.core.markup import bbcode, markdown, spreadsheet
 from companion.core.names import find
 from companion.core.numbers import jsonable
@@ -15,23 +14,6 @@ from companion.evening import views
 from companion.saves.session import Session
 
 FORMATS = {"md": "Markdown", "bbcode": "BBCode", "csv": "CSV", "json": "JSON"}
-
-
-@dataclass(frozen=True)
-class _Record:
-    game: str
-    title: str
-    seat: str
-    view: Mapping[str, Any]
-    position: list[tuple[int, str]]
-    log: list[Entry]
-    #: For the GM every roll, and for others whatever the end of the game has revealed.
-    extras: Mapping[str, list[str]]
-    evening: views.EveningView
-
-    def sections(self) -> Iterator[tuple[str, list[str]]]:
-        yield "Log", [entry.text for entry in self.log]
-        yield from ((name.capitalize(), texts) for name, texts in self.extras.items() if texts)
 
 
 def export(session: Session, seat: str = PUBLIC, format: str = "md") -> str:
@@ -43,26 +25,7 @@ def export(session: Session, seat: str = PUBLIC, format: str = "md") -> str:
     '- Players: Ilse, Marlow, Odile, Tancred, Ada'
     """
     write = _WRITERS[find(format, FORMATS, "format")]
-    at = session.position()
-    seat = at.seat(seat)
-    title = f"{at.title}: {at.status} ({'GM' if seat == GM else seat})"
-    extras = (
-        {"rolls": session.rolls()}
-        if seat == GM
-        else {"revealed": [entry.text for entry in session.disclosed()]}
-    )
-    return write(
-        _Record(
-            at.game.name,
-            title,
-            seat,
-            session.view(seat),
-            outline(session, seat),
-            session.log(seat),
-            extras,
-            views.view(at.evening(), seat),
-        )
-    )
+    return write(session, session.position().seat(seat))
 
 
 def outline(session: Session, seat: str) -> list[tuple[int, str]]:
@@ -103,46 +66,58 @@ def _one_line(value: Any) -> str | None:
     return ", ".join(f"{key.replace('_', ' ')} {_one_line(part)}" for key, part in filled)
 
 
-def _markdown(record: _Record) -> str:
-    lines = [f"# {markdown(record.title)}"]
-    for heading, texts in record.sections():
+def _title(session: Session, seat: str) -> str:
+    at = session.position()
+    return f"{at.title}: {at.status} ({'GM' if seat == GM else seat})"
+
+
+def _extras(session: Session, seat: str) -> dict[str, list[str]]:
+    """For the GM every roll, and for others whatever the end of the game has revealed."""
+    if seat == GM:
+        return {"rolls": session.rolls()}
+    return {"revealed": [entry.text for entry in session.disclosed()]}
+
+
+def _sections(session: Session, seat: str) -> Iterator[tuple[str, list[str]]]:
+    yield "Log", [entry.text for entry in session.log(seat)]
+    yield from ((name.capitalize(), texts) for name, texts in _extras(session, seat).items() if texts)
+
+
+def _markdown(session: Session, seat: str) -> str:
+    lines = [f"# {markdown(_title(session, seat))}"]
+    for heading, texts in _sections(session, seat):
         lines += ["", f"## {heading}", "", *(f"{n}. {markdown(text)}" for n, text in enumerate(texts, 1))]
     lines += ["", "## Position", ""]
-    lines += [f"{'  ' * depth}- {markdown(text)}" for depth, text in record.position]
+    lines += [f"{'  ' * depth}- {markdown(text)}" for depth, text in outline(session, seat)]
     return "\n".join(lines) + "\n"
 
 
-def _bbcode(record: _Record) -> str:
-    lines = [f"[b]{bbcode(record.title)}[/b]"]
-    for heading, texts in record.sections():
+def _bbcode(session: Session, seat: str) -> str:
+    lines = [f"[b]{bbcode(_title(session, seat))}[/b]"]
+    for heading, texts in _sections(session, seat):
         lines += ["", f"[b]{heading}[/b]", "[list=1]", *(f"[*]{bbcode(text)}" for text in texts), "[/list]"]
     lines += ["", "[b]Position[/b]"]
-    lines += [f"{'· ' * depth}{bbcode(text)}" for depth, text in record.position]
+    lines += [f"{'· ' * depth}{bbcode(text)}" for depth, text in outline(session, seat)]
     return "\n".join(lines) + "\n"
 
 
-def _csv(record: _Record) -> str:
+def _csv(session: Session, seat: str) -> str:
     file = io.StringIO()
     writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(["number", "kind", "audience", "text"])
-    for entry in record.log:
+    for entry in session.log(seat):
         audience = ", ".join(entry.audience) or entry.scope
         writer.writerow([entry.number, *map(spreadsheet, (entry.kind, audience, entry.text))])
     return file.getvalue()
 
 
-def _json(record: _Record) -> str:
-    log = [{"number": e.number, "kind": e.kind, "audience": e.scope, "text": e.text} for e in record.log]
-    document = {"game": record.game, "seat": record.seat, "view": record.view, "log": log}
-    return (
-        json.dumps({**document, **record.evening.as_json(), **record.extras}, indent=2, ensure_ascii=False)
-        + "\n"
-    )
+def _json(session: Session, seat: str) -> str:
+    log = [
+        {"number": e.number, "kind": e.kind, "audience": e.scope, "text": e.text} for e in session.log(seat)
+    ]
+    document = {"game": session.game.name, "seat": seat, "view": session.view(seat), "log": log}
+    evening = views.view(session.position().evening(), seat).as_json()
+    return json.dumps(document | evening | _extras(session, seat), indent=2, ensure_ascii=False) + "\n"
 
 
-_WRITERS: dict[str, Callable[[_Record], str]] = {
-    "md": _markdown,
-    "bbcode": _bbcode,
-    "csv": _csv,
-    "json": _json,
-}
+_WRITERS = {"md": _markdown, "bbcode": _bbcode, "csv": _csv, "json": _json}

@@ -88,7 +88,8 @@ class _Index:
             return list(map(Path, self._holders.get(_digest(token), ())))
 
     def _scan(self) -> None:
-        known, self._saves, read = self._saves, {}, 0
+        known, read = self._saves, 0
+        self._saves, self._holders = {}, {}
         files = {path: path for folder in self._folders for path in folder.glob(f"*{SUFFIX}")}
         files |= {path: SpareCopy(path).path for folder in self._folders for path in gone_from(folder)}
         for path, file in files.items():
@@ -98,18 +99,11 @@ class _Index:
                 with suppress(CompanionError):
                     entry, read = (stamp, list(map(_digest, links_in(file)))), read + 1
             self._saves[str(path)] = entry
-        if not self._holders or self._links(known) != self._links(self._saves):
-            self._holders = {}
-            for name, digests in self._links(self._saves).items():
-                for digest in digests:
-                    self._holders.setdefault(digest, []).append(name)
+            for digest in entry[1]:
+                self._holders.setdefault(digest, []).append(str(path))
         if read >= _WORTH_WRITING:
             with suppress(OSError):
                 write_whole(self._file, json.dumps(self._saves), private=True)
-
-    @staticmethod
-    def _links(saves: dict[str, tuple[str, list[str]]]) -> dict[str, list[str]]:
-        return {name: digests for name, (_, digests) in saves.items()}
 
 
 @cache

@@ -14,7 +14,8 @@ from companion.core.events import Event
 from companion.core.files import Folder, read_roster, table_files
 from companion.core.game import AnyGame, Setup
 from companion.core.names import check_room
-from companion.core.sheets import Sheet, parse_delimited
+from companion.core.sheets import Sheet
+from companion.core.tables import read_sheet
 from companion.evening import party
 from companion.play.position import Position
 from companion.rules.version import Version
@@ -44,7 +45,7 @@ def create_save(
         files = with_dials(files, dials)
         loaded = game.load_tables(files)
     if players is None:
-        players = parse_delimited(files["roster.csv"], "roster.csv")
+        players = read_sheet(files, "roster.csv")
     elif not isinstance(players, Sheet):
         players = read_roster(players)
     chance = SeededChance(secrets.randbits(62) if seed is None else seed)

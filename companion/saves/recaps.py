@@ -17,7 +17,6 @@ from companion.evening.commands import SESSION, session_heading
 from companion.evening.handouts import HANDOUT
 from companion.evening.model import Tracker
 from companion.saves.records import Step
-from companion.saves.store import Store
 from companion.saves.timeline import Timeline
 
 STYLE = Path(__file__).with_name("recap.css")
@@ -104,8 +103,8 @@ class Recap:
 
 
 class Recaps:
-    def __init__(self, store: Store, timeline: Timeline) -> None:
-        self._store, self._timeline = store, timeline
+    def __init__(self, timeline: Timeline) -> None:
+        self._store, self._timeline = timeline.store, timeline
 
     def of(self, seat: str, number: int | None = None) -> Recap:
         """By default, the last session that ended. The one after it is the session so far."""

@@ -73,7 +73,7 @@ class Session:
                 self.title: str = self._store.extra("title") or self.path.stem
                 self._timeline = Timeline(self._store, game_at(self._store, self._store.head()))
                 self.deadlines = Deadlines(self._timeline, self._writing)
-                self.recaps = Recaps(self._store, self._timeline)
+                self.recaps = Recaps(self._timeline)
                 self._opened_after_edit = bool(self.versions.unanswered_edit(self.position().game))
         except BaseException:
             self.close()
@@ -453,17 +453,6 @@ class Session:
         """
         with self._database.transaction():
             return bool(self._store.records.save.undone)
-
-    def witnesses(self) -> list[str]:
-        """The seats that have been told something by the step that undo would take back.
-
-        >>> with Session.create("night.companion", "freeplay") as session:
-        ...     _ = session.do("roll d20 to=Ilse")
-        ...     session.witnesses()
-        ['Ilse']
-        """
-        with self._database.transaction():
-            return self._store.witnesses(self._store.head())
 
     def tokens(self) -> dict[str, str]:
         """The secret in each seat's link, for `public` and each player.

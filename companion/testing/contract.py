@@ -18,7 +18,8 @@ from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC
 from companion.core.files import table_files
 from companion.core.game import Words
-from companion.core.sheets import Sheet, parse_delimited
+from companion.core.sheets import Sheet
+from companion.core.tables import read_sheet
 from companion.play import catalog
 from companion.rules.packed_rules import PackedRules
 from companion.rules.version import Version
@@ -28,7 +29,6 @@ from companion.testing.random_play import HOSTILE, random_step
 from companion.testing.screen import Screen
 from companion.testing.secrecy import New, Secret, assert_same_to_outsiders, snapshot
 from companion.testing.twins import choosing_twins, redealt_twins, seeded_twins
-from companion.widgets.screens.console_frame import ConsoleFrame
 
 
 class GameContract:
@@ -175,15 +175,11 @@ class GameContract:
         check_evening_secrets(new(), new())
 
     def test_every_screen_draws_at_every_step_and_names_stay_text(self, new: New) -> None:
-        example = parse_delimited(table_files(new().game)["roster.csv"], "roster.csv")
+        example = read_sheet(table_files(new().game), "roster.csv")
         name = example.records(["player"])[0][1]["player"]
         rows = [[HOSTILE if cell == name else cell for cell in cells] for _, cells in example.rows]
         session = new(players=Sheet.of("roster", rows))
-        screens = [
-            Screen(lambda: ConsoleFrame(session)),
-            Screen.board(session, PUBLIC),
-            Screen.board(session, HOSTILE),
-        ]
+        screens = [Screen.console(session), Screen.board(session, PUBLIC), Screen.board(session, HOSTILE)]
         for _ in self.play(session, 7):
             for screen in screens:
                 screen.page.tick()

@@ -7,9 +7,8 @@ from typing import Any
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC
 from companion.saves import Session
+from companion.testing.screen import Screen
 from companion.testing.secrecy import assert_same_to_outsiders, known_to, timeless
-from companion.widgets.kit.page import Page
-from companion.widgets.screens.board_frame import BoardFrame
 
 
 def shared_step(session: Session, line: Any, seat: str = GM) -> Any:
@@ -25,7 +24,7 @@ def evening_known_to(session: Session, seat: str) -> Any:
     """What reaches a seat of the evening besides: its trackers, its recaps and its page's other tabs."""
     ended = len(session.position().evening().sessions)
     known = [session.trackers(seat), *(session.recaps.of(seat, n).html() for n in range(1, ended + 2))]
-    page = Page(lambda: BoardFrame(session, seat))
+    page = Screen.board(session, seat).page
     for tab in ("dice", "handouts"):
         page.handle({"type": "memory", "memory": {"tab": tab}})
         assert page.message is None, page.message

@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 from companion.core.events import GM, PUBLIC
 from companion.saves import Session, export
 from companion.saves.export import FORMATS
-from companion.widgets.kit.page import Page
-from companion.widgets.screens.board_frame import BoardFrame
+from companion.testing.screen import Screen
 
 #: Two games are never played at the very same second.
 _TIME = re.compile(' datetime="[^"]*"')
@@ -23,7 +22,7 @@ def timeless(html: str) -> str:
 
 def known_to(session: Session, seat: str) -> tuple[object, ...]:
     """Everything that reaches a seat: its view, log, options, exports and page."""
-    page = Page(lambda: BoardFrame(session, seat))
+    page = Screen.board(session, seat).page
     assert page.message is None, page.message
     exports = [export(session, seat, format) for format in FORMATS]
     return (

@@ -30,7 +30,8 @@ def played(path, rounds, notes=0):
 def readings(session):
     """Each thing that anyone is shown, apart, so that one refusal cannot hide a misreading elsewhere."""
     seats = [GM, PUBLIC, *session.position().players]
-    yield lambda: (session.tokens(), session.title, session.revision, session.can_redo(), session.witnesses())
+    yield lambda: (session.tokens(), session.title, session.revision, session.can_redo())
+    yield lambda: session.can_undo() and session.plan("undo").seen_by
     yield session.rolls
     yield lambda: [str(roll) for roll in session.preview("roll 2d6", seat=seats[2]).rolls]
     yield lambda: [str(roll) for roll in session.preview("end-round").rolls]

@@ -48,10 +48,10 @@ def test_a_players_value_is_set_with_or_without_its_place_in_the_view(bluff):
 
 def test_undo_deletes_nothing_and_a_new_step_ends_redo(bluff):
     bluff.do("dare Ada")
-    assert bluff.witnesses()[0] == PUBLIC
+    assert bluff.plan("undo").seen_by[0] == PUBLIC
     assert bluff.undo() == "dare Ada"
     bluff.do("note instead")
-    assert bluff.witnesses() == []
+    assert bluff.plan("undo").seen_by == ()
     assert count_steps(bluff) == 3
     with pytest.raises(Refusal, match="nothing to redo"):
         bluff.redo()

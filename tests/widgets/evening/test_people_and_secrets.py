@@ -55,7 +55,7 @@ def test_an_entry_in_the_turn_order_and_a_whisper_follow_their_person(night):
     assert "15 Ada 3 Ilse" in entry.text
     assert chosen(whisper, "to") == "Ada"
     whisper.press("Roll", BONUS="1")
-    assert night.witnesses() == ["Ada"]
+    assert night.plan("undo").seen_by == ("Ada",)
 
 
 def test_a_games_own_dialog_and_its_draft_follow_a_rename(tmp_path):
@@ -83,10 +83,10 @@ def test_a_whisper_is_for_one_roll_and_secrecy_stays(tab, button, tmp_path):
     with Session(path) as session:
         session.do("keep Luck d6")
         gm = Screen.console(session).press(tab).change("to", "Ilse").press(button)
-        assert session.witnesses() == ["Ilse"]
+        assert session.plan("undo").seen_by == ("Ilse",)
         for _ in range(2):
             assert gm.press(button).error is None
-            assert session.witnesses() == []
+            assert session.plan("undo").seen_by == ()
 
 
 @pytest.mark.parametrize("asked", ["Sneak", "Sneak for=Creeping", "d20+1 for=Sneak", "Sneak order=yes"])
@@ -95,12 +95,12 @@ def test_a_roll_saved_for_the_gm_stays_so_when_it_is_asked_for(night, asked):
     ilse = Screen.board(night, "Ilse")
     assert "for the GM’s eyes only" in ilse.text
     assert ilse.press("Roll it").error is None
-    assert night.witnesses() == ["Ilse"]
+    assert night.plan("undo").seen_by == ("Ilse",)
 
 
 def test_a_secret_roll_for_the_turn_order_shows_its_total_only_on_purpose(night):
     night.do("keep Sneak d20+1 to=gm", seat="Ilse"), night.do("turn add Ilse Sneak")
-    assert night.witnesses() == ["Ilse"]
+    assert night.plan("undo").seen_by == ("Ilse",)
     night.do("turn add Ilse Sneak hidden=no")
     assert "Ilse" in night.log("public")[-1].text
     assert not night.log("public", kinds=["roll"])
@@ -109,7 +109,7 @@ def test_a_secret_roll_for_the_turn_order_shows_its_total_only_on_purpose(night)
 def test_the_trays_roll_with_a_hidden_tracker_is_secret(night):
     night.do("track Doom 4")
     Screen.console(night).press("Dice & tables").press("Roll", expression="d1+Doom")
-    assert (night.log()[-1].data["total"], night.witnesses()) == (5, [])
+    assert (night.log()[-1].data["total"], night.plan("undo").seen_by) == (5, ())
 
 
 def test_dice_with_other_faces_are_entered_by_those_faces(night):
