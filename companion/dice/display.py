@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import htpy as h
 
+from companion.core.numbers import odds_text
 from companion.core.plots import PALETTE
 
 _MOST_ROWS = 120
@@ -21,6 +22,14 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[h.Node]]) -> h.Node:
 def bar(chance: Fraction, tallest: Fraction, colour: int = 0) -> h.Node:
     width = 160 * float(chance / tallest) if tallest else 0
     return h.div(style=f"width:{width:.0f}px;height:0.8em;border-radius:2px;background:{PALETTE[colour % 8]}")
+
+
+def chance_table(
+    headings: Sequence[str], rows: Iterable[Sequence[h.Node]], chances: Sequence[Fraction]
+) -> h.Node:
+    """Each row ends in its chance, which has the last heading, and a bar."""
+    tallest, pairs = max(chances, default=Fraction()), zip(rows, chances, strict=True)
+    return table([*headings, ""], ([*row, odds_text(chance), bar(chance, tallest)] for row, chance in pairs))
 
 
 def warnings(texts: Iterable[str]) -> h.Node:

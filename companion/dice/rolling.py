@@ -13,19 +13,15 @@ from companion.core.numbers import jsonable
 from companion.dice import display
 from companion.dice.exact.distribution import Distribution, odds_of
 from companion.dice.handfuls import Die, Thrower
-from companion.dice.limits import EXPLODE_DEPTH, MAX_DICE, MAX_ROLL_STEPS
+from companion.dice.limits import EXPLODE_DEPTH, MAX_ROLL_STEPS
 from companion.dice.notation.arithmetic import FUNCTIONS, calculate, whole_amount
 from companion.dice.notation.binding import bind
-from companion.dice.notation.lint import doubts
-from companion.dice.notation.pool import Deck, Keeps, Pool, dropped
+from companion.dice.notation.lint import lint
+from companion.dice.notation.pool import Deck, Keeps, Pool, check_count, dropped
 from companion.dice.notation.questions import keeps_for, scoring
-from companion.dice.notation.syntax import DiceError, Number, Text
+from companion.dice.notation.syntax import NOTHING, ONE, Conditional, DiceError, Number, Operation, Text
 from companion.dice.notation.terms import (
-    NOTHING,
-    ONE,
     Applied,
-    BoundOperation,
-    Choice,
     Joint,
     Mixed,
     Named,
@@ -74,7 +70,7 @@ class Rolled:
 
     @property
     def warnings(self) -> list[str]:
-        return doubts(self._term)
+        return lint(self._term)
 
     def odds(self) -> Distribution:
         """The odds of what was rolled, to see how lucky the total was."""
@@ -140,7 +136,7 @@ def roll_term(
     roller = _Roller(Thrower(chance, before_throw), label)
     if read and isinstance(whole, Pool) and _is_small_sum(whole):
         roller.read = read
-    total, working, _ = roller.thrown(term)
+    total, working, _ = roller.evaluate(term)
     return Rolled(expression, describe(term), total, working, tuple(roller.pools), is_test(term), term)
 
 
@@ -157,19 +153,19 @@ class _Held(NamedTuple):
     dice: Sequence[Die] = ()
 
 
-class _Thrown(NamedTuple):
+class _Result(NamedTuple):
     value: Any
     working: str
     #: Its kept dice, if it is a pool.
     held: Sequence[_Held] | None = None
 
 
-def _pool_of(held: Sequence[_Held], working: str) -> _Thrown:
-    return _Thrown(sum(die.value for die in held if not isinstance(die.value, str)), working, held)
+def _pool_of(held: Sequence[_Held], working: str) -> _Result:
+    return _Result(sum(die.value for die in held if not isinstance(die.value, str)), working, held)
 
 
-def _held(thrown: _Thrown) -> Sequence[_Held]:
-    return [_Held(thrown.value)] if thrown.held is None else thrown.held
+def _held(result: _Result) -> Sequence[_Held]:
+    return [_Held(result.value)] if result.held is None else result.held
 
 
 def _kept(held: Sequence[_Held], keeps: Keeps) -> Sequence[_Held]:
@@ -187,7 +183,7 @@ class _Roller:
         self.thrower, self.label = thrower, label
         self.read: Callable[[int], Reading] | None = None
         self.pools: list[tuple[str, tuple[Die, ...]]] = []
-        self.named: dict[Named, _Thrown] = {}
+        self.named: dict[Named, _Result] = {}
         #: The name of the throw that is being made.
         self.name = ""
         self.steps = self.dice = 0
@@ -197,42 +193,42 @@ class _Roller:
         if self.steps > MAX_ROLL_STEPS:
             raise DiceError(f"This roll would take more than the limit of {MAX_ROLL_STEPS:,} steps.")
 
-    def thrown(self, term: Term) -> _Thrown:
+    def evaluate(self, term: Term) -> _Result:
         self.spend(1)
         match term:
             case Number():
-                return _Thrown(term.value, f"{term.name} {term.value}".strip())
+                return _Result(term.value, f"{term.name} {term.value}".strip())
             case Pool() | Deck():
                 return self.pool(term)
-            case BoundOperation():
-                left = self.thrown(term.left)
+            case Operation():
+                left = self.evaluate(term.left)
                 if term.sign in ("and", "or") and bool(left.value) == (term.sign == "or"):
-                    return _Thrown(left.value, left.working)
-                return _operation(term, left, self.thrown(term.right))
+                    return _Result(left.value, left.working)
+                return _operation(term, left, self.evaluate(term.right))
             case Text():
-                return _Thrown(term.value, f"“{term.value}”")
+                return _Result(term.value, f"“{term.value}”")
             case Named():
                 return self.named[term]
             case Applied():
-                value, working, _ = self.thrown(term.operand)
-                return _Thrown(FUNCTIONS[term.function](value), f"{term.function}({working})")
-            case Choice():
-                before, test = len(self.pools), self.thrown(term.condition)
+                value, working, _ = self.evaluate(term.operand)
+                return _Result(FUNCTIONS[term.function](value), f"{term.function}({working})")
+            case Conditional():
+                before, test = len(self.pools), self.evaluate(term.condition)
                 had_dice = len(self.pools) > before
-                found = self.thrown(term.yes if test.value else term.no)
+                found = self.evaluate(term.yes if test.value else term.no)
                 reason = (
                     f" if {test.working}" if test.value else f", as not {test.working}" if had_dice else ""
                 )
                 return found._replace(working=found.working + reason)
             case Sized():
-                inputs = [self.thrown(item) for item in term.inputs]
+                inputs = [self.evaluate(item) for item in term.inputs]
                 found = self.pool(term.build([item.value for item in inputs]))
                 first = ", ".join(item.working for item in inputs if item.working != str(item.value))
                 return found._replace(working=f"({first} → {found.working})")
             case Repeated():
                 return self.repeated(term)
             case Mixed():
-                members = [self.thrown(member) for member in term.members]
+                members = [self.evaluate(member) for member in term.members]
                 held = [die for member in members for die in _held(member)]
                 self.spend(len(held))
                 held = list(_kept(held, term.keeps))
@@ -246,31 +242,30 @@ class _Roller:
             case Played():
                 return self.played(term)
             case Joint():
-                parts = [self.thrown(part) for part in term.parts]
+                parts = [self.evaluate(part) for part in term.parts]
                 working = "" if term.symbols else ", ".join(part.working for part in parts)
-                return _Thrown(term.result([part.value for part in parts]), working)
+                return _Result(term.result([part.value for part in parts]), working)
         return self.program(term)
 
-    def program(self, program: Program) -> _Thrown:
+    def program(self, program: Program) -> _Result:
         lines = []
         for named in program.lets:
             self.name = named.name
-            value, working, held = self.thrown(named.term)
+            value, working, held = self.evaluate(named.term)
             is_bare = isinstance(named.term, Pool | Deck | Number | Text)
             lines.append(f"{named.name}: {working}" + ("" if is_bare or named.symbols else f" = {value}"))
             # Later questions may keep other dice of it, so they mark none.
             held = None if held is None or not named.is_pool else [_Held(die.value) for die in held]
-            self.named[named] = _Thrown(value, named.name, held)
+            self.named[named] = _Result(value, named.name, held)
         self.name, before = "", len(self.pools)
-        value, working, _ = self.thrown(program.result)
+        value, working, _ = self.evaluate(program.result)
         if not lines or len(self.pools) > before or not gives_names(program):
             lines.append(working)
-        return _Thrown(value, "; ".join(lines))
+        return _Result(value, "; ".join(lines))
 
-    def pool(self, pool: Pool | Deck) -> _Thrown:
+    def pool(self, pool: Pool | Deck) -> _Result:
         self.dice += pool.count
-        if self.dice > MAX_DICE:
-            raise DiceError(f"That is {self.dice:,} dice; the limit for one expression is {MAX_DICE:,}.")
+        check_count(self.dice)
         label = f"{self.label}: {self.name}" if self.name else self.label
         if isinstance(pool, Deck):
             dice = self.thrower.cards(pool, label)
@@ -280,21 +275,21 @@ class _Roller:
         is_symbolic = isinstance(pool, Pool) and isinstance(pool.faces[0], str)
         working = f"{f'{pool.count}d{{…}}' if is_symbolic else pool.notation} [{', '.join(map(str, dice))}]"
         if isinstance(pool, Pool) and pool.is_scored:
-            return _Thrown(sum(pool.score(die.value) for die in dice if die.kept), working)
+            return _Result(sum(pool.score(die.value) for die in dice if die.kept), working)
         return _pool_of([_Held(die.value, [die]) for die in dice if die.kept], working)
 
-    def repeated(self, term: Repeated) -> _Thrown:
-        count, held, lines = self.thrown(term.count), [], []
+    def repeated(self, term: Repeated) -> _Result:
+        count, held, lines = self.evaluate(term.count), [], []
         for _ in range(whole_amount(count.value, "A number of repeats")):
-            before, found = len(self.pools), self.thrown(term.body)
+            before, found = len(self.pools), self.evaluate(term.body)
             held.append(_Held(found.value, [die for _, dice in self.pools[before:] for die in dice]))
             lines.append(found.working if term.count is ONE else f"{found.working} = {found.value}")
         return _pool_of(
             held, lines[0] if term.count is ONE else f"repeat({count.working}: {'; '.join(lines)})"
         )
 
-    def question(self, question: Question) -> _Thrown:
-        pool, inputs = self.thrown(question.pool), [self.thrown(item) for item in question.inputs]
+    def question(self, question: Question) -> _Result:
+        pool, inputs = self.evaluate(question.pool), [self.evaluate(item) for item in question.inputs]
         amounts = [item.value for item in inputs]
         self.spend(len(_held(pool)))
         held, score = _kept(_held(pool), keeps_for(question, amounts)), scoring(question, amounts)
@@ -311,10 +306,10 @@ class _Roller:
             said = f", “{question.symbol}”"
         elif question.inputs and question.inputs[0] is ONE:
             said = ""
-        return _Thrown(answer, f"{question.word}({pool.working}{said})")
+        return _Result(answer, f"{question.word}({pool.working}{said})")
 
-    def played(self, term: Played) -> _Thrown:
-        inputs, before = [self.thrown(item) for item in term.inputs], len(self.thrower.rolls)
+    def played(self, term: Played) -> _Result:
+        inputs, before = [self.evaluate(item) for item in term.inputs], len(self.thrower.rolls)
         self.thrower.prefix = f"{self.label}: "
         result = term.rule.play(self.thrower, *term.amounts([item.value for item in inputs]))
         rolls = self.thrower.rolls[before:]
@@ -323,19 +318,19 @@ class _Roller:
             (item.request.label, tuple(Die([[face]], face) for face in item.faces)) for item in rolls
         ]
         shown = ", ".join(f"{item.request.label} {list(item.faces)}" for item in rolls)
-        return _Thrown(result, f"{term.rule.name}({', '.join(item.working for item in inputs)}): {shown}")
+        return _Result(result, f"{term.rule.name}({', '.join(item.working for item in inputs)}): {shown}")
 
 
-def _operation(term: BoundOperation, left: _Thrown, right: _Thrown) -> _Thrown:
+def _operation(term: Operation[Term], left: _Result, right: _Result) -> _Result:
     total = right.value if term.sign in ("and", "or") else calculate(term.sign, left.value, right.value)
     first, second = left.working, right.working
     if term.sign in ("min", "max"):
-        return _Thrown(total, f"{term.sign}({first}, {second})")
+        return _Result(total, f"{term.sign}({first}, {second})")
     first = f"({first})" if needs_brackets(term, term.left, right=False) else first
     second = f"({second})" if needs_brackets(term, term.right, right=True) else second
     if term.left is NOTHING:
-        return _Thrown(total, f"−{second}")
-    return _Thrown(total, f"{first} {_SIGNS.get(term.sign, term.sign)} {second}")
+        return _Result(total, f"−{second}")
+    return _Result(total, f"{first} {_SIGNS.get(term.sign, term.sign)} {second}")
 
 
 def _die_html(die: Die) -> h.Node:

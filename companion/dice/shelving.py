@@ -16,11 +16,11 @@ from companion.core.chance import Chance
 from companion.core.commands import Command, Field, keywords
 from companion.core.errors import Refusal, TableError
 from companion.core.events import GM, Event, secret
-from companion.core.names import MAX_NAME, clean_name, fold
+from companion.core.names import MAX_NAME, fold
 from companion.dice.audiences import TO, audience_of, manner_of, read_settings, subject_and_settings, told
 from companion.dice.limits import MAX_NUMBER
 from companion.dice.tables.drawing import Drawer
-from companion.dice.tables.model import RollTable, beside, unnumbered
+from companion.dice.tables.model import RollTable, beside, table_name, unnumbered
 from companion.dice.tables.shelf import Shelf, Table
 
 MAX_DRAWS = 50
@@ -198,22 +198,14 @@ def _reset(tray: Shelved, table: Table) -> list[Event]:
     return [secret(f"Every row of “{table.name}” is back.", "shelf", tables=[table.name])]
 
 
-def _renamed(table: RollTable, name: str) -> RollTable:
-    try:
-        return table.renamed(clean_name(name))
-    except ValueError as error:
-        raise Refusal(f"The table's name cannot be used: {error}.") from None
-
-
 def _rewritten(table: RollTable, text: str) -> RollTable:
     """The one table in `text`, in the place of `table`: links reach it as before."""
     new, *others = _read(text, table.name)
     if others:
         raise Refusal(f"That text holds {len(others) + 1} tables; an edit takes one.")
     aliases = (*table.aliases, *new.aliases)
-    return _renamed(
-        new.model_copy(update={"name": table.name, "aliases": aliases, "source": table.source}), new.name
-    )
+    in_place = new.model_copy(update={"name": table.name, "aliases": aliases, "source": table.source})
+    return in_place.renamed(table_name(new.name))
 
 
 def _within_limit(shelf: Shelf) -> Shelf:
@@ -230,7 +222,7 @@ def replacing(shelved: Sequence[RollTable], name: str, new: RollTable) -> list[R
 
 
 def _rename(tray: Shelved, old: RollTable, name: str) -> list[Event]:
-    new = _renamed(old, name)
+    new = old.renamed(table_name(name))
     tray.tables = Shelf.checked(replacing(tray.tables, old.name, new), changed=new).stored
     if old.name in tray.drawn:
         tray.drawn[new.name] = tray.drawn.pop(old.name)

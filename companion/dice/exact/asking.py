@@ -18,13 +18,9 @@ from companion.dice.limits import MAX_DICE
 from companion.dice.notation.arithmetic import whole_amount
 from companion.dice.notation.pool import Deck, Pool
 from companion.dice.notation.questions import keeps_for, scoring
-from companion.dice.notation.syntax import DiceError, Number
+from companion.dice.notation.syntax import NOTHING, ONE, Conditional, DiceError, Number, Operation
 from companion.dice.notation.terms import (
-    NOTHING,
-    ONE,
     Applied,
-    BoundOperation,
-    Choice,
     Mixed,
     Named,
     Question,
@@ -53,7 +49,7 @@ def summands_of(term: Term, factor: int = 1) -> list[tuple[int, Question]]:
     """The questions, with their factors, if the term only adds up questions about one named pool."""
     if isinstance(term, Question):
         return [(factor, term)] if isinstance(term.pool, Named) and term.word != "widest" else []
-    if not isinstance(term, BoundOperation):
+    if not isinstance(term, Operation):
         return []
     if term.sign == "*" and isinstance(term.left, Number) and type(term.left.value) is int:
         return summands_of(term.right, factor * term.left.value)
@@ -85,7 +81,7 @@ class Questions:
             case Mixed():
                 for member in pool.members:
                     self.gather(member, inputs, sources)
-            case Choice():
+            case Conditional():
                 inputs.append(pool.condition)
                 self.gather(pool.yes, inputs, sources)
                 self.gather(pool.no, inputs, sources)
@@ -114,7 +110,7 @@ class Questions:
         ]
         pool = question.pool
         if not isinstance(pool, Named):
-            pool = Choice(self.only_on(path, ONE, NOTHING), pool, NOTHING)
+            pool = Conditional(self.only_on(path, ONE, NOTHING), pool, NOTHING)
         return replace(question, pool=pool, inputs=inputs)
 
     def asked(self, summands: list[tuple[int, Question]], path: Path = ()) -> Part:
@@ -212,7 +208,7 @@ class _Layout:
                 return self.view(pool.term)
             case Mixed():
                 return View([self.view(member) for member in pool.members], pool.keeps)
-            case Choice():
+            case Conditional():
                 return self.view(pool.yes if self.value(pool.condition) else pool.no)
         if pool not in self.views:
             self.views[pool] = self.source(pool)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from companion.dice.limits import MAX_ANSWER_DIGITS, MAX_DIGITS, MAX_OUTCOMES, MAX_WORK
 from companion.dice.notation.arithmetic import COMPARISONS, calculate
 from companion.dice.notation.pool import Pool
-from companion.dice.notation.syntax import DiceError, Number
-from companion.dice.notation.terms import BoundOperation, Term
+from companion.dice.notation.syntax import DiceError, Number, Operation
+from companion.dice.notation.terms import Term
 
 _DIGITS_PER_BIT = log10(2)
 
@@ -72,7 +72,7 @@ class Budget:
     def shape(self, term: Term) -> Shape:
         if isinstance(term, Number):
             return Shape(int(term.value), int(term.value), 0, 0)
-        assert isinstance(term, Pool | BoundOperation)
+        assert isinstance(term, Pool | Operation)
         return self.allow(self.pool(term) if isinstance(term, Pool) else self.step(term))
 
     def pool(self, pool: Pool) -> Shape:
@@ -108,7 +108,7 @@ class Budget:
         self.spend(throws * shape.bulk / 2)
         return shape
 
-    def step(self, step: BoundOperation) -> Shape:
+    def step(self, step: Operation[Term]) -> Shape:
         sign, left, right = step.sign, self.shape(step.left), self.shape(step.right)
         digits, spacing = left.digits + right.digits, gcd(left.step, right.step)
         if sign in COMPARISONS:

@@ -18,7 +18,7 @@ from companion.core.numbers import decimal_text, exact, odds_text
 from companion.core.paths import EnumeratingChance
 from companion.dice import display
 from companion.dice.exact.distribution import Distribution, distribution
-from companion.dice.exact.grouping import VIEWS, band_chance, shared_bands, shared_labels, view_named
+from companion.dice.exact.grouping import VIEWS, shared_labels
 from companion.dice.exact.plotting import plot_odds
 from companion.dice.limits import EXPLODE_DEPTH
 from companion.dice.notation.terms import result_text
@@ -54,17 +54,6 @@ class Comparison:
             for name, item in zip(self.names, self.odds, strict=True)
             if item.is_numeric
         ]
-
-    def totals(self, most: int | None = None) -> list[int]:
-        """Every possible total, or the lowest of each of at most `most` runs."""
-        if most is None:
-            return sorted({total for item in self.odds for total in item.totals})
-        return [low for low, _ in shared_bands(self.odds, max(most, 3))]
-
-    def chances(self, view: str, totals: Sequence[int]) -> list[list[Fraction]]:
-        """For each expression, its chance of `exactly`, `at_least` or `at_most` each total."""
-        view = view_named(view)
-        return [[band_chance(item, view, (total, total)) for total in totals] for item in self.odds]
 
     def csv(self) -> str:
         """A row per expression and total. The fraction has spaces, or a spreadsheet would make 1/6 a date."""

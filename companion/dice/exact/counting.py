@@ -9,11 +9,12 @@ from flint import fmpz_poly
 
 from companion.core.counts import ways_by_total
 from companion.dice.exact.budget import Budget, Shape
+from companion.dice.exact.mixing import merged, pair_by_pair
 from companion.dice.exact.tally import Tally, certain
 from companion.dice.notation.arithmetic import COMPARISONS, calculate
 from companion.dice.notation.pool import Pool
-from companion.dice.notation.syntax import Number
-from companion.dice.notation.terms import BoundOperation, Term
+from companion.dice.notation.syntax import Number, Operation
+from companion.dice.notation.terms import Term
 
 Counts = dict[int, int]
 #: A die's values from the first to be kept to the last, each as (score, ways).
@@ -25,7 +26,7 @@ _PLAIN_SIGNS = {"+", "-", "*", "/", "min", "max", *COMPARISONS}
 
 def is_plain(term: Term) -> bool:
     """Whether it is whole-number arithmetic on dice that are each used once."""
-    if isinstance(term, BoundOperation):
+    if isinstance(term, Operation):
         return term.sign in _PLAIN_SIGNS and is_plain(term.right) and is_plain(term.left)
     if isinstance(term, Pool):
         return not (term.unique or term.keeps_throws or (term.failure and term.keeps))
@@ -35,7 +36,7 @@ def is_plain(term: Term) -> bool:
 def plain_ways(term: Term, budget: Budget) -> Counts:
     """The ways to reach each possible total, lowest first."""
     dice, bonus = term, 0
-    if isinstance(term, BoundOperation) and term.sign == "+" and isinstance(term.right, Number):
+    if isinstance(term, Operation) and term.sign == "+" and isinstance(term.right, Number):
         dice, bonus = term.left, int(term.right.value)
     if isinstance(dice, Pool) and not dice.written and dice.count * len(dice.faces) <= _FEW_FACES:
         sides = len(dice.faces)
@@ -51,7 +52,7 @@ def _tally(term: Term) -> Tally:
         return certain(int(term.value))
     if isinstance(term, Pool):
         return _pool(term)
-    assert isinstance(term, BoundOperation)
+    assert isinstance(term, Operation)
     if isinstance(term.right, Number) and term.sign in ("+", "-"):
         low, step, polynomial = _tally(term.left)
         return Tally(calculate(term.sign, low, term.right.value), step, polynomial)
@@ -64,13 +65,7 @@ def _tally(term: Term) -> Tally:
         return _extreme(left.counts(), right.counts(), highest=sign == "max")
     if sign in COMPARISONS:
         left, right = left.plus(right.negated()), certain(0)
-    counts: Counts = {}
-    others = right.counts().items()
-    for one, ways in left.counts().items():
-        for other, more in others:
-            total = calculate(sign, one, other)
-            counts[total] = counts.get(total, 0) + ways * more
-    return Tally.of(counts)
+    return Tally.of(pair_by_pair(sign, left.counts(), right.counts()))
 
 
 def _extreme(left: Counts, right: Counts, *, highest: bool) -> Tally:
@@ -138,10 +133,7 @@ def _pool(pool: Pool) -> Tally:
         return die.repeated(pool.count)
     ranking = [(pool.score(value), ways) for value, ways in die.counts().items()]
     if pool.kept == pool.count:
-        scores: Counter[int] = Counter()
-        for score, ways in ranking:
-            scores[score] += ways
-        return Tally.of(scores).repeated(pool.count)
+        return Tally.of(merged(*zip(*ranking, strict=True))).repeated(pool.count)
     if pool.drop_low and pool.drop_high:
         return _keep_middle(ranking, pool.count, pool.drop_low, pool.kept)
     ranking = ranking[::-1] if pool.drop_low else ranking

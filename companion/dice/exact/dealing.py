@@ -24,7 +24,7 @@ from operator import add, itemgetter, mul, sub
 from typing import Any, NamedTuple
 
 from companion.dice.exact.budget import Budget
-from companion.dice.exact.mixing import Ways, added, dense_shape, mixed
+from companion.dice.exact.mixing import Ways, added, dense_shape, merged, mixed
 from companion.dice.exact.tally import Tally
 from companion.dice.notation.pool import Keeps, dropped
 
@@ -198,11 +198,8 @@ def _plain_sum(kinds: Sequence[Kind], packing: _Packing, budget: Budget) -> Ways
     for at, kind in enumerate(kinds):
         one = [int(other == at) for other in range(len(kinds))]
         times = [window.passed(one) for window in packing.sums]
-        by_score: Ways = {}
-        for face, ways in kind.faces.items():
-            score = sum(map(mul, times, packing.scores[face]))
-            by_score[score] = by_score.get(score, 0) + ways
-        totals.append(_sum_of(kind._replace(faces=by_score), budget))
+        scores = [sum(map(mul, times, packing.scores[face])) for face in kind.faces]
+        totals.append(_sum_of(kind._replace(faces=merged(scores, kind.faces.values())), budget))
     return reduce(lambda left, right: added(left, right, budget), totals)
 
 

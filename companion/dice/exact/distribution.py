@@ -18,7 +18,7 @@ from companion.dice.exact.grouping import MOST_BANDS, shared_bands, shared_label
 from companion.dice.exact.plotting import plot_odds
 from companion.dice.limits import EXPLODE_DEPTH
 from companion.dice.notation.binding import Values, bind
-from companion.dice.notation.lint import doubts
+from companion.dice.notation.lint import lint
 from companion.dice.notation.syntax import DiceError
 from companion.dice.notation.terms import Term, gives_names, is_test, result_text
 from companion.dice.notation.words import describe
@@ -78,7 +78,7 @@ class Distribution(Mapping[Any, Fraction]):
         >>> len(odds("7d10>=8").warnings), odds("count(7d10>=8)").warnings
         (1, [])
         """
-        return doubts(self._term, next(iter(self)) if len(self) == 1 else None) if self._term else []
+        return lint(self._term, next(iter(self)) if len(self) == 1 else None) if self._term else []
 
     @cached_property
     def is_numeric(self) -> bool:

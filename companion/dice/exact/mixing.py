@@ -6,11 +6,30 @@ from typing import Any
 
 from companion.dice.exact.budget import Budget, Shape
 from companion.dice.exact.tally import Tally
+from companion.dice.notation.arithmetic import calculate
 
 #: The ways for each result. Only their proportions matter.
 Ways = dict[Any, int]
 #: Up to this many pairs, a loop is quicker than making polynomials.
 _FEW_PAIRS = 150
+
+
+def merged(results: Iterable[Any], ways: Iterable[int]) -> Ways:
+    """The ways of equal results, added up."""
+    together: Ways = {}
+    for result, count in zip(results, ways, strict=True):
+        together[result] = together.get(result, 0) + count
+    return together
+
+
+def pair_by_pair(sign: str, left: Ways, right: Ways) -> Ways:
+    """Any operation on two independent totals."""
+    ways: Ways = {}
+    for one, count in left.items():
+        for other, more in right.items():
+            result = calculate(sign, one, other)
+            ways[result] = ways.get(result, 0) + count * more
+    return ways
 
 
 def shares(cases: Iterable[tuple[int, Ways]], budget: Budget) -> list[tuple[int, Ways]]:

@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from companion.dice.exact.budget import Budget
-from companion.dice.exact.mixing import Ways, added, mixed
+from companion.dice.exact.mixing import Ways, added, mixed, pair_by_pair
 from companion.dice.limits import MAX_TOTAL
 from companion.dice.notation.arithmetic import ARITHMETIC, COMPARISONS, calculate
 
@@ -145,12 +145,7 @@ def _joined(budget: Budget, sign: str, left: Ways, right: Ways) -> Ways:
     elif many and (sign == "-" or sign in COMPARISONS):
         left, right = added(left, {-value: ways for value, ways in right.items()}, budget), {0: 1}
     budget.spend_on(len(left) * len(right) * 2, max(left.values()) * max(right.values()))
-    ways: Ways = {}
-    for one, count in left.items():
-        for other, more in right.items():
-            result = calculate(sign, one, other)
-            ways[result] = ways.get(result, 0) + count * more
-    return ways
+    return pair_by_pair(sign, left, right)
 
 
 def choice(budget: Budget, condition: Part, yes: Part, no: Part) -> Part:

@@ -20,11 +20,9 @@ from companion.dice.exact.steps import Steps
 from companion.dice.limits import MAX_RULE_PATHS
 from companion.dice.notation.arithmetic import FUNCTIONS, whole_amount
 from companion.dice.notation.pool import Pool
-from companion.dice.notation.syntax import Number, Text
+from companion.dice.notation.syntax import Conditional, Number, Operation, Text
 from companion.dice.notation.terms import (
     Applied,
-    BoundOperation,
-    Choice,
     Joint,
     Named,
     Played,
@@ -33,13 +31,14 @@ from companion.dice.notation.terms import (
     Sized,
     Term,
     constant,
+    result_of,
 )
 
 
 def count_ways(term: Term, budget: Budget | None = None) -> Ways:
     """The ways to reach each possible result. Numbers come lowest first, and then names as written."""
     budget, names = budget or Budget(), term.names if isinstance(term, Program) else ()
-    result = term.result if isinstance(term, Program) else term
+    result = result_of(term)
     if is_plain(result):
         return plain_ways(result, budget)
     ways = _Plan(budget).run(result)
@@ -61,7 +60,7 @@ def check_size(*terms: Term) -> None:
     """Refuse expressions whose odds, all together, would be too much work or too large."""
     budget = Budget()
     for term in terms:
-        result = term.result if isinstance(term, Program) else term
+        result = result_of(term)
         budget.shape(result) if is_plain(result) else count_ways(term, budget)
 
 
@@ -83,18 +82,18 @@ class _Plan:
                 if term not in self.names:
                     self.names[term] = self.named(term)
                 return self.names[term]
-            case BoundOperation() | Pool() if is_plain(term):
+            case Operation() | Pool() if is_plain(term):
                 if (known := constant(term)) is not None:
                     return Part(lambda _: known)
                 return uncertain(lambda _: plain_ways(term, self.budget))
-            case BoundOperation():
+            case Operation():
                 if term.sign in ("+", "-", "*") and (summands := summands_of(term)):
                     return self.questions.asked(summands, path)
                 left = self.part(term.left, path)
                 if term.sign in ("and", "or") and left.is_certain:
                     path = (*path, (left, term.sign == "and"))
                 return operation(self.budget, term.sign, left, self.part(term.right, path))
-            case Choice():
+            case Conditional():
                 test = self.part(term.condition, path)
                 yes, no = ((*path, (test, True)), (*path, (test, False))) if test.is_certain else (path, path)
                 return choice(self.budget, test, self.part(term.yes, yes), self.part(term.no, no))

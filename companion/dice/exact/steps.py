@@ -4,7 +4,7 @@ from collections.abc import Callable
 from operator import itemgetter
 
 from companion.dice.exact.budget import Budget
-from companion.dice.exact.mixing import Ways, mixed, shares
+from companion.dice.exact.mixing import Ways, merged, mixed, shares
 from companion.dice.exact.parts import Part, State
 
 
@@ -30,10 +30,7 @@ class Steps:
         if not result.is_certain:
             return mixed(((weight, result.work(state)) for state, weight in states.items()), self.budget)
         self.budget.spend(len(states) * (0.5 + result.size / 8))
-        ways: Ways = {}
-        for value, weight in zip(map(result.work, states), states.values(), strict=True):
-            ways[value] = ways.get(value, 0) + weight
-        return ways
+        return merged(map(result.work, states), states.values())
 
     def _advance(self, states: Ways, step: Part, keep: Callable[[State], State] | None) -> Ways:
         """`keep` blanks the values that are no longer read, if there are any."""
@@ -61,12 +58,7 @@ class Steps:
             grown = {
                 (*state, value): weight * count for state, weight in states.items() for value, count in own
             }
-        if not keep:
-            return grown
-        merged: Ways = {}
-        for key, weight in zip(map(keep, grown), grown.values(), strict=True):
-            merged[key] = merged.get(key, 0) + weight
-        return merged
+        return merged(map(keep, grown), grown.values()) if keep else grown
 
     def settled(self, part: Part) -> Part:
         """The same value from here on, whatever dice it has."""

@@ -20,10 +20,19 @@ from companion.dice.limits import EXPLODE_DEPTH, MAX_FORMULA_CASES, MAX_WORK
 from companion.dice.notation import terms
 from companion.dice.notation.arithmetic import COMPARISONS
 from companion.dice.notation.binding import Binder, Values
+from companion.dice.notation.bounds import Bounds
 from companion.dice.notation.grammar import parse
-from companion.dice.notation.ranges import Ranges
-from companion.dice.notation.syntax import Dice, DiceError, Modifier, Node, Number, Text
-from companion.dice.notation.terms import Applied, BoundOperation, Choice, Joint, Named, Program, Term
+from companion.dice.notation.syntax import (
+    Conditional,
+    Dice,
+    DiceError,
+    Modifier,
+    Node,
+    Number,
+    Operation,
+    Text,
+)
+from companion.dice.notation.terms import Applied, Joint, Named, Program, Term, result_of
 
 #: For each condition on the symbols, what it adds to the formula where it holds.
 Gains = dict[Any, Any]
@@ -105,11 +114,11 @@ class _SymbolBinder(Binder):
     def face_range(self, pool: Term | Dice) -> tuple[Any, Any]:
         """Bounds on whatever a target is compared with: a bare face, or what its die comes to."""
         if not isinstance(pool, Dice):
-            return Ranges().of_faces(pool)
+            return Bounds().of_faces(pool)
         changes = [item for item in pool.modifiers if item.word in ("min", "max")]
         changes += [Modifier(item.word) for item in pool.modifiers if item.word in ("!!", "!p")]
         dice = [self.pool(Dice(Number(1), pool.die, own, pool.written)) for own in ([], changes)]
-        return Ranges().of_faces(terms.Mixed(dice, ()))
+        return Bounds().of_faces(terms.Mixed(dice, ()))
 
     def threshold(self, node: Node, pool: Term | Dice) -> Term:
         term = super().threshold(node, pool)
@@ -146,7 +155,7 @@ class _Algebra:
             return [term]
         if isinstance(term, Named):
             return self.lucky_parts(term.term)
-        if not isinstance(term, BoundOperation | Applied | Choice | Joint):
+        if not isinstance(term, Operation | Applied | Conditional | Joint):
             raise _no_formula(f"{listed(names)} decides which dice are thrown or kept")
         found = []
         for part in terms.parts(term):
@@ -163,13 +172,13 @@ class _Algebra:
             is_symbol = term in self.binder.unknowns.values()
             self.known[term] = sympy.Symbol(term.name) if is_symbol else self.value(term.term)
             return self.known[term]
-        if terms.is_test(term) and not isinstance(term, Choice):
+        if terms.is_test(term) and not isinstance(term, Conditional):
             return _one_if(self.holds(term))
-        if isinstance(term, Choice):
+        if isinstance(term, Conditional):
             return _either(self.holds(term.condition), self.value(term.yes), self.value(term.no))
         if isinstance(term, Applied):
             return _FUNCTIONS[term.function](self.value(term.operand))
-        assert isinstance(term, BoundOperation)
+        assert isinstance(term, Operation)
         left, right = self.value(term.left), self.value(term.right)
         if term.sign in ("and", "or"):
             return _either(sympy.Ne(left, 0), *((right, left) if term.sign == "and" else (left, right)))
@@ -183,11 +192,11 @@ class _Algebra:
         if term not in self.known:
             if isinstance(term, Applied) and term.function == "not":
                 return ~self.holds(term.operand)
-            if isinstance(term, BoundOperation) and term.sign in ("and", "or"):
+            if isinstance(term, Operation) and term.sign in ("and", "or"):
                 return (sympy.And if term.sign == "and" else sympy.Or)(
                     self.holds(term.left), self.holds(term.right)
                 )
-            if isinstance(term, BoundOperation) and term.sign in COMPARISONS:
+            if isinstance(term, Operation) and term.sign in COMPARISONS:
                 if terms.gives_names(term.left):
                     raise _no_formula("it compares named results that depend on a symbol")
                 # Symbols go to one side and the number to the other, so that like conditions are one.
@@ -206,7 +215,7 @@ class _Algebra:
             return sympy.And(*map(self.equals, term.parts, result))
         if isinstance(term, Named) and term.gives_names:
             return self.equals(term.term, result)
-        if isinstance(term, Choice) and term not in self.known:
+        if isinstance(term, Conditional) and term not in self.known:
             test = self.holds(term.condition)
             return (test & self.equals(term.yes, result)) | (~test & self.equals(term.no, result))
         return sympy.false if isinstance(result, str) else sympy.Eq(self.value(term), result)
@@ -262,7 +271,7 @@ def _wanted(term: Term, result: Any) -> Any:
 
 def _average(binder: _SymbolBinder, term: Term, result: Any, budget: Budget) -> Gains:
     wanted, algebra = _wanted(term, result), _Algebra(binder, budget)
-    whole = term.result if isinstance(term, Program) else term
+    whole = result_of(term)
     lucky = [part for item in (whole, *binder.rolled_targets.values()) for part in algebra.lucky_parts(item)]
     for part in lucky:
         if isinstance(part, Named):

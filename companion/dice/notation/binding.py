@@ -13,15 +13,16 @@ from companion.dice.notation.dialects import ROLL20_COMPARISONS
 from companion.dice.notation.functions import USAGE
 from companion.dice.notation.grammar import dialect_named, parse
 from companion.dice.notation.modifiers import KEEP_WORDS, SCORING_WORDS, build_pool, keep, named_faces
-from companion.dice.notation.pool import Deck, Pool, times_shown
+from companion.dice.notation.pool import Deck, Pool, check_count, times_shown
 from companion.dice.notation.syntax import (
+    NOTHING,
+    ONE,
     Call,
     Cards,
     Conditional,
     Dice,
     DiceError,
     Group,
-    Negation,
     Node,
     Number,
     Operation,
@@ -30,11 +31,7 @@ from companion.dice.notation.syntax import (
     Word,
 )
 from companion.dice.notation.terms import (
-    NOTHING,
-    ONE,
     Applied,
-    BoundOperation,
-    Choice,
     Joint,
     Mixed,
     Named,
@@ -75,8 +72,7 @@ class Binder:
         for name, node in parsed.lets:
             self.name(name, self.term(node))
         results = [self.shown(self.term(node)) for node in parsed.results]
-        if self.dice > MAX_DICE:
-            raise DiceError(f"That is {self.dice:,} dice; the limit for one expression is {MAX_DICE:,}.")
+        check_count(self.dice)
         result = results[0] if len(results) == 1 else Joint(results)
         if self.lets or self.names or self.dialect:
             return Program(
@@ -136,8 +132,6 @@ class Binder:
                 if (known := constant(condition)) is not None:
                     return self.term(node.yes if known else node.no)
                 return self.choice(condition, self.term(node.yes), self.term(node.no))
-            case Negation():
-                return BoundOperation("-", NOTHING, self.number(self.term(node.operand)))
             case Call(word="not"):
                 return Applied("not", self.number(self.term(node.arguments[0])))
             case Call():
@@ -160,7 +154,7 @@ class Binder:
         return Number(value, name)
 
     def number(self, term: Term) -> Term:
-        if isinstance(term, (Number, BoundOperation, Question)):
+        if isinstance(term, (Number, Operation, Question)):
             return term
         if isinstance(term, Named) and not (term.gives_names or term.symbols):
             return term
@@ -183,10 +177,10 @@ class Binder:
 
     def operation(self, sign: str, left: Term, right: Term) -> Term:
         if sign in ("=", "!=") and gives_names(left) and gives_names(right):
-            return BoundOperation(sign, left, right)
+            return Operation(sign, left, right)
         left, right = self.number(left), self.number(right)
         if sign == "x":
-            return BoundOperation("*", left, right, with_x=True)
+            return Operation("*", left, right, with_x=True)
         if sign == "/" and self.fractions:
             sign = "over"
         elif sign == "%" and self.dialect:
@@ -195,12 +189,12 @@ class Binder:
             sign = ROLL20_COMPARISONS.get(sign, sign)
             dice, bonus = _dice_and_bonus(left)
             if len(dice) == 1 and isinstance(dice[0], Pool) and dice[0].kept > 1 and not dice[0].bracketed:
-                return Question("count", dice[0], [BoundOperation("-", right, Number(bonus))], [sign])
-        return BoundOperation(sign, left, right)
+                return Question("count", dice[0], [Operation("-", right, Number(bonus))], [sign])
+        return Operation(sign, left, right)
 
     def choice(self, condition: Term, yes: Term, no: Term) -> Term:
-        if isinstance(yes, Text) and isinstance(no, (Text, Choice)) and gives_names(no):
-            return Choice(condition, yes, no)
+        if isinstance(yes, Text) and isinstance(no, (Text, Conditional)) and gives_names(no):
+            return Conditional(condition, yes, no)
         if bool(symbol_faces(yes)) != bool(symbol_faces(no)):
             raise DiceError("Dice with symbols on one side of “else” need such dice on the other side too.")
         # Counted successes are one number, even beside a branch whose dice are looked at.
@@ -208,7 +202,7 @@ class Binder:
             Applied("sum", item) if isinstance(item, (Pool, Sized)) and item.is_scored else item
             for item in (yes, no)
         )
-        return Choice(condition, yes, no)
+        return Conditional(condition, yes, no)
 
     def sized(
         self, inputs: Sequence[Term], build: Callable[[Sequence[Any]], Pool | Deck]
@@ -281,14 +275,14 @@ class Binder:
                 keeps.append(keep(word, number))
             elif amount and word in (("f",) if targets else ("cs", "cf")) and len(targets) < 2:
                 target = self.threshold(amount, Mixed(members, ()))
-                targets.append(BoundOperation("-", target, Number(bonus)) if bonus else target)
+                targets.append(Operation("-", target, Number(bonus)) if bonus else target)
                 comparisons.append(comparison)
             elif word not in ("s", "sd"):
                 raise DiceError(f"A group of dice can be kept, dropped and counted, but not take “{word}”.")
         pool = self.open(Mixed(members, tuple(keeps)))
         if targets:
             return Question("count", pool, targets, comparisons)
-        return BoundOperation("+", pool, Number(bonus)) if bonus else pool
+        return Operation("+", pool, Number(bonus)) if bonus else pool
 
     def open(self, pool: Term) -> Term:
         """Note that the dice of any named throws in this pool are looked at one by one."""
@@ -377,7 +371,7 @@ def _dice_and_bonus(term: Term) -> tuple[list[Term], Any]:
     """The pools and the number that `term` adds up, or no pools if it does anything else."""
     if is_pool(term) and not isinstance(term, Named):
         return [term], 0
-    if isinstance(term, BoundOperation) and term.sign in ("+", "-"):
+    if isinstance(term, Operation) and term.sign in ("+", "-"):
         left, right = constant(term.left), constant(term.right)
         if right is not None:
             dice, bonus = _dice_and_bonus(term.left)

@@ -25,6 +25,7 @@ from companion.dice.notation import dialects
 from companion.dice.notation.functions import USAGE
 from companion.dice.notation.syntax import (
     DIALECTS,
+    NOTHING,
     Call,
     Cards,
     Conditional,
@@ -32,7 +33,6 @@ from companion.dice.notation.syntax import (
     DiceError,
     Group,
     Modifier,
-    Negation,
     Node,
     NotationError,
     Number,
@@ -179,7 +179,7 @@ class _Parser:
     def expression(self, weakest: int = 0) -> Node:
         """Everything that binds more strongly than `weakest`."""
         left = self.operand(weakest)
-        compared: Operation | None = None
+        compared: Operation[Node] | None = None
         while found := _OPERATOR.match(self.text, self.at):
             sign = found[1].lower()
             sign = _SIGNS.get(sign, sign)
@@ -224,7 +224,7 @@ class _Parser:
         elif kind == "sign":
             self.count_operation()
             node = self.expression(_NEGATION)
-            return Negation(node) if text == "-" else node
+            return Operation("-", NOTHING, node) if text == "-" else node
         elif kind == "not":
             if weakest > _NOT:
                 self.fail("Put brackets round the “not”", start)
@@ -360,7 +360,7 @@ class _Parser:
     def target(self) -> Node:
         negative = self.skip("-")
         node = self.literal() or self.word((self.take(_WORD) or self.fail())[1])
-        return Negation(node) if negative else node
+        return Operation("-", NOTHING, node) if negative else node
 
     def modifiers(self) -> list[Modifier]:
         modifiers = []

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from companion.dice.notation.arithmetic import COMPARISONS
+from companion.dice.notation.bounds import Bounds, dice_of
 from companion.dice.notation.dialects import ROLL20_COMPARISONS
 from companion.dice.notation.modifiers import DIGIT_DICE
 from companion.dice.notation.pool import Condition, Pool
-from companion.dice.notation.ranges import Ranges, dice_of
-from companion.dice.notation.syntax import Number, Text
+from companion.dice.notation.syntax import ONE, Number, Operation, Text
 from companion.dice.notation.terms import (
-    ONE,
-    BoundOperation,
     Mixed,
     Played,
     Program,
@@ -23,17 +21,18 @@ from companion.dice.notation.terms import (
     has_dice,
     is_test,
     pools,
+    result_of,
     walk,
 )
 
 
-def doubts(term: Term, only_result: object = None) -> list[str]:
+def lint(term: Term, only_result: object = None) -> list[str]:
     """At most one warning, and none with a dialect. `only_result` is given if there can be no other."""
     if isinstance(term, Program) and term.dialect:
         return []
     for find in (_read_otherwise, _thrown_twice, _bare_choices, _unknown_names, _foregone, _chains):
-        if doubt := next(find(term), None):
-            return [doubt]
+        if warning := next(find(term), None):
+            return [warning]
     if only_result is not None and is_test(term) and has_dice(term):
         return [_always("This comparison", bool(only_result))]
     return []
@@ -48,7 +47,7 @@ def _read_otherwise(term: Term) -> Iterator[str]:
     if isinstance(term, Program):
         return
     for part in walk(term):
-        if isinstance(part, BoundOperation):
+        if isinstance(part, Operation):
             yield from _operation_otherwise(part)
         elif isinstance(part, Pool):
             yield from _pool_otherwise(part)
@@ -63,7 +62,7 @@ def _divides(condition: Condition, faces: Any) -> bool:
     )
 
 
-def _operation_otherwise(step: BoundOperation) -> Iterator[str]:
+def _operation_otherwise(step: Operation[Term]) -> Iterator[str]:
     left, right, sign = step.left, step.right, step.sign
     if step.with_x and isinstance(left, Number) and isinstance(right, Pool):
         times, dice = left.name or left.value, right.notation
@@ -140,8 +139,8 @@ def _group_otherwise(group: Mixed) -> Iterator[str]:
         yield _either("Roll20", "highest({2d6, d8}, 1)", "to keep dice", "2d6+d8", "to keep the one total")
 
 
-def _comparisons(term: Term) -> Iterator[BoundOperation]:
-    return (part for part in walk(term) if isinstance(part, BoundOperation) and part.sign in COMPARISONS)
+def _comparisons(term: Term) -> Iterator[Operation[Term]]:
+    return (part for part in walk(term) if isinstance(part, Operation) and part.sign in COMPARISONS)
 
 
 def _thrown_twice(term: Term) -> Iterator[str]:
@@ -160,7 +159,7 @@ def _thrown_twice(term: Term) -> Iterator[str]:
 def _bare_choices(term: Term) -> Iterator[str]:
     """In `x = 1 or 2`, as in Python, the 2 is a condition of its own."""
     for part in walk(term):
-        if isinstance(part, BoundOperation) and part.sign in ("and", "or") and is_test(part.left):
+        if isinstance(part, Operation) and part.sign in ("and", "or") and is_test(part.left):
             number = part.right
             if isinstance(number, Number) and not number.name:
                 yield (
@@ -189,22 +188,22 @@ def _always(what: str, holds: bool) -> str:
 
 def _foregone(term: Term) -> Iterator[str]:
     """Comparisons that no throw can change. One that a parameter could change is left alone."""
-    ranges, adjustable = Ranges(), isinstance(term, Program) and term.has_parameters
+    bounds, adjustable = Bounds(), isinstance(term, Program) and term.has_parameters
     for part in walk(term):
-        if isinstance(part, BoundOperation) and part.sign in COMPARISONS and not gives_names(part.left):
-            sign, left, right = part.sign, ranges.of(part.left), part.right
+        if isinstance(part, Operation) and part.sign in COMPARISONS and not gives_names(part.left):
+            sign, left, right = part.sign, bounds.of(part.left), part.right
         elif isinstance(part, Question) and part.comparisons:
-            sign, left, right = part.comparisons[0], ranges.of_faces(part.pool), part.inputs[0]
+            sign, left, right = part.comparisons[0], bounds.of_faces(part.pool), part.inputs[0]
         elif isinstance(part, Pool) and part.success and part.success.comparison in COMPARISONS:
-            sign, left, right = part.success.comparison, ranges.of_faces(part), Number(part.success.target)
+            sign, left, right = part.success.comparison, bounds.of_faces(part), Number(part.success.target)
         else:
             continue
-        (low, high), (least, most) = left, ranges.of(right)
+        (low, high), (least, most) = left, bounds.of(right)
         if sign in ("=", "!="):
             verdicts = {sign == "!="} if high < least or low > most else {True, False}
         else:
             verdicts = {COMPARISONS[sign](low, most), COMPARISONS[sign](high, least)}
-        is_whole = part is (term.result if isinstance(term, Program) else term)
+        is_whole = part is result_of(term)
         if len(verdicts) == 1 and low < high and (is_whole or not adjustable):
             shown = f"{sign} {least}" if least == most else sign
             yield _always(f"The comparison “{shown}”, of something from {low} to {high},", verdicts.pop())

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
-from companion.dice.limits import MAX_DICE, MAX_LISTED_FACES, MAX_SIDES, MAX_UNIQUE
+from companion.dice.limits import MAX_LISTED_FACES, MAX_SIDES, MAX_UNIQUE
 from companion.dice.notation.arithmetic import whole_amount
-from companion.dice.notation.pool import Condition, Pool, dropped
+from companion.dice.notation.pool import Condition, Pool, check_count, dropped
 from companion.dice.notation.syntax import Dice, DiceError
 
 #: Dice read as digits, with how many six-sided dice each takes.
@@ -41,8 +41,7 @@ def build_pool(dice: Dice, depth: int, dialect: str, amounts: Sequence[Any]) -> 
     """`amounts` are the number of dice, any number of sides, and those of the modifiers that have one."""
     given = iter(amounts)
     count = whole_amount(next(given), "The number of dice")
-    if count > MAX_DICE:
-        raise DiceError(f"That is {count:,} dice; the limit for one expression is {MAX_DICE:,}.")
+    check_count(count)
     die, faces = named_faces(dice.die) or _numbered(next(given))
     pool = Pool(count, die, faces, f"{count}{die}", bracketed=dice.bracketed)
     if not dice.modifiers:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from companion.dice.limits import MAX_DICE
 from companion.dice.notation.arithmetic import COMPARISONS
+from companion.dice.notation.syntax import DiceError
 
 #: Dice to keep or drop, in turn: `("kh", 3)`.
 Keeps = tuple[tuple[str, int], ...]
@@ -18,6 +20,11 @@ class Condition(NamedTuple):
 
     def holds(self, value: int | Fraction) -> bool:
         return _TESTS[self.comparison](value, self.target)
+
+
+def check_count(dice: int) -> None:
+    if dice > MAX_DICE:
+        raise DiceError(f"That is {dice:,} dice; the limit for one expression is {MAX_DICE:,}.")
 
 
 def dropped(count: int, keeps: Keeps) -> tuple[int, int]:

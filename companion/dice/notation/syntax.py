@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from companion.core.errors import Refusal
 
 #: The other programs whose reading of an expression can be asked for.
 DIALECTS = {"roll20": "Roll20", "foundry": "Foundry"}
+#: What a branch holds: nodes as they were parsed, or terms once they are bound.
+T = TypeVar("T")
 
 
 class DiceError(Refusal):
@@ -47,22 +49,21 @@ class Word:
 
 
 @dataclass(slots=True, eq=False)
-class Negation:
-    operand: "Node"
+class Operation(Generic[T]):
+    """A negation is a subtraction from `NOTHING`."""
 
-
-@dataclass(slots=True, eq=False)
-class Operation:
     sign: str
-    left: "Node"
-    right: "Node"
+    left: T
+    right: T
+    #: Whether a product was written with `x`, which other programs read otherwise.
+    with_x: bool = False
 
 
 @dataclass(slots=True, eq=False)
-class Conditional:
-    condition: "Node"
-    yes: "Node"
-    no: "Node"
+class Conditional(Generic[T]):
+    condition: T
+    yes: T
+    no: T
 
 
 @dataclass(slots=True, eq=False)
@@ -104,7 +105,8 @@ class Cards:
     written: str
 
 
-Node = Number | Text | Word | Negation | Operation | Conditional | Call | Dice | Group | Cards
+Node = Number | Text | Word | Operation["Node"] | Conditional["Node"] | Call | Dice | Group | Cards
+NOTHING, ONE = Number(0), Number(1)
 
 
 class Parsed(NamedTuple):

@@ -8,32 +8,14 @@ from typing import Any
 from companion.dice.limits import MAX_RULE_ARGUMENT
 from companion.dice.notation.arithmetic import COMPARISONS, FUNCTIONS, calculate
 from companion.dice.notation.pool import Deck, Keeps, Pool
-from companion.dice.notation.syntax import DiceError, Number, Text
+from companion.dice.notation.syntax import Conditional, DiceError, Number, Operation, Text
 from companion.dice.rules import Rule
-
-
-@dataclass(slots=True, eq=False)
-class BoundOperation:
-    """A negation is a subtraction from `NOTHING`."""
-
-    sign: str
-    left: "Term"
-    right: "Term"
-    #: Whether a product was written with `x`, which other programs read otherwise.
-    with_x: bool = False
 
 
 @dataclass(slots=True, eq=False)
 class Applied:
     function: str
     operand: "Term"
-
-
-@dataclass(slots=True, eq=False)
-class Choice:
-    condition: "Term"
-    yes: "Term"
-    no: "Term"
 
 
 @dataclass(slots=True, eq=False)
@@ -128,18 +110,21 @@ class Program:
     has_parameters: bool
 
 
-Term = (Number | Text | Pool | Deck | BoundOperation | Applied | Choice | Named) | (
+Term = (Number | Text | Pool | Deck | Operation["Term"] | Applied | Conditional["Term"] | Named) | (
     Sized | Repeated | Mixed | Question | Played | Joint | Program
 )
-NOTHING, ONE = Number(0), Number(1)
+
+
+def result_of(term: Term) -> Term:
+    return term.result if isinstance(term, Program) else term
 
 
 def parts(term: Term) -> Sequence[Term]:
     """The terms just inside this one. What a name stands for is inside the program, not inside each use."""
     match term:
-        case BoundOperation():
+        case Operation():
             return term.left, term.right
-        case Choice():
+        case Conditional():
             return term.yes, term.condition, term.no
         case Applied():
             return (term.operand,)
@@ -180,7 +165,7 @@ def constant(term: Term) -> Any:
     """Its value if that is a number which no luck can change, or else None."""
     if isinstance(term, (Number, Named)):
         return term.value
-    if isinstance(term, BoundOperation) and (left := constant(term.left)) is not None:
+    if isinstance(term, Operation) and (left := constant(term.left)) is not None:
         if term.sign in ("and", "or"):
             return left if bool(left) == (term.sign == "or") else constant(term.right)
         right = constant(term.right)
@@ -192,13 +177,13 @@ def constant(term: Term) -> Any:
 
 def is_test(term: Term) -> bool:
     match term:
-        case BoundOperation(sign="and" | "or"):
+        case Operation(sign="and" | "or"):
             return is_test(term.left) and is_test(term.right)
-        case BoundOperation():
+        case Operation():
             return term.sign in COMPARISONS
         case Applied():
             return term.function == "not"
-        case Choice():
+        case Conditional():
             return is_test(term.yes) and is_test(term.no)
         case Named():
             return term.is_test
@@ -211,14 +196,14 @@ def is_pool(term: Term) -> bool:
     """Whether it has dice that can be looked at one by one."""
     if isinstance(term, (Pool, Sized)):
         return not term.is_scored
-    if isinstance(term, Choice):
+    if isinstance(term, Conditional):
         return is_pool(term.yes) or is_pool(term.no)
     return term.is_pool if isinstance(term, Named) else isinstance(term, (Deck, Repeated, Mixed))
 
 
 def gives_names(term: Term) -> bool:
     """Whether its result can be anything but one number."""
-    if isinstance(term, Choice):
+    if isinstance(term, Conditional):
         return gives_names(term.yes) or gives_names(term.no)
     if isinstance(term, Program):
         return gives_names(term.result)
@@ -234,7 +219,7 @@ def symbol_faces(term: Term) -> tuple[str, ...]:
             return term.symbols
         case Deck():
             return tuple(face for face in term.copies if isinstance(face, str))
-        case Choice():
+        case Conditional():
             return symbol_faces(term.yes) + symbol_faces(term.no)
         case Mixed():
             return tuple({face: None for member in term.members for face in symbol_faces(member)})
@@ -245,7 +230,7 @@ def sources(term: Term) -> list[Term]:
     """The dice, cards, totals and named pools that a pool is made of."""
     if isinstance(term, Mixed):
         return [source for member in term.members for source in sources(member)]
-    return sources(term.yes) + sources(term.no) if isinstance(term, Choice) else [term]
+    return sources(term.yes) + sources(term.no) if isinstance(term, Conditional) else [term]
 
 
 def uses_named_dice(pool: Term) -> bool:

@@ -1,15 +1,13 @@
 """Saying in words how an expression was read."""
 
+from collections.abc import Iterator
+
 from companion.core.words import listed
 from companion.dice.notation.arithmetic import COMPARISONS
 from companion.dice.notation.pool import Condition, Deck, Keeps, Pool
-from companion.dice.notation.syntax import Number, Text
+from companion.dice.notation.syntax import NOTHING, ONE, Conditional, Number, Operation, Text
 from companion.dice.notation.terms import (
-    NOTHING,
-    ONE,
     Applied,
-    BoundOperation,
-    Choice,
     Joint,
     Mixed,
     Named,
@@ -58,12 +56,12 @@ _STRENGTH = {"or": -2, "and": -1, "+": 1, "-": 1, "**": 3, "min": 4, "max": 4}
 _STRENGTH |= dict.fromkeys(("*", "/", "over", "%", "remainder"), 2)
 
 
-def needs_brackets(step: BoundOperation, part: Term, *, right: bool) -> bool:
+def needs_brackets(step: Operation[Term], part: Term, *, right: bool) -> bool:
     """Whether `part` would be misread as an operand of `step` if written bare."""
     if step.sign in ("min", "max"):
         return False
-    if not isinstance(part, BoundOperation):
-        return isinstance(part, Choice)
+    if not isinstance(part, Operation):
+        return isinstance(part, Conditional)
     outer, inner = _STRENGTH.get(step.sign, 0), _STRENGTH.get(part.sign, 0)
     return inner < outer or (inner == outer and (right or not inner or step.sign == "**"))
 
@@ -92,14 +90,13 @@ def _phrase(term: Term) -> str:
             return f"“{term.value}”"
         case Named():
             return term.name
-        case BoundOperation() | Applied() if is_test(term):
+        case Operation() | Applied() if is_test(term):
             return f"1 if {_holds(term)}, otherwise 0"
-        case BoundOperation():
-            left = _operand(term, term.left, _phrase(term.left), right=False)
-            return _arithmetic(term, left, _operand(term, term.right, _phrase(term.right), right=True))
+        case Operation():
+            return _arithmetic(term, *_operands(term))
         case Applied():
             return _FUNCTIONS[term.function].format(_part(term.operand))
-        case Choice():
+        case Conditional():
             return f"{_part(term.yes)} if {_holds(term.condition)}, otherwise {_phrase(term.no)}"
         case Question():
             return _question(term)
@@ -125,18 +122,17 @@ def _phrase(term: Term) -> str:
 
 def _part(term: Term) -> str:
     text = _phrase(term)
-    return f"[{text}]" if ", " in text or isinstance(term, BoundOperation | Mixed) else text
+    return f"[{text}]" if ", " in text or isinstance(term, Operation | Mixed) else text
 
 
 def _holds(term: Term) -> str:
     """A condition, as it is said after "if"."""
     if isinstance(term, Applied) and term.function == "not":
         return f"not [{_holds(term.operand)}]"
-    if isinstance(term, BoundOperation) and term.sign in COMPARISONS:
-        left = _operand(term, term.left, _phrase(term.left), right=False)
-        right = _operand(term, term.right, _phrase(term.right), right=True)
+    if isinstance(term, Operation) and term.sign in COMPARISONS:
+        left, right = _operands(term)
         return f"{left} is {_RELATIONS[term.sign]} {right}"
-    if isinstance(term, BoundOperation) and term.sign in ("and", "or"):
+    if isinstance(term, Operation) and term.sign in ("and", "or"):
         left, right = _holds(term.left), _holds(term.right)
         left = f"[{left}]" if needs_brackets(term, term.left, right=False) else left
         right = f"[{right}]" if needs_brackets(term, term.right, right=True) else right
@@ -144,7 +140,7 @@ def _holds(term: Term) -> str:
     return f"{_part(term)} holds" if is_test(term) else f"{_part(term)} is not 0"
 
 
-def _arithmetic(step: BoundOperation, left: str, right: str) -> str:
+def _arithmetic(step: Operation[Term], left: str, right: str) -> str:
     if step.left is NOTHING:
         return f"minus {right}"
     if step.sign in ("and", "or"):
@@ -154,9 +150,11 @@ def _arithmetic(step: BoundOperation, left: str, right: str) -> str:
     return f"the {'higher' if step.sign == 'max' else 'lower'} of {left} and {right}"
 
 
-def _operand(step: BoundOperation, part: Term, text: str, *, right: bool) -> str:
-    wordy = part.sign in ("min", "max") if isinstance(part, BoundOperation) else ", " in text
-    return f"[{text}]" if wordy or needs_brackets(step, part, right=right) else text
+def _operands(step: Operation[Term]) -> Iterator[str]:
+    for part, right in ((step.left, False), (step.right, True)):
+        text = _phrase(part)
+        wordy = part.sign in ("min", "max") if isinstance(part, Operation) else ", " in text
+        yield f"[{text}]" if wordy or needs_brackets(step, part, right=right) else text
 
 
 def _question(question: Question) -> str:

@@ -4,11 +4,10 @@ import re
 from dataclasses import dataclass
 
 from companion.core.errors import Refusal, TableError
-from companion.core.names import clean_name
 from companion.dice.tables.formats import ranges
 from companion.dice.tables.formats.drafts import Draft, DraftRow, build
 from companion.dice.tables.linking import LinkedTable
-from companion.dice.tables.model import RollTable, Row, spans_text
+from companion.dice.tables.model import RollTable, Row, spans_text, table_name
 
 _BAR = re.compile(r"(?<!\S)\|(?!\S)")
 _RANGE_FIRST = re.compile(rf"({ranges.LABEL})[.:)]?(?: |$)", re.IGNORECASE)
@@ -37,10 +36,7 @@ def editable(table: LinkedTable) -> Edit:
 
 def edited(table: RollTable, edit: Edit) -> RollTable:
     """What the lines do not show, such as a row's link, stays with a row whose text is unchanged."""
-    try:
-        name = clean_name(edit.name)
-    except ValueError as error:
-        raise Refusal(f"The table's name cannot be used: {error}.") from None
+    name = table_name(edit.name)
     headings = {heading for row in table.rows for heading, _ in row.details}
     before = {row.text: row for row in table.rows}
     draft = Draft(name, edit.die.strip(), ranged=True, dialect=table.dialect)

@@ -55,14 +55,8 @@ class Design:
         )
 
     def _repr_html_(self) -> str:
-        chances = self.table.odds()
-        rows: list[list[h.Node]] = [
-            [*cells, display.bar(chance, max(chances))]
-            for cells, chance in zip(self.lines(), chances, strict=True)
-        ]
-        return display.block(
-            display.table([self.table.die, "Result", "Wanted", "Gets", ""], rows), h.p[self.verdict]
-        )
+        headings, rows = [self.table.die, "Result", "Wanted", "Gets"], [line[:3] for line in self.lines()]
+        return display.block(display.chance_table(headings, rows, self.table.odds()), h.p[self.verdict])
 
 
 def design(wanted: Mapping[str, object], die: str, *, name: str = "Designed table") -> Design:

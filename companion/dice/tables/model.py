@@ -8,7 +8,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from companion.core.names import MAX_NAME, fold
+from companion.core.errors import Refusal
+from companion.core.names import MAX_NAME, clean_name, fold
 from companion.dice.notation.grammar import parameters
 
 #: The lowest and highest total, both included. `None` is an open end, as in `10+`.
@@ -73,6 +74,13 @@ class RollTable(_Stored):
         """Links to its old name still reach it."""
         aliases = dict.fromkeys(alias for alias in (*self.aliases, self.name) if alias != name)
         return self.model_copy(update={"name": name, "aliases": tuple(aliases)})
+
+
+def table_name(text: str) -> str:
+    try:
+        return clean_name(text)
+    except ValueError as error:
+        raise Refusal(f"The table's name cannot be used: {error}.") from None
 
 
 def digit_places(die: str) -> list[int]:

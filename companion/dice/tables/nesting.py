@@ -4,10 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-import htpy as h
-
 from companion.core.errors import Refusal
-from companion.core.numbers import odds_text
 from companion.dice import display
 from companion.dice.exact.distribution import distribution
 from companion.dice.limits import MAX_CALLS, MAX_DIGITS, MAX_NESTING, MAX_RESULTS
@@ -27,11 +24,9 @@ class Results(dict[str, Fraction]):
     """The chance of each final text. Dice inside a text are left unrolled."""
 
     def _repr_html_(self) -> str:
-        ranked = sorted(self.items(), key=lambda item: -item[1])
-        rows: list[list[h.Node]] = [
-            [text, odds_text(chance), display.bar(chance, ranked[0][1])] for text, chance in ranked
-        ]
-        return display.block(display.table(["In the end", "Chance", ""], rows))
+        texts = sorted(self, key=lambda text: -self[text])
+        rows, chances = [[text] for text in texts], [self[text] for text in texts]
+        return display.block(display.chance_table(["In the end", "Chance"], rows, chances))
 
 
 class _Return(NamedTuple):
@@ -54,10 +49,6 @@ class _Further(NamedTuple):
 
 
 _NO_FURTHER = _Further("", [], {})
-
-
-def cycle_text(names: Iterable[str]) -> str:
-    return " → ".join(names)
 
 
 def _exits(table: LinkedTable) -> list[set[str]]:
@@ -100,7 +91,7 @@ def endless(shelf: LinkedShelf[LinkedTable], suspects: Iterable[str]) -> dict[st
             path[step] = None
         if step == name:
             reasons[name] = (
-                f"the tables call each other in a cycle that never ends: {cycle_text([*path, name])}"
+                f"the tables call each other in a cycle that never ends: {' → '.join([*path, name])}"
             )
     return reasons
 
@@ -250,7 +241,7 @@ class _Walk:
         if isinstance(outcome, str):
             return outcome
         names = [step.table for step in self.path[self.path.index(outcome) :] if step]
-        cycle = cycle_text([*names, outcome.table])
+        cycle = " → ".join([*names, outcome.table])
         raise Refusal(
             f"The results cannot be listed, because they can grow without end in the cycle {cycle}."
         )

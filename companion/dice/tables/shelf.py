@@ -8,12 +8,10 @@ import htpy as h
 
 from companion.core.errors import TableError
 from companion.core.names import find, fold
-from companion.core.numbers import odds_text
 from companion.dice import display
 from companion.dice.exact.distribution import Distribution
 from companion.dice.limits import MAX_SHELF_ROWS, MAX_TABLES
-from companion.dice.notation.syntax import DiceError
-from companion.dice.notation.terms import NOTHING
+from companion.dice.notation.syntax import NOTHING, DiceError
 from companion.dice.rolling import seeded_chance
 from companion.dice.tables.cells import Missing
 from companion.dice.tables.drawing import Drawer, Drawn
@@ -96,21 +94,12 @@ class Table(LinkedTable):
         return f"<table {self.name}: {self.die}, {len(self.rows)} rows>"
 
     def _repr_html_(self) -> str:
-        chances = self.odds()
-        tallest = max(chances)
         rows: list[list[h.Node]] = [
-            [
-                row.range,
-                [self.labels[index], h.br, h.small[self.details(index)]],
-                odds_text(chance),
-                display.bar(chance, tallest),
-            ]
-            for index, (row, chance) in enumerate(zip(self.rows, chances, strict=True))
+            [row.range, [self.labels[index], h.br, h.small[self.details(index)]]]
+            for index, row in enumerate(self.rows)
         ]
-        warnings = [h.p[f"⚠ {warning}"] for warning in self.warnings()]
-        return display.block(
-            h.p[h.b[self.name]], display.table([self.die, "Result", "Chance", ""], rows), warnings
-        )
+        table = display.chance_table([self.die, "Result", "Chance"], rows, self.odds())
+        return display.block(h.p[h.b[self.name]], table, [h.p[f"⚠ {text}"] for text in self.warnings()])
 
 
 class Shelf(LinkedShelf[Table]):

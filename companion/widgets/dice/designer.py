@@ -8,7 +8,7 @@ from companion.core.errors import CompanionError, Refusal
 from companion.core.numbers import percent
 from companion.dice.tables.fitting import Design, design
 from companion.widgets.dice.parts import problem
-from companion.widgets.dice.table_parts import chance_cell, table_downloads
+from companion.widgets.dice.table_parts import chance_table, table_downloads
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import Panel
 
@@ -70,13 +70,11 @@ class Designer(Panel):
             fit = self._design(self._die)
         except CompanionError as error:
             return problem(error)
-        chances = fit.table.odds()
         rows: list[list[h.Node]] = [
-            [span, [text, h.small[f"wanted {wish}"]], chance_cell(chance, max(chances))]
-            for (span, text, wish, _), chance in zip(fit.lines(), chances, strict=True)
+            [span, [text, h.small[f"wanted {wish}"]]] for span, text, wish, _ in fit.lines()
         ]
         return [
-            h.div(".dice-rows")[parts.table([fit.table.die, "Result", "Chance"], rows, numeric=[2])],
+            h.div(".dice-rows")[chance_table([fit.table.die, "Result"], rows, fit.table.odds())],
             parts.notice(fit.verdict, "accent" if fit.error else "good"),
             parts.row(h.span(".label")["Download"], table_downloads("designed table", [fit.table])),
         ]

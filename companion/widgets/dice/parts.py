@@ -113,7 +113,7 @@ def problem(error: CompanionError | None) -> h.Node:
     return parts.notice([first, pointer and h.pre(".dice-pointer")[pointer]], "bad")
 
 
-def warning_notices(warnings: Sequence[str]) -> h.Node:
+def warning_notices(warnings: Sequence[str]) -> list[h.Node]:
     return [parts.notice(f"⚠ {warning}", "warn") for warning in warnings]
 
 

@@ -17,12 +17,7 @@ from companion.dice.tables.shelf import Shelf, Table
 from companion.widgets.dice.audience import Audience
 from companion.widgets.dice.parts import latest_results, problem
 from companion.widgets.dice.table_editor import TableEditor, Unsaved
-from companion.widgets.dice.table_parts import (
-    chance_cell,
-    table_downloads,
-    table_facts,
-    table_picture,
-)
+from companion.widgets.dice.table_parts import chance_table, table_downloads, table_facts, table_picture
 from companion.widgets.dice.tray import Tray
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.attachment import Attachment
@@ -275,15 +270,13 @@ def _preview_body(tables: Sequence[Table], copies: Sequence[str], add: Callable[
 
 def _show_results(table: Table, modifier: int, all_matches: bool, values: dict[str, int]) -> None:
     results = sorted(final_odds(table, modifier, all_matches, values).items(), key=lambda item: -item[1])
-    rows: list[list[h.Node]] = [
-        [text, chance_cell(chance, results[0][1])] for text, chance in results[:_MOST_RESULTS]
-    ]
+    rows, chances = [[text] for text, _ in results[:_MOST_RESULTS]], [chance for _, chance in results]
     body = [
         parts.muted(
             f"{len(results):,} results, the likeliest first. Dice inside a result are left unrolled, "
             "and rows already drawn count as put back."
         ),
-        h.div(".dice-rows.final")[parts.table(["In the end", "Chance"], rows, numeric=[1])],
+        h.div(".dice-rows.final")[chance_table(["In the end"], rows, chances)],
         len(results) > _MOST_RESULTS and parts.muted(f"The first {_MOST_RESULTS} are shown."),
     ]
     controls.open_dialog(f"{table.name}, in the end", lambda: body)

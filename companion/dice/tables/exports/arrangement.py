@@ -10,7 +10,7 @@ from companion.dice.limits import MAX_WEIGHT
 from companion.dice.notation.modifiers import DIGIT_DICE
 from companion.dice.tables.layout import Band
 from companion.dice.tables.linking import LinkedTable
-from companion.dice.tables.model import Dialect, Span, listed
+from companion.dice.tables.model import Dialect, Span, formula, listed
 from companion.dice.tables.nesting import NO_RESULT
 
 _TERM = r"\(*(\d*d(\d+|F)([kd][hl]\d*)?|\d+)\)*"
@@ -49,7 +49,7 @@ def notation(expression: str, dialect: Dialect, destination: Destination) -> str
     text = expression.lower().replace("d%", "d100").replace("−", "-").replace("df", "dF")
     digits = DIGIT_DICE.get(text.removeprefix("1")) if not dialect else None
     if digits:
-        return "+".join([*(f"1d6*{10**place}" for place in range(digits - 1, 0, -1)), "1d6"])
+        return formula(";".join(["1d6"] * digits))
     if re.search(r"d666?\b", text) and "" in (dialect, destination.dialect):
         return None  # One side reads it as digits, and the other does not.
     text = re.sub(r"d\((\d+)\)", r"d\1", text)
@@ -96,12 +96,12 @@ def _die(table: LinkedTable, destination: Destination, losses: list[str]) -> str
     stored = table.stored
     if stored.dialect == destination.dialect == "":
         return table.die
-    formula = stored.formula
+    dice = stored.formula
     for name in stored.parameters:
-        formula = re.sub(rf" ?[-+] ?{name}\b", "", formula)
-        formula = re.sub(rf"\b{name}\b", "0", formula)
+        dice = re.sub(rf" ?[-+] ?{name}\b", "", dice)
+        dice = re.sub(rf"\b{name}\b", "0", dice)
         losses.append(f"{name} in its die is written as 0.")
-    return notation(formula, stored.dialect, destination)
+    return notation(dice, stored.dialect, destination)
 
 
 def _flattened(table: LinkedTable) -> list[Band]:

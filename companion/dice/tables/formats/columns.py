@@ -226,7 +226,7 @@ class _Columns:
             start, last = ranges.lowest(cells[0]), ranges.highest(before[-1])
             # From 16 to 21 is one step of a d66.
             runs_down = start == last + 1 or (alike and last - 1 <= start <= last + 5)
-            runs_across = start == ranges.highest(before[0]) + 1 and set(before).isdisjoint(cells)
+            runs_across = ranges.follows(before[0], cells[0]) and set(before).isdisjoint(cells)
             restarts = alike and start == ranges.lowest(self.cells(keys[0])[0])
             if runs_down or (runs_across and alike) or restarts:
                 keys.append(place)
@@ -349,7 +349,7 @@ def _continues(before: Draft, after: Draft) -> bool:
     if not (before.entries and after.entries):
         return False
     start = ranges.lowest(after.entries[0].key)
-    follows = start == ranges.highest(before.entries[-1].key) + 1
+    follows = ranges.follows(before.entries[-1].key, after.entries[0].key)
     # A slip may repeat a number, but a table of its own would start as low as the one before it.
     is_new = start > max(1, ranges.lowest(before.entries[0].key))
     return follows or (is_new and [name for name in after.aliases if name] in ([], before.aliases))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 from typing import Literal
 from urllib.parse import unquote, urlsplit
 
@@ -195,7 +196,7 @@ def blocks(text: str, file: str) -> Iterator[Block]:
     effort.spend(_INLINE_WORK * max(0, sum(map(text.count, "\\`*_<&[")) - _MARKS_UNCOUNTED))
     lines = text.split("\n")
     block, marker, depth = Block("prose"), "", 0
-    for before, token in _pairs(_parser().parse(_mended(lines, file))):
+    for before, token in pairwise([Token("", "", 0), *_parser().parse(_mended(lines, file))]):
         first = token.map[0] if token.map else 0
         match token.type:
             case "table" if token.map:
@@ -224,13 +225,10 @@ def blocks(text: str, file: str) -> Iterator[Block]:
                     block.kind = "list"
                     block.lines += found
                 else:
-                    yield Block("heading" if before == "heading_open" and len(found) == 1 else "prose", found)
+                    is_heading = before.type == "heading_open" and len(found) == 1
+                    yield Block("heading" if is_heading else "prose", found)
             case "front_matter":
                 yield Block("front matter", [SourceLine(1, [token.content])])
             case "fence" | "html_block":
                 is_table = token.type == "html_block" and not token.content.lstrip().startswith("<!--")
                 yield Block("html" if is_table else "hidden", [SourceLine(first + 1, [token.content])])
-
-
-def _pairs(tokens: list[Token]) -> Iterator[tuple[str, Token]]:
-    return zip(["", *(token.type for token in tokens)], tokens, strict=False)

@@ -6,13 +6,9 @@ from dataclasses import dataclass, field
 
 from companion.core.errors import TableError
 from companion.core.names import fold
-from companion.core.workbooks import MAX_CELLS
 from companion.dice.limits import MAX_COLUMNS
 from companion.dice.tables.formats import ranges
-from companion.dice.tables.formats.drafts import (
-    DIE_IN_TEXT,
-    die_in,
-)
+from companion.dice.tables.formats.drafts import DIE_IN_TEXT, die_in
 
 Cells = tuple[str, ...]
 Line = tuple[int, Cells]
@@ -89,11 +85,6 @@ def require_narrow(lines: Sequence[Line], file: str) -> None:
     for number, cells in lines:
         if any(cells[MAX_COLUMNS:]):
             raise TableError(f"a table has at most {MAX_COLUMNS} columns", file=file, row=number)
-
-
-def require_few(cells: int, file: str) -> None:
-    if cells > MAX_CELLS:
-        raise TableError(f"there are more than the limit of {MAX_CELLS:,} cells", file=file)
 
 
 def first_filled(cells: Cells) -> str:

@@ -6,18 +6,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from companion.core.errors import TableError
+from companion.core.workbooks import MAX_CELLS
 from companion.dice.limits import MAX_COLUMNS, MAX_TABLES
 from companion.dice.tables.formats import commonmark, html, ranges
 from companion.dice.tables.formats.columns import read_grid
 from companion.dice.tables.formats.commonmark import Block, plain
 from companion.dice.tables.formats.drafts import DIE_IN_TEXT, Draft, DraftRow, title
-from companion.dice.tables.formats.grids import (
-    DECK_MARK,
-    is_header,
-    is_key,
-    require_few,
-    require_narrow,
-)
+from companion.dice.tables.formats.grids import DECK_MARK, is_header, is_key, require_narrow
 from companion.dice.tables.formats.lists import indented_note, read_beginnings
 from companion.dice.tables.formats.pasted import read_pasted
 from companion.dice.tables.formats.stacks import split_stack
@@ -41,7 +36,8 @@ _FILE_NAME = re.compile(r"[\w-]+\.\w{2,4}")
 
 class Note:
     def __init__(self, text: str, file: str) -> None:
-        require_few(len(re.findall(r"\| *[^|\s]", text)), file)
+        if len(re.findall(r"\| *[^|\s]", text)) > MAX_CELLS:
+            raise TableError(f"there are more than the limit of {MAX_CELLS:,} cells", file=file)
         self.file, self._blocks = file, list(commonmark.blocks(text, file))
         self._linked = _called(text)
         #: The lists that are tables only because something links to their heading.

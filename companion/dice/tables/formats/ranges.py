@@ -91,6 +91,10 @@ def highest(label: str) -> int:
     return lowest("".join(re.findall(r"\d+", tidy(label))[-1:]))
 
 
+def follows(before: str, after: str) -> bool:
+    return lowest(after) == highest(before) + 1
+
+
 def ascends(labels: Sequence[str]) -> bool:
     return all(low < high for low, high in pairwise(map(lowest, filter(None, labels))))
 

@@ -18,7 +18,7 @@ def rows_in_line(cells: list[str]) -> list[Cells]:
         columns = [[text for part in _BREAK.split(cell) if (text := plain(part))] for cell in cells]
         keys = columns[0]
         is_even = all(len(column) in (0, len(keys)) for column in columns)
-        if is_even and all(map(is_key, keys)) and all(_follows(*pair) for pair in pairwise(keys)):
+        if is_even and all(map(is_key, keys)) and all(ranges.follows(*pair) for pair in pairwise(keys)):
             return list(zip_longest(*columns, fillvalue=""))
     return [tuple(map(plain, cells))]
 
@@ -37,7 +37,7 @@ def unwrapped(grid: Grid) -> Grid:
         if cells[0]:
             after = next(following)
             # Where the second column has ranges too, an empty cell means that a row is only in that one.
-            is_whole = _follows(cells[0], after) and not is_key("".join(cells[1:2]))
+            is_whole = ranges.follows(cells[0], after) and not is_key("".join(cells[1:2]))
         if cells[0] or not is_whole or any(map(is_key, cells)):
             rows.append([(number, cells)])
             continue
@@ -45,10 +45,6 @@ def unwrapped(grid: Grid) -> Grid:
         if not (text := first_filled(cells))[0].islower():
             notes.append(f"Line {number} (“{text[:40]}”) has no range, so it is read with the row above.")
     return replace(grid, lines=list(map(_joined, rows)), notes=notes)
-
-
-def _follows(before: str, after: str) -> bool:
-    return ranges.lowest(after) == ranges.highest(before) + 1
 
 
 def _joined(lines: list[Line]) -> Line:

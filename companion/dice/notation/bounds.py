@@ -4,21 +4,11 @@ from math import inf
 from typing import Any
 
 from companion.dice.notation.pool import Deck, Pool
-from companion.dice.notation.syntax import Number
-from companion.dice.notation.terms import (
-    Applied,
-    BoundOperation,
-    Choice,
-    Named,
-    Question,
-    Repeated,
-    Term,
-    is_test,
-    sources,
-)
+from companion.dice.notation.syntax import Conditional, Number, Operation
+from companion.dice.notation.terms import Applied, Named, Question, Repeated, Term, is_test, sources
 
-Range = tuple[Any, Any]
-_ANYTHING: Range = (-inf, inf)
+Interval = tuple[Any, Any]
+_ANYTHING: Interval = (-inf, inf)
 
 
 def dice_of(pool: Term) -> list[Term]:
@@ -28,13 +18,13 @@ def dice_of(pool: Term) -> list[Term]:
     return found
 
 
-class Ranges:
+class Bounds:
     """Bounds that values never pass. They may be wider than the truth."""
 
     def __init__(self) -> None:
-        self.named: dict[Named, Range] = {}
+        self.named: dict[Named, Interval] = {}
 
-    def of_faces(self, pool: Term) -> Range:
+    def of_faces(self, pool: Term) -> Interval:
         ends = []
         for source in dice_of(pool):
             if isinstance(source, Pool) and not isinstance(source.faces[0], str):
@@ -47,7 +37,7 @@ class Ranges:
                 ends += self.of(source.body) if isinstance(source, Repeated) else _ANYTHING
         return min(ends), max(ends)
 
-    def of(self, term: Term) -> Range:
+    def of(self, term: Term) -> Interval:
         match term:
             case Number():
                 return term.value, term.value
@@ -74,17 +64,17 @@ class Ranges:
                 return self.of(term.operand)
             case Applied(function="not"):
                 return 0, 1
-            case Choice():
+            case Conditional():
                 ends = *self.of(term.yes), *self.of(term.no)
                 return min(ends), max(ends)
-            case BoundOperation():
+            case Operation():
                 return (
                     (0, 1) if is_test(term) else _joined(term.sign, self.of(term.left), self.of(term.right))
                 )
         return _ANYTHING
 
 
-def _joined(sign: str, left: Range, right: Range) -> Range:
+def _joined(sign: str, left: Interval, right: Interval) -> Interval:
     if sign == "+":
         return left[0] + right[0], left[1] + right[1]
     if sign == "-":
