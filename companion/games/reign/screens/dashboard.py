@@ -16,14 +16,31 @@ from companion.games.reign.odds import supply
 from companion.games.reign.policies import PIOUS
 from companion.games.reign.simulate import lab
 from companion.widgets.kit import charts, controls, parts
+from companion.widgets.kit.background import BackgroundTask, Progress
 from companion.widgets.seat.panel import OddsPanel
 
 REIGNS = 2000
 _MOOD_STEP = 5
 
 
+def _survey(
+    tables: Tables, policies: list[str], played: dict[str, simulate.Reigns], report: Progress
+) -> supply.Plan:
+    for policy in policies:
+        if policy not in played:
+            played[policy] = simulate.play(policy, REIGNS, tables=tables)
+        report(policy)
+    return supply.cheapest_plan(tables)
+
+
+def _rank(tables: Tables, policy: str, ranking: list[lab.Sensitivity], report: Progress) -> None:
+    for constant in lab.DIALS:
+        ranking += lab.sensitivity(tables, policy, REIGNS, constants=(constant,), workers=1)
+        report(constant)
+
+
 class Dashboard(OddsPanel):
-    """The chosen policy is played at once. Slower answers arrive one for each tick."""
+    """The chosen policy is played at once. Slower answers are worked out in the background."""
 
     def __init__(self, tables: Tables) -> None:
         super().__init__(tables)
@@ -33,15 +50,21 @@ class Dashboard(OddsPanel):
         self._unchanged: dict[str, simulate.Reigns] = {}
         #: Set by a frame that has an editor of dials, to take the sliders' values.
         self.keep_dials: Callable[[dict[str, Fraction]], object] | None = None
+        #: Plays the other policies, and ends with the cheapest plan.
+        self._survey: BackgroundTask[supply.Plan] | None = None
+        #: Fills `_ranking`, once that has been asked for.
+        self._ranker: BackgroundTask[None] | None = None
+        self._ranking: list[lab.Sensitivity] = []
         self._retune({})
 
     def _retune(self, changes: dict[str, Fraction]) -> None:
         self._tuned: Tables = self.tables.tuned(changes)
         self._changes = changes
         self._played = {} if changes else self._unchanged
-        self._plan: supply.Plan | str | None = None
-        self._ranking: list[lab.Sensitivity] | None = None
-        self._rested = self._stuck = False
+        if self._survey:
+            self._survey.stop()
+        self._survey, self._rested = None, False
+        self._follow(self._policy)
 
     def slid_dials(self) -> dict[str, Fraction]:
         """The dials for which the odds use a slider's value, and not the tables'."""
@@ -52,7 +75,9 @@ class Dashboard(OddsPanel):
         self._retune({key: value for key, value in changes.items() if value != self.tables.constant(key)})
 
     def _follow(self, policy: str) -> None:
-        self._policy, self._ranking = policy, None
+        if self._ranker:
+            self._ranker.stop()
+        self._policy, self._ranker = policy, None
 
     def _reigns(self, policy: str, tuned: bool = True) -> simulate.Reigns:
         played = self._played if tuned else self._unchanged
@@ -63,30 +88,13 @@ class Dashboard(OddsPanel):
     def tick(self) -> bool:
         # Sitting out a tick lets a slider that is still moving be answered first.
         rested, self._rested = self._rested, True
-        if not rested or self._stuck:
-            return False
-        # Any failure leaves the dashboard stuck, rather than failing again four times a second.
-        self._stuck = True
-        worked = self._work()
-        self._stuck = False
-        return worked
+        if rested and not self._survey:
+            self._survey = BackgroundTask(partial(_survey, self._tuned, self._playable, self._played))
+        return any(task.tick() for task in (self._survey, self._ranker) if task)
 
-    def _work(self) -> bool:
-        if waiting := [policy for policy in self._playable if policy not in self._played]:
-            self._reigns(waiting[0])
-        elif self._plan is None:
-            try:
-                self._plan = supply.cheapest_plan(self._tuned)
-            except Refusal as error:
-                self._plan = str(error)
-        elif self._ranking is not None and len(self._ranking) < len(lab.DIALS):
-            constant = list(lab.DIALS)[len(self._ranking)]
-            self._ranking += lab.sensitivity(
-                self._tuned, self._policy, REIGNS, constants=(constant,), workers=1
-            )
-        else:
-            return False
-        return True
+    def _rank(self) -> None:
+        self._ranking = []
+        self._ranker = BackgroundTask(partial(_rank, self._tuned, self._policy, self._ranking))
 
     def render(self) -> h.Node:
         try:
@@ -167,15 +175,15 @@ class Dashboard(OddsPanel):
         return parts.card("Still in favour", drawn)
 
     def _economy(self) -> h.Node:
-        tables, plan = self._tuned, self._plan
+        tables, survey = self._tuned, self._survey
         moods = [
             parts.stat(
                 f"{tables.label('prestige')} {signed(step)}", signed(reign.mood(step, tables=tables)), "mood"
             )
             for step in (_MOOD_STEP, -_MOOD_STEP)
         ]
-        costs: h.Node = parts.muted(plan or "Solving…") if not isinstance(plan, supply.Plan) else None
-        if isinstance(plan, supply.Plan):
+        costs: h.Node = parts.muted(str(survey.error) if survey and survey.error else "Solving…")
+        if survey and (plan := survey.result):
             bought = ", ".join(
                 f"{count} × {tables.supplier_names[key]}" for key, count in plan.purchases.items()
             )
@@ -188,10 +196,10 @@ class Dashboard(OddsPanel):
 
     def _sensitivity(self) -> h.Node:
         title = "Which constant matters most"
-        if self._ranking is None:
-            return parts.card(
-                title, parts.row(controls.button("Find out", partial(setattr, self, "_ranking", [])))
-            )
+        if not self._ranker:
+            return parts.card(title, parts.row(controls.button("Find out", self._rank)))
+        if self._ranker.error:
+            return parts.card(title, parts.notice(str(self._ranker.error), "bad"))
         rows = [
             (lab.dial_label(self.tables, row.constant), row.swing, f"{100 * row.swing:.1f}")
             for row in sorted(self._ranking, key=lambda row: -row.swing)

@@ -13,7 +13,7 @@ from companion.testing import Screen
 from companion.widgets.screens.odds_frame import OddsFrame
 from companion.widgets.screens.table_sets import TableSets
 from tests.games.reign.courts import edited
-from tests.support.browser import PHONE, audit, press
+from tests.support.browser import PHONE, audit, eventually, press
 
 
 @pytest.fixture
@@ -198,8 +198,7 @@ def test_the_dashboard_follows_its_sliders(monkeypatch):
     monkeypatch.setattr(lab, "DIALS", {key: lab.DIALS[key] for key in ("clock.beats", "temperament.sting")})
     screen = Screen(lambda: dashboard.Dashboard(reign.load_tables()))
     screen.change("clock.beats", "20").change("temperament.sting", "20").press("Find out")
-    for _ in range(9):
-        screen.page.tick()
+    assert eventually(lambda: "Cheapest clean supply" in screen.text and "to go…" not in screen.text)
     for shown in (
         "Games won 100%",
         "As the tables stand",
@@ -266,10 +265,8 @@ def test_the_dashboard_finishes_on_tables_without_the_pious_supplier(monkeypatch
     monkeypatch.setattr(dashboard, "REIGNS", 20)
     tables = GAME.load_tables(edited("suppliers.toml", "plain-and-pious", "homespun"))
     screen = Screen(lambda: dashboard.Dashboard(tables))
-    for _ in range(10):
-        screen.page.tick()
+    assert eventually(lambda: "Cheapest clean supply" in screen.text)
     assert screen.error is None
-    assert "Cheapest clean supply" in screen.text
     assert "playing…" not in screen.text
 
 
