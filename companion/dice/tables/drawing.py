@@ -205,7 +205,7 @@ class Drawer:
             if stands(band):
                 return rows(band)
         left = ways_left(further)
-        self._trail.append(f"{table.name}: picked among the rows that can stand")
+        self._trail.append(f"{table.name}: too many rerolls, so picked from the rows left")
         place = self._pick(f"{self.label} {table.name}, among the rows left", list(left.values()))
         return rows(layout.band_at(list(left)[place]))
 
