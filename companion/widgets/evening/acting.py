@@ -1,9 +1,6 @@
 """What the evening's dialogs share."""
 
-from collections.abc import Mapping
-
 from companion.core.errors import Refusal
-from companion.core.events import PUBLIC
 from companion.core.numbers import whole
 from companion.widgets.kit import controls
 from companion.widgets.seat.desk import Desk
@@ -11,7 +8,7 @@ from companion.widgets.seat.desk import Desk
 
 def act(desk: Desk, *words: str) -> None:
     """Carry out a shared command, and close the dialog that asked for it."""
-    desk.do(desk.shared(words), then=lambda _: controls.close_dialog())
+    desk.do(desk.shared(words), then=controls.close_when_saved)
 
 
 def typed(values: controls.Values, name: str) -> str:
@@ -23,10 +20,6 @@ def entered_number(label: str, text: str) -> int:
         return whole(text)
     except ValueError:
         raise Refusal(f"{label} needs a whole number, such as 3 or -1.") from None
-
-
-def seat_choices(desk: Desk) -> Mapping[str, str]:
-    return {PUBLIC: "Everyone", **{name: name for name in desk.players}}
 
 
 def picked_seats(values: controls.Values) -> str:

@@ -6,7 +6,7 @@ import htpy as h
 
 from companion.core.events import GM, PUBLIC
 from companion.core.words import listed
-from companion.widgets.evening.acting import act, picked_seats, seat_choices, typed
+from companion.widgets.evening.acting import act, picked_seats, typed
 from companion.widgets.kit import controls, parts
 from companion.widgets.seat.desk import Desk
 
@@ -38,7 +38,7 @@ def asking_dialog(desk: Desk) -> h.Node:
     hint = "Each player’s own trackers and saved rolls count."
     return controls.form(
         "ask",
-        controls.chips("seats", "Who rolls", seat_choices(desk), several=True),
+        controls.chips("seats", "Who rolls", desk.audiences, several=True),
         h.div(".fields")[
             controls.text("dice", "Dice, or a saved roll’s name", placeholder="d20+DEX", help=hint),
             controls.text("for", "What for (optional)"),

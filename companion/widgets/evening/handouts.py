@@ -9,7 +9,7 @@ from companion.core.events import PUBLIC, Entry
 from companion.core.sheets import MAX_FILE_BYTES
 from companion.evening.commands import SESSION
 from companion.evening.handouts import HANDOUT, PICTURE_SUFFIXES, checked_picture, picture_word
-from companion.widgets.evening.acting import picked_seats, seat_choices, typed
+from companion.widgets.evening.acting import picked_seats, typed
 from companion.widgets.evening.recaps import recaps_card
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.attachment import Attachment
@@ -53,7 +53,7 @@ def telling_dialog(desk: Desk) -> h.Node:
 
     form = controls.form(
         "tell",
-        controls.chips("seats", "To", seat_choices(desk), several=True),
+        controls.chips("seats", "To", desk.audiences, several=True),
         controls.text("text", "What they learn", lines=4),
         parts.row(
             picture.picker("Add a picture", ",".join(PICTURE_SUFFIXES), check),

@@ -33,10 +33,10 @@ def order_card(desk: Desk) -> h.Node:
     badge = bool(number) and parts.badge(f"Round {number}", "accent")
     if desk.seat != GM:
         own = next((turn for turn in order if turn.player and turn.name == desk.seat), None)
-        score = partial(controls.open_dialog, "Your place", lambda: _entry_form(desk, desk.seat, own))
+        score = controls.opener("Your place", lambda: _entry_form(desk, desk.seat, own))
         join = desk.seat != PUBLIC and not own and controls.button("Join", score, tone="quiet")
         return parts.card("Turn order", lines, aside=[badge, join])
-    add = partial(controls.open_dialog, "Fill the turn order", partial(_filling, desk))
+    add = controls.opener("Fill the turn order", _filling, desk)
     onward = "Next turn" if number or any(turn.current for turn in order) else "Start"
     buttons = [
         controls.button(onward, partial(_advance, desk) if order else None, tone="primary"),
@@ -57,7 +57,7 @@ def _line(desk: Desk, turn: Turn) -> h.Node:
     if desk.seat != GM:
         return item[h.div(".face")[face]]
     name = desk.following(turn.name)
-    edit = partial(controls.open_dialog, turn.name, lambda: _editing(desk, *name()))
+    edit = controls.opener(turn.name, lambda: _editing(desk, *name()))
     return item[h.button(".face", controls.pressable(edit), title=turn.name)[face]]
 
 

@@ -1,7 +1,5 @@
 """The evening's parts put together, for the GM and for the other seats."""
 
-from functools import partial
-
 import htpy as h
 
 from companion.core.events import PUBLIC, Entry
@@ -38,15 +36,11 @@ class TablePanel(_EveningPanel):
         from companion.widgets.evening.shelf import shelf_card
 
         desk, rolls = self.desk, self.rolls
-        players = partial(party_dialog, desk)
-        ask = partial(controls.open_dialog, "Ask for a roll", partial(asking_dialog, desk))
-        tell = partial(controls.open_dialog, "Tell", partial(telling_dialog, desk))
+        ask = controls.opener("Ask for a roll", asking_dialog, desk)
         tools = h.div(".eve-buttons")[
-            controls.button("Tell", tell, tone="primary"),
-            controls.button("Players", partial(controls.open_dialog, "Players", players)),
-            controls.button(
-                "Session", partial(controls.open_dialog, "Sessions", partial(sessions_dialog, desk))
-            ),
+            controls.button("Tell", controls.opener("Tell", telling_dialog, desk), tone="primary"),
+            controls.button("Players", controls.opener("Players", party_dialog, desk)),
+            controls.button("Session", controls.opener("Sessions", sessions_dialog, desk)),
         ]
         rolling = parts.card(
             "Rolls",

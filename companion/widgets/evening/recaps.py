@@ -6,7 +6,7 @@ import htpy as h
 
 from companion.core.events import GM
 from companion.evening.commands import session_heading
-from companion.widgets.evening.acting import seat_choices, typed
+from companion.widgets.evening.acting import typed
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import current
 from companion.widgets.seat.desk import Desk
@@ -51,7 +51,7 @@ def sessions_dialog(desk: Desk) -> h.Node:
         return ending
     choices = {str(number): session_heading(titles, number) for number in range(len(titles), 0, -1)}
     chosen = memory.chosen("recap", choices)
-    readers = {**seat_choices(desk), GM: "The GM (all secrets)"}
+    readers = {**desk.audiences, GM: "The GM (all secrets)"}
     return [
         h.div(".well")[ending],
         controls.select("recap", "Recaps of", choices, chosen, on_change=memory.setter("recap")),

@@ -51,7 +51,7 @@ class SavedRolls:
         buttons = [
             self._button(ready, ready.roll.name, [ready.roll.name, *self._to(ready)]) for ready in rolls
         ]
-        manage = partial(controls.open_dialog, "Saved rolls", self._managing)
+        manage = controls.opener("Saved rolls", self._managing)
         more = controls.button("Saved rolls…" if rolls else "+ Save a roll", manage, tone="quiet")
         return h.div(".eve-rolls", data_key="saved")[buttons, more]
 
@@ -64,7 +64,7 @@ class SavedRolls:
         return h.button(".button.eve-roll", controls.pressable(press), title=hint)[h.b[label], h.small[note]]
 
     def _roll(self, words: Sequence[str]) -> None:
-        self._audience.send(["roll", *words], lambda _: controls.close_dialog())
+        self._audience.send(["roll", *words], controls.close_when_saved)
         bring_into_view("results")
 
     def _fill_in(self, ready: ReadyRoll, words: Sequence[str], roll: Callable[[Sequence[str]], None]) -> None:

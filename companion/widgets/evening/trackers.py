@@ -11,7 +11,7 @@ from companion.core.events import GM, PUBLIC
 from companion.evening.model import Tracker, named
 from companion.evening.trackers import LOOKS, key
 from companion.widgets.evening.acting import act, entered_number, typed
-from companion.widgets.kit import controls, parts
+from companion.widgets.kit import charts, controls, parts
 from companion.widgets.seat.desk import Desk
 
 _MOST_IN_A_COLUMN = 3
@@ -46,7 +46,8 @@ def _is_brief(desk: Desk, tracker: Tracker) -> bool:
 
 def _tile(desk: Desk, tracker: Tracker) -> h.Node:
     figure = h.b[tracker.value, tracker.most is not None and h.small[f"/{tracker.most}"]]
-    face = [_clock(tracker), h.span(".name")[tracker.name], figure, _bar(tracker)]
+    bar = charts.track(tracker.value, tracker.most) if tracker.look == "bar" and tracker.most else None
+    face = [_clock(tracker), h.span(".name")[tracker.name], figure, bar]
     tile = h.div(f".eve-tracker.{tracker.look}", data_key=tracker.name)
     if desk.seat == PUBLIC or desk.seat not in (GM, tracker.owner):
         return h.div(f".eve-tracker.{tracker.look}.fixed", data_key=tracker.name)[h.div(".face")[face]]
@@ -63,12 +64,6 @@ def _tile(desk: Desk, tracker: Tracker) -> h.Node:
         return controls.button(sign, tap, name=f"{verb} {whose}", repeat=True)
 
     return tile[button, step("−", -1, "Lower"), step("+", 1, "Raise")]
-
-
-def _bar(tracker: Tracker) -> h.Node:
-    if tracker.look != "bar" or not tracker.most:
-        return None
-    return h.span(".track")[h.i(".fill", style=f"width:{100 * tracker.value / tracker.most:.1f}%")]
 
 
 def _clock(tracker: Tracker) -> h.Node:
@@ -141,7 +136,7 @@ def _editor(desk: Desk, tracker: Tracker, words: Sequence[str]) -> h.Node:
         controls.text("name", "Name", tracker.name, placeholder="Hit points"),
         controls.number("value", "Value", tracker.value if words else None),
         controls.number("most", "Out of (optional)", tracker.most, low=1),
-        controls.select("look", "Shown as", {"": "Whatever suits", **LOOKS}, look),
+        controls.select("look", "Shown as", {"": "Automatic", **LOOKS}, look),
         desk.seat == GM and controls.select("owner", "Who sees it", owners, tracker.owner),
     ]
     remove = controls.button("Remove", partial(act, desk, *words, "remove=yes"), tone="danger")

@@ -52,18 +52,16 @@ def gauge(
     ]
 
 
+def track(value: Number, whole: Number) -> h.Renderable:
+    """One bar with no label."""
+    return h.span(".track")[h.i(".fill", style=f"width:{_share(value, whole)}")]
+
+
 def bars(rows: Sequence[tuple[h.Node, Number, str]], high: Number | None = None) -> h.Renderable:
     """Rows of `(label, value, caption)`. A full bar is `high`, or else the largest value."""
     full = high or max((value for _, value, _ in rows), default=1)
     return h.div(".bars")[
-        [
-            h.div[
-                h.span[label],
-                h.span(".track")[h.i(".fill", style=f"width:{_share(value, full)}")],
-                h.b[caption],
-            ]
-            for label, value, caption in rows
-        ]
+        [h.div[h.span[label], track(value, full), h.b[caption]] for label, value, caption in rows]
     ]
 
 

@@ -1,7 +1,7 @@
 """Things to press and fill in. Call them while a panel renders.
 
 An input inside a `form` keeps its draft in the browser, across redraws and reloads, until a `submit` takes
-it, `cancel` is pressed or its dialog closes. If the value that is drawn changes, the draft gives way and
+it, `discard` drops it or its dialog closes. If the value that is drawn changes, the draft gives way and
 says so. A draft belongs to its screen, its dialog's title and its form's key. A player who is named in
 those, or chosen in it, is followed through a rename.
 
@@ -11,6 +11,7 @@ An input with `on_change` reports at once. A handler fails by raising a `Compani
 import base64
 import binascii
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal
 
 import htpy as h
@@ -74,11 +75,6 @@ def submit(
     """Send the enclosing form, then clear it unless the handler refuses or `keep` is set."""
     control = current().register(lambda values: on_submit(values if isinstance(values, dict) else {}))
     return h.button(f".button.{tone}", type="submit", data_submit=control, data_keep=keep)[label]
-
-
-def cancel(then: Callable[[], object] = lambda: None, label: str = "Cancel") -> h.Renderable:
-    """Discard the draft of the enclosing form. In a dialog, closing it is enough."""
-    return h.button(".button.plain", pressable(then), data_discard=True)[label]
 
 
 def _live(
@@ -319,9 +315,19 @@ def open_dialog(title: str, body: Callable[[], h.Node]) -> None:
     page.open_dialog(title, draw)
 
 
+def opener(title: str, body: Callable[..., h.Node], *args: object) -> Callable[[], None]:
+    """A handler that opens a dialog on `body(*args)`."""
+    return partial(open_dialog, title, partial(body, *args))
+
+
 def close_dialog() -> None:
     """Close it, and discard what was entered in it."""
     current().close_dialog()
+
+
+def close_when_saved(events: object) -> None:
+    """For a command's `then`. Until its step is saved, the dialog may be asking for dice."""
+    close_dialog()
 
 
 def confirm(

@@ -81,10 +81,10 @@ def table(
     return h.div(class_=["table", {"many": len(headings) > 3}])[h.table[h.thead[head], h.tbody[body]]]
 
 
-def feed(entries: Sequence[Entry], nothing: str = "Nothing yet.", *, audiences: bool = False) -> h.Renderable:
+def feed(entries: Sequence[Entry], *, audiences: bool = False) -> h.Renderable:
     """Log entries, newest first. With `audiences`, each says who can see it."""
     if not entries:
-        return empty(nothing)
+        return empty("Nothing yet.")
     return h.ol(".feed")[
         [
             h.li(value=entry.number, data_key=entry.number)[

@@ -1,6 +1,7 @@
 // A picture is no part of a page's HTML. The browser asks for it once, and fills it in at every redraw.
 
 const ASK_AGAIN_MS = 10000;
+const blobOf = (base64, type) => new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], { type });
 
 function keepPictures(screen, ask) {
   const addresses = new Map();
@@ -20,8 +21,7 @@ function keepPictures(screen, ask) {
 
   function receive({ key, address }) {
     const [, type, data] = address.match(/^data:(.*?);base64,(.*)$/);
-    const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
-    if (!addresses.has(key)) addresses.set(key, URL.createObjectURL(new Blob([bytes], { type })));
+    if (!addresses.has(key)) addresses.set(key, URL.createObjectURL(blobOf(data, type)));
     fill();
   }
   return { fill, receive };

@@ -50,7 +50,7 @@ function offerByHand(box) {
 }
 
 function saveFile({ name, data }) {
-  const href = URL.createObjectURL(new Blob([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))]));
+  const href = URL.createObjectURL(blobOf(data));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10000);
 }
@@ -242,9 +242,9 @@ function render({ model, el }) {
   }
 
   function press(button) {
-    const { click, submit, copy, keep, discard } = button.dataset;
+    const { click, submit, copy, keep } = button.dataset;
     if (copy !== undefined) copyText(button, byHand);
-    if (click !== undefined) act("press", click, undefined, discard === undefined ? "" : button.form?.dataset.form);
+    if (click !== undefined) act("press", click);
     if (submit === undefined) return;
     const values = Object.fromEntries(inputsOf(button.form).map((input) => [input.name, valueOf(input)]));
     if (keep !== undefined) drafts.sent(button.form);

@@ -1,5 +1,6 @@
 """The player board that every game plugs into."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Self
 
@@ -68,13 +69,10 @@ class BoardFrame(Panel):
 
     def _why_closed(self) -> str:
         """Why the game cannot be shown here, if it cannot. It may come back, so the page goes on asking."""
-        try:
-            if trouble := self._session.trouble():
-                raise trouble
-            self._session.position()
-            return "" if self._desk.admitted() else NO_SEAT
-        except LostSave:
-            return _UNREADABLE if self._session.path.exists() else _PUT_AWAY
+        with suppress(LostSave):
+            if not self._desk.trouble():
+                return "" if self._desk.admitted() else NO_SEAT
+        return _UNREADABLE if self._session.path.exists() else _PUT_AWAY
 
     def explain(self, error: CompanionError) -> str:
         if isinstance(error, SaveError):

@@ -77,7 +77,7 @@ class ByPostPanel(Panel):
         notify("Marked as posted. Next time you get only what comes after it.")
 
     def _news(self) -> h.Node:
-        seats = {PUBLIC: "Everyone"} | {name: name for name in self._desk.players}
+        seats = self._desk.audiences
         seat = self._seat if self._seat in seats else PUBLIC
         format = self._format if self._format in FORMATS else "bbcode"
         latest = self._session.news.unposted(seat, again=self._again)

@@ -60,7 +60,7 @@ class ConsoleFrame(Panel):
             self._edits = EditsPanel(self.session.path, self.session.versions, self._desk, version.sources)
 
     def tick(self) -> bool:
-        before, self._trouble = self._trouble, self._find_trouble()
+        before, self._trouble = self._trouble, self._desk.trouble()
         if str(before) != str(self._trouble):
             return True
         if self._trouble:
@@ -73,21 +73,12 @@ class ConsoleFrame(Panel):
     def explain(self, error: CompanionError) -> str:
         return problem_of(error) if isinstance(error, LostSave) else str(error)
 
-    def _find_trouble(self) -> LostSave | None:
-        if trouble := self.session.trouble():
-            return trouble
-        try:
-            self.session.position()
-        except LostSave as error:
-            return error
-        return None
-
     def _leave_if_another_game(self) -> None:
-        if self._home and self._find_trouble():
+        if self._home and self._desk.trouble():
             self._home()
 
     def render(self) -> h.Node:
-        self._trouble = self._find_trouble()
+        self._trouble = self._desk.trouble()
         if self._trouble:
             current().dialog_waits = True
             bar = masthead(self.session.title, "Play is waiting for you", home=self._home)

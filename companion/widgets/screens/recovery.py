@@ -105,5 +105,5 @@ def earlier_button(save: library.Summary) -> h.Node:
         kept = parts.muted("The game as it is now is kept too, so you can return to it here.")
         return [kept, _choices(save.path, controls.close_dialog)]
 
-    show = partial(controls.open_dialog, f"Earlier copies of {save.title}", draw)
+    show = controls.opener(f"Earlier copies of {save.title}", draw)
     return controls.button("Earlier copies", show, tone="quiet", name=f"Earlier copies of {save.title}")

@@ -67,11 +67,7 @@ class ToolsPanel(Panel):
         )
 
     def _export(self) -> h.Node:
-        seats = {
-            PUBLIC: "Everyone",
-            **{name: name for name in self._desk.players},
-            GM: "The GM (all secrets)",
-        }
+        seats = self._desk.audiences | {GM: "The GM (all secrets)"}
         seat = self._export_seat if self._export_seat in seats else PUBLIC
         return parts.card(
             "Export",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import htpy as h
 
 from companion.core.commands import Command, Option
-from companion.core.errors import Refusal, StaleRevision
+from companion.core.errors import LostSave, Refusal, StaleRevision
 from companion.core.events import GM, PUBLIC, Entry, Event
 from companion.core.game import AnyGame, View
 from companion.evening import views
@@ -22,7 +22,7 @@ from companion.widgets.seat import roll_prompt
 from companion.widgets.seat.roll_prompt import OwnDicePrompt, RollPrompt, UnfinishedRoll
 
 if TYPE_CHECKING:
-    from companion.dice.tray import Tray
+    from companion.dice.shelving import Tray
 
 NO_SEAT = "This link no longer opens a seat. Ask the GM for a new one."
 
@@ -74,6 +74,16 @@ class Desk:
             raise Refusal(NO_SEAT)
         return self.seat
 
+    def trouble(self) -> LostSave | None:
+        """Why the save cannot be read, if it cannot."""
+        if trouble := self._session.trouble():
+            return trouble
+        try:
+            self._session.position()
+        except LostSave as error:
+            return error
+        return None
+
     def begin_frame(self) -> None:
         self.refresh()
         self._drawn = self._revision
@@ -119,6 +129,11 @@ class Desk:
     @property
     def players(self) -> list[str]:
         return self._at.players
+
+    @property
+    def audiences(self) -> dict[str, str]:
+        """Everyone and then each player, as the choices of a menu."""
+        return {PUBLIC: "Everyone"} | {name: name for name in self.players}
 
     @property
     def seating_verbs(self) -> Collection[str]:

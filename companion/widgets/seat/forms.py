@@ -74,18 +74,22 @@ def option_picker(
     options: Sequence[Option],
     *,
     seat: str | None = None,
-    confirm: str = "",
+    confirm: str | Callable[[Option], str] = "",
     submit: str = "",
 ) -> h.Node:
     """A button per option, by group, and the form of the one that is picked. The pick survives a reload."""
     if not options:
         return parts.empty("Nothing can be done just now.")
     memory = current().memory
-    picked = next((option for option in options if option.label == memory.get(key)), None)
+    picked = next((option for option in options if " ".join(option.words) == memory.get(key)), None)
 
     def choice(option: Option) -> h.Node:
-        pick = partial(memory.update, {key: "" if option is picked else option.label})
+        pick = partial(memory.update, {key: "" if option is picked else " ".join(option.words)})
         return controls.button(option.label, pick, pressed=option is picked)
+
+    def form(option: Option) -> h.Node:
+        warning = confirm(option) if callable(confirm) else confirm
+        return h.div(".well")[option_form(desk, option, seat=seat, confirm=warning, submit=submit)]
 
     groups = list(dict.fromkeys(option.group for option in options))
     return h.div(".stack", data_key=key)[
@@ -93,9 +97,7 @@ def option_picker(
             [
                 len(groups) > 1 and group and h.h3[group],
                 parts.row([choice(option) for option in options if option.group == group]),
-                picked is not None
-                and picked.group == group
-                and h.div(".well")[option_form(desk, picked, seat=seat, confirm=confirm, submit=submit)],
+                form(picked) if picked and picked.group == group else None,
             ]
             for group in groups
         ]

@@ -50,30 +50,18 @@ def _openings(view: View) -> set[str]:
     return {text for text, is_open in votes.items() if is_open and not view["winner"]}
 
 
-def order_form(desk: Desk, options: list[Option], seat: str | None = None) -> h.Node:
+def order_form(desk: Desk, seat: str | None = None) -> h.Node:
     """Only the orders open to a seat, grouped by who would carry them out."""
-    if not options:
-        return parts.empty("No more orders can be given this week.")
-    memory, key = current().memory, f"order:{seat or ''}"
-    picked = next((option for option in options if " ".join(option.words) == memory.get(key)), None)
+    options = [option for option in desk.options(seat) if option.group != "Threads"]
+    key, warning = f"order:{seat or ''}", partial(_warning, seat=seat)
 
-    def choice(option: Option) -> h.Node:
-        pick = partial(memory.update, {key: "" if option is picked else " ".join(option.words)})
-        return controls.button(option.label, pick, pressed=option is picked)
+    def section(group: str) -> h.Node:
+        own = [option for option in options if option.group == group]
+        picker = forms.option_picker(desk, key, own, seat=seat, confirm=warning, submit="Send order")
+        return h.div(".stack", role="group", aria_label=group, data_key=group)[h.h3[group], picker]
 
-    def form(option: Option) -> h.Node:
-        return h.div(".well")[
-            forms.option_form(desk, option, seat=seat, confirm=_warning(option, seat), submit="Send order")
-        ]
-
-    return [
-        h.div(".stack", role="group", aria_label=group, data_key=group)[
-            h.h3[group],
-            parts.row([choice(option) for option in options if option.group == group]),
-            form(picked) if picked and picked.group == group else None,
-        ]
-        for group in dict.fromkeys(option.group for option in options)
-    ]
+    sections = [section(group) for group in dict.fromkeys(option.group for option in options)]
+    return sections or parts.empty("No more orders can be given this week.")
 
 
 class Board(SeatPanel):
@@ -164,7 +152,7 @@ class Board(SeatPanel):
             if me["alive"]
             else parts.notice("You are dead. You can follow the game, but give no more orders.", "warn"),
             aside=[
-                parts.badge(me["alignment"], "bad" if me["alignment"] == "scum" else "good"),
+                game_parts.side(me),
                 me["office"] and me["role"] != "official" and parts.badge("holds office", "accent"),
                 me["alive"]
                 and not me["office"]
@@ -174,7 +162,6 @@ class Board(SeatPanel):
         )
 
     def _orders(self, view: View) -> h.Node:
-        options = [option for option in self.desk.options() if option.group != "Threads"]
         pending = [
             h.li[
                 h.span[f"{order['by']}: {order['text']}"],
@@ -190,7 +177,7 @@ class Board(SeatPanel):
         ]
         playing = view["you"]["alive"] and not view["winner"]
         return parts.grid(
-            playing and parts.card(f"Orders for week {view['week']}", order_form(self.desk, options)),
+            playing and parts.card(f"Orders for week {view['week']}", order_form(self.desk)),
             parts.stack(
                 playing and pending and parts.card("Under way", h.ul(".feed")[pending]),
                 parts.card(
@@ -208,10 +195,9 @@ class Board(SeatPanel):
         self.history.catch_up()
         return parts.grid(
             [
-                parts.card(
-                    thread["title"],
-                    h.small[", ".join(thread["members"])],
-                    self.history.messages(thread, me["name"]),
+                self.history.card(
+                    thread,
+                    me["name"],
                     thread["write"] and me["alive"] and not view["winner"] and self._composer(thread),
                     aside=not thread["write"] and parts.badge("you read this unseen", "warn"),
                 )

@@ -126,7 +126,6 @@ class Console(SeatPanel):
             if player["alive"]
         }
         sender = memory.chosen("sender", senders)
-        options = [option for option in self.desk.options(sender) if option.group != "Threads"]
         picker = controls.select("sender", "Player", senders, sender, on_change=memory.setter("sender"))
         return [
             parts.card(
@@ -136,7 +135,7 @@ class Console(SeatPanel):
                     "Players with a link can send their own."
                 ),
                 h.div(".fields.pb-roomy")[picker],
-                order_form(self.desk, options, sender),
+                order_form(self.desk, sender),
             ),
             [
                 parts.card(
@@ -156,10 +155,8 @@ class Console(SeatPanel):
         view = self.desk.view
         self.history.catch_up()
         threads = [
-            parts.card(
-                thread["title"],
-                h.small[", ".join(thread["members"])],
-                self.history.messages(thread),
+            self.history.card(
+                thread,
                 aside=[parts.badge(f"{name} reads it unseen", "warn") for name in thread["observers"]],
             )
             for thread in view["threads"]
@@ -186,7 +183,7 @@ class Console(SeatPanel):
                     player["former_names"] and h.small[f" (was {', '.join(player['former_names'])})"],
                 ],
                 [game_parts.emblem(player["role"]), " ", player["title"]],
-                parts.badge(player["alignment"], "bad" if player["alignment"] == "scum" else "good"),
+                game_parts.side(player),
                 game_parts.place_text(player["location"])
                 if player["alive"]
                 else "Left"

@@ -33,8 +33,11 @@ class History:
             self._entries.append(entry)
             self._threads[entry.data["thread"]].append(entry)
 
-    def messages(self, thread: Known, me: str = "") -> h.Node:
-        key = thread["key"]
+    def card(self, thread: Known, me: str = "", composer: h.Node = None, *, aside: h.Node) -> h.Node:
+        members = h.small[", ".join(thread["members"])]
+        return parts.card(thread["title"], members, self._messages(thread["key"], me), composer, aside=aside)
+
+    def _messages(self, key: str, me: str) -> h.Node:
         written, shown = self._threads[key], self._shown.get(key, _LATEST)
         if not written:
             return parts.empty("Nothing has been written here yet.")

@@ -8,7 +8,7 @@ import htpy as h
 
 from companion.core.commands import Command
 from companion.core.errors import Refusal
-from companion.core.events import GM, Event, public, scope_of
+from companion.core.events import Event, public
 from companion.core.words import counted
 from companion.games.brokers.model.tables import Tables
 from companion.games.brokers.screens.parts import Known
@@ -43,18 +43,6 @@ def split(events: Sequence[Event]) -> tuple[list[Resolved], list[Event]]:
         elif event.kind not in ("lockdown", "standing", "posts"):
             rest.append(event)
     return steps, rest
-
-
-def _told(events: Sequence[Event]) -> h.Node:
-    return h.ul(".feed")[
-        [
-            h.li[
-                h.span[event.text],
-                parts.audience(scope_of(event.audience), sorted(event.audience - {GM})),
-            ]
-            for event in events
-        ]
-    ]
 
 
 def _verdict(account: Known) -> h.Node:
@@ -138,12 +126,12 @@ class Lockdown:
             detail: h.Node = [
                 h.h3[f"Step {at + 1} of {len(steps)}. {account['title']} ", _verdict(account)],
                 _account(self.desk.tables, account),
-                [h.h3["Who is told what"], _told(effects)] if effects else None,
+                [h.h3["Who is told what"], parts.outcome(effects)] if effects else None,
             ]
         else:
             detail = [
                 h.h3["The news of the week" if steps else "No orders are due at this lockdown."],
-                _told(rest),
+                parts.outcome(rest),
             ]
         paging = parts.row(
             controls.button("← Back", partial(self._go, at - 1) if at else None, repeat=True),

@@ -32,6 +32,10 @@ def place_text(place: str) -> str:
     return "The capital" if place == "capital" else f"{place}’s castle"
 
 
+def side(player: Known) -> h.Node:
+    return parts.badge(player["alignment"], "bad" if player["alignment"] == "scum" else "good")
+
+
 def _marks(view: View, name: str, player: Known) -> list[h.Node]:
     """Badges for whatever this view knows of a player."""
     whole, arrested = "location" in player, player.get("arrested_followers")
@@ -53,9 +57,9 @@ def _marks(view: View, name: str, player: Known) -> list[h.Node]:
     return [parts.badge(label, mood) for shown, label, mood in marks if shown]
 
 
-def people(view: View, names: Sequence[str], nothing: str = "Nobody") -> h.Renderable:
+def people(view: View, names: Sequence[str]) -> h.Renderable:
     if not names:
-        return parts.muted(nothing)
+        return parts.muted("Nobody")
     return h.ul(".pb-people")[
         [
             h.li[

@@ -56,8 +56,8 @@ class Console(SeatPanel):
 
         def opener(verb: str) -> h.Node:
             label = self._options[verb,].label
-            form = partial(self._form, self.desk.following(verb), narrow)
-            return controls.button(label, partial(controls.open_dialog, f"{label}: {name}", form))
+            show = controls.opener(f"{label}: {name}", self._form, self.desk.following(verb), narrow)
+            return controls.button(label, show)
 
         question = f"Has {name} lost a location?"
         card = parts.card(
@@ -103,10 +103,9 @@ class Console(SeatPanel):
 
     def _opener(self, label: str, title: str, *words: str, tone: controls.Tone = "plain") -> h.Node:
         """A button that opens the form of an option, if that option is on offer."""
-        option = self._options.get(words)
-        if option is None:
+        if words not in self._options:
             return None
-        show = partial(controls.open_dialog, title, partial(self._form, self.desk.following(*words)))
+        show = controls.opener(title, self._form, self.desk.following(*words))
         return controls.button(label, show, tone=tone, name=title if label != title else "")
 
     def _form(
@@ -119,7 +118,7 @@ class Console(SeatPanel):
         option = narrow(offered)
 
         def send(values: controls.Values) -> None:
-            self.desk.do(option.fill(values), then=lambda events: controls.close_dialog())
+            self.desk.do(option.fill(values), then=controls.close_when_saved)
 
         return controls.form(
             " ".join(option.words),
@@ -131,7 +130,7 @@ class Console(SeatPanel):
     def _round(self) -> h.Node:
         view = self.desk.view
         rumours = [option for option in self._options.values() if option.group == "Rumours"]
-        planting = current().memory.get("gossip-trigger") == self._options["plant",].label
+        planting = current().memory.get("gossip-trigger") == "plant"
         talk = self._talk.render(_gossip, "Nobody has said a word yet.")
         return [
             [self._proposal(proposal) for proposal in view["proposals"]],

@@ -39,7 +39,7 @@ class Console(SeatPanel):
     def render(self) -> h.Node:
         desk, tables, view = self.desk, self.desk.tables, self.desk.view
         playing = view["status"] == "playing"
-        orders = controls.button("Standing orders", self._opener("Standing orders", dialogs.standing_orders))
+        orders = controls.opener("Standing orders", dialogs.standing_orders, desk)
         history = desk.log(*game_parts.CHARTED_KINDS, last=game_parts.CHARTED_ENTRIES)
         advice = self._advice()
         return [
@@ -55,13 +55,11 @@ class Console(SeatPanel):
             not view["card"] and self._counsel(advice),
             parts.card(
                 "Needs",
-                game_parts.needs(
-                    tables, view, self._suppliers if playing and not view["card"] else lambda _: None
-                ),
-                aside=playing and orders,
+                game_parts.needs(tables, view, self._suppliers if playing and not view["card"] else None),
+                aside=playing and controls.button("Standing orders", orders),
             ),
             parts.card("Standing", game_parts.standing(tables, view)),
-            game_parts.estate(tables, view, history, self._room_controls if playing else lambda _: None),
+            game_parts.estate(tables, view, history, self._room_controls if playing else None),
         ]
 
     def _news(self) -> h.Node:
@@ -74,12 +72,10 @@ class Console(SeatPanel):
         # Its height is fixed while beats pass, so that no supplier moves under the pointer.
         return h.div(".reign-news.steady", data_key="news", tabindex="0")[news]
 
-    def _opener(self, title: str, body: Any) -> "partial[None]":
-        return partial(controls.open_dialog, title, partial(body, self.desk))
-
     def _clock(self) -> h.Node:
         desk, running, touring = self.desk, self._real_time.running, self._tour.stop is not None
         held = "The clock is paused during the tour." if touring else desk.refusal(["advance"]) or ""
+        improvise = controls.opener("Improvise a card", dialogs.improvise, desk)
 
         def mover(label: str, word: str, tone: controls.Tone) -> h.Node:
             act = None if held else partial(desk.do, [word])
@@ -95,7 +91,7 @@ class Console(SeatPanel):
             ),
             parts.row(
                 controls.button("Ask the adviser", self._ask),
-                controls.button("Improvise a card", self._opener("Improvise a card", dialogs.improvise)),
+                controls.button("Improvise a card", improvise),
                 self._tour.button(),
             ),
         ]
@@ -171,14 +167,16 @@ class Console(SeatPanel):
         )
         return [[self._supplier(row) for row in tables.suppliers_of(need)], standing]
 
+    def _price(self, coins: int) -> str:
+        return f"{coins} {self.desk.tables.labels.words.coin}" if coins else "free"
+
     def _supplier(self, row: Supplier) -> h.Node:
         desk, tables, words = self.desk, self.desk.tables, ["source", row.id]
         refusal = desk.refusal(words)
-        price = f"{row.price} {tables.labels.words.coin}" if row.price else "free"
         last_coin = 0 < row.price == desk.view[TREASURY]
         press = controls.pressable(None if refusal else partial(desk.do, words))
         return h.button(".reign-supplier", press, title=refusal, data_key=row.id)[
-            h.span[h.b[tables.supplier_names[row.id]], h.span[f"+{row.refill} · {price}"]],
+            h.span[h.b[tables.supplier_names[row.id]], h.span[f"+{row.refill} · {self._price(row.price)}"]],
             game_parts.tags(tables, row.effects),
             last_coin and parts.badge(f"Bankrupts: {tables.bankruptcy_tag}", "bad"),
         ]
@@ -187,7 +185,7 @@ class Console(SeatPanel):
         desk, tables = self.desk, self.desk.tables
         room, name = desk.view["rooms"][key], tables.labels.names.rooms[key]
         step = room["next"]
-        price = f"{step['price']} {tables.labels.words.coin}" if step["price"] else "free"
+        price = self._price(step["price"])
         label = f"Make {tables.labels.names.furnishing[step['furnishing']].lower()} · {price}"
         stripping = "" if step["furnishing"] else f"{name} loses its furnishing, and nothing is refunded."
         seat = controls.select(

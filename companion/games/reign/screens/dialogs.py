@@ -52,14 +52,9 @@ def _give_orders(desk: Desk, values: controls.Values) -> None:
         elif not order or (str(order["level"]), set(order["suppliers"])) != (level, set(ticked)):
             commands.append(Command(("order", need, level, *ticked)))
     if commands:
-        desk.do_all(commands, then=_close)
+        desk.do_all(commands, then=controls.close_when_saved)
     else:
         controls.close_dialog()
-
-
-def _close(events: object) -> None:
-    """Only once the step is saved: until then, the dialog may be asking for dice."""
-    controls.close_dialog()
 
 
 def improvise(desk: Desk) -> h.Node:
@@ -118,8 +113,8 @@ def _play(desk: Desk, values: controls.Values) -> None:
                 effects.append(f"{meter} {by.parse(amount)}")
         words += [f"{part}{n}={values.get(f'{part}{n}', '')}" for part in ("choice", "outcome", "forced")]
         words.append(f"effects{n}={', '.join(effects)}")
-    desk.do(["improvise", *words], then=_close)
+    desk.do(["improvise", *words], then=controls.close_when_saved)
 
 
 def _deal(desk: Desk, values: controls.Values) -> None:
-    desk.do(["deal", str(values.get("card", ""))], then=_close)
+    desk.do(["deal", str(values.get("card", ""))], then=controls.close_when_saved)

@@ -28,14 +28,10 @@ from companion.widgets.kit import charts, controls, parts
 #: The kinds of log entry that carry points for the chart.
 CHARTED_KINDS = ("opening", "beat", "choice", "purchase", "palace")
 CHARTED_ENTRIES = 600
-Extra = Callable[[Any], h.Node]
+Extra = Callable[[Any], h.Node] | None
 _CROWN = "M6 40 2 12l14 12L28 4l12 20 14-12-4 28zM6 44h44v6H6z"
 _ITEMS = ("direct", "mood", "erosion", "offenders")
 _SOON = 3
-
-
-def _nothing(_: object) -> None:
-    return None
 
 
 def crown() -> h.Node:
@@ -105,11 +101,11 @@ def _choice(tables: Tables, choice: Mapping[str, Any], action: Extra) -> h.Node:
         tags(tables, choice["effects"], choice["after"] if choice["legal"] else None),
         any(flags) and h.span(".reign-tags")[flags],
         _reckoning(tables, choice),
-        h.div(".reign-action")[bool(votes) and h.p(".reign-votes")[tally], action(choice)],
+        h.div(".reign-action")[bool(votes) and h.p(".reign-votes")[tally], action and action(choice)],
     ]
 
 
-def card(tables: Tables, shown: Mapping[str, Any], action: Extra = _nothing, footer: h.Node = None) -> h.Node:
+def card(tables: Tables, shown: Mapping[str, Any], action: Extra = None, footer: h.Node = None) -> h.Node:
     kinds = {"deck": "Decision", "overreach": tables.labels.words.overreach}
     kind = kinds.get(shown["kind"], shown["kind"].capitalize())
     mood: parts.Mood = "bad" if shown["kind"] in ("crisis", "overreach") else "accent"
@@ -166,9 +162,10 @@ def _need(tables: Tables, view: View, need: str) -> h.Node:
     )
 
 
-def needs(tables: Tables, view: View, below: Extra = _nothing) -> h.Node:
+def needs(tables: Tables, view: View, below: Extra = None) -> h.Node:
     columns = [
-        h.div(".stack.reign-need", data_key=need)[_need(tables, view, need), below(need)] for need in NEEDS
+        h.div(".stack.reign-need", data_key=need)[_need(tables, view, need), below and below(need)]
+        for need in NEEDS
     ]
     return parts.grid(columns, width=240)
 
@@ -211,7 +208,7 @@ def control(tables: Tables, view: View) -> h.Node:
     return [gauge(patron) for patron in CONTROL]
 
 
-def palace(tables: Tables, view: View, inside: Extra = _nothing) -> h.Node:
+def palace(tables: Tables, view: View, inside: Extra = None) -> h.Node:
     names = tables.labels.names
 
     def room(key: str) -> h.Node:
@@ -226,7 +223,7 @@ def palace(tables: Tables, view: View, inside: Extra = _nothing) -> h.Node:
             h.b["Empty" if occupant == NOBODY else tables.label(occupant)],
             h.span[names.furnishing[level], " ", h.span(aria_hidden="true")["✦" * level]],
             h.small[", ".join(rates), " a beat"],
-            inside(key),
+            inside and inside(key),
         ]
 
     throne = h.div(".reign-throne")[crown(), h.b[tables.labels.words.throne]]
@@ -287,6 +284,6 @@ def ending(tables: Tables, view: View) -> h.Node:
     ]
 
 
-def estate(tables: Tables, view: View, entries: Sequence[Entry], inside: Extra = _nothing) -> h.Node:
+def estate(tables: Tables, view: View, entries: Sequence[Entry], inside: Extra = None) -> h.Node:
     drawn = parts.card(tables.labels.words.palace, palace(tables, view, inside))
     return h.div(".reign-estate", data_key="estate")[drawn, chart(tables, view, entries)]

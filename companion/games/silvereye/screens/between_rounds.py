@@ -79,6 +79,7 @@ def station(desk: Desk, outlook: Outlook) -> h.Node:
     stall, allowances = view["station"], view["allowances"]
     price = stall["mastery_price"]
     favourite = max(tables.hands, key=run.level)
+    train = controls.opener(f"Train a hand for {price} C", _training, desk, outlook)
     services = [
         _offer(
             "Cooling",
@@ -93,7 +94,7 @@ def station(desk: Desk, outlook: Outlook) -> h.Node:
             view["may_play"]
             and parts.row(
                 _act(desk, outlook, f"Train {tables.hands[favourite].name} · {price} C", "train", favourite),
-                controls.button("Another hand…", partial(_train, desk, outlook), tone="quiet"),
+                controls.button("Another hand…", train, tone="quiet"),
             ),
         ),
     ]
@@ -126,40 +127,32 @@ def _show_round(_: Sequence[object]) -> None:
     bring_into_view(ROUND_KEY)
 
 
-def _closing(_: Sequence[object]) -> None:
-    controls.close_dialog()
-
-
 def _aim(desk: Desk, outlook: Outlook, item: Mapping[str, Any]) -> None:
     """Ask which cards of the deck a purchase is for."""
     picked: list[Card] = []
     deck, (low, high) = outlook.run.deck, item["cards"]
+    label = f"Buy · {item['price']} C"
 
     def tap(card: Card) -> None:
         picked[:] = game_parts.toggled(picked, card, deck.count(card), high)
 
     def body() -> h.Node:
         words = ["buy", item["id"], *map(str, picked)]
+        buy = _act(desk, outlook, label, *words, tone="primary", then=controls.close_when_saved)
         obstacle = desk.refusal(words) if len(picked) >= low else None
         return [
             h.p[item["effect"], " Pick one card." if high == 1 else f" Pick {low} to {high} cards."],
             h.div(data_unsaved=bool(picked))[game_parts.picker(outlook.tables, deck, picked, tap)],
             obstacle and parts.notice(obstacle, "warn"),
-            parts.row(
-                _act(desk, outlook, f"Buy · {item['price']} C", *words, tone="primary", then=_closing),
-                game_parts.chips(outlook.tables, picked),
-            ),
+            parts.row(buy, game_parts.chips(outlook.tables, picked)),
         ]
 
     controls.open_dialog(item["name"], body)
 
 
-def _train(desk: Desk, outlook: Outlook) -> None:
-    def body() -> h.Node:
-        buttons = [
-            _act(desk, outlook, f"{row.name} → {outlook.run.level(hand) + 1}", "train", hand, then=_closing)
-            for hand, row in outlook.tables.hands.items()
-        ]
-        return parts.grid(buttons, width=160)
+def _training(desk: Desk, outlook: Outlook) -> h.Node:
+    def button(hand: str) -> h.Node:
+        label = f"{outlook.tables.hands[hand].name} → {outlook.run.level(hand) + 1}"
+        return _act(desk, outlook, label, "train", hand, then=controls.close_when_saved)
 
-    controls.open_dialog(f"Train a hand for {desk.view['station']['mastery_price']} C", body)
+    return parts.grid([button(hand) for hand in outlook.tables.hands], width=160)
