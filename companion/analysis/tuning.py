@@ -16,7 +16,7 @@ from companion.analysis.measuring import Dials, Measures, measured, offered
 from companion.analysis.notebook import Report
 from companion.analysis.trial import Trial
 from companion.core.dials import Dial, dials, find_dial, written
-from companion.core.errors import CompanionError, Refusal, TableError
+from companion.core.errors import CompanionError, Refusal, TableError, refusing
 from companion.core.files import Folder
 from companion.core.measures import Unmeasurable
 from companion.core.names import find
@@ -38,10 +38,8 @@ _MET = {True: "yes", False: "no", None: "too few games to tell"}
 
 def _number(text: object, what: str) -> Fraction:
     typed = str(text).strip()
-    try:
+    with refusing(what):
         return exact(typed[:-1]) / 100 if typed.endswith("%") else exact(text)
-    except ValueError as error:
-        raise Refusal(f"{what}: {error}.") from None
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.core.commands import Field, flag
-from companion.core.errors import Refusal
+from companion.core.errors import Refusal, refusing
 from companion.core.names import find, fold
 from companion.core.numbers import exact
 from companion.core.sheets import parse_delimited
@@ -148,10 +148,8 @@ def with_dials(files: TableFiles, values: Mapping[str, object]) -> dict[str, str
     edits: dict[str, dict[Place, Any]] = {}
     for given, value in values.items():
         dial = known[key := find_dial(known, given)]
-        try:
+        with refusing(key):
             typed = _like(dial.value, value)
-        except ValueError as error:
-            raise Refusal(f"{key}: {error}.") from None
         if typed != dial.value:
             edits.setdefault(dial.file, {})[dial.place] = typed
     return dict(files) | {

@@ -1,5 +1,7 @@
 """The errors that a user is meant to read. Anything else that escapes is a bug."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -17,6 +19,15 @@ class CompanionError(Exception):
 
 class Refusal(CompanionError):
     """A command or argument that the rules do not allow."""
+
+
+@contextmanager
+def refusing(what: str) -> Iterator[None]:
+    """Refuse with the `ValueError` of a reader such as `whole` or `clean_name`, after what it was reading."""
+    try:
+        yield
+    except ValueError as error:
+        raise Refusal(f"{what}: {error}.") from None
 
 
 class TableError(CompanionError):

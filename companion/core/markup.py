@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 #: Within a word `_` is no mark, nor is `&` outside an entity. Escaping those would break bare addresses.
@@ -58,6 +58,18 @@ def bbcode(text: str) -> str:
     return _apart(
         _muted(text), lambda words: words.replace("[", "[\u200b"), lambda address: address.replace("[", "%5B")
     )
+
+
+def markdown_section(heading: str, lines: Sequence[str]) -> str:
+    """A heading over a list. Either may be empty."""
+    items = "\n".join(f"- {markdown(line)}" for line in lines)
+    return "\n\n".join(filter(None, [heading and f"**{markdown(heading)}**", items]))
+
+
+def bbcode_section(heading: str, lines: Sequence[str]) -> str:
+    title = [f"[b]{bbcode(heading)}[/b]"] if heading else []
+    items = ["[list]", *(f"[*]{bbcode(line)}" for line in lines), "[/list]"] if lines else []
+    return "\n".join(title + items)
 
 
 def spreadsheet(text: str) -> str:

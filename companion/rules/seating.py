@@ -1,15 +1,17 @@
 """Joining, renaming and leaving, for a game whose players are a list of names."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from pydantic import Field as Member
 
 from companion.core.chance import Chance
 from companion.core.commands import Field
-from companion.core.errors import Refusal
+from companion.core.errors import Refusal, refusing
 from companion.core.events import GM, Event, public
-from companion.core.game import Record
+from companion.core.game import Record, Tables
 from companion.core.names import MAX_NAME, check_room, fold, seat_name
+from companion.rules.declared import DeclaredGame
 from companion.rules.declaring import Offer, Step, move
 from companion.rules.parameters import OneOf
 
@@ -27,18 +29,24 @@ class Seated(Record):
         self.players = [name for name in names if name]
 
 
-def renames(before: Seated, after: Seated) -> Mapping[str, str]:
-    """New name to old, for `Game.renamed`."""
-    if len(before.players) != len(after.players):
-        return {}
-    return {new: old for old, new in zip(before.players, after.players, strict=True) if new != old}
+State = TypeVar("State", bound=Seated)
+
+
+class SeatedGame(DeclaredGame[Tables, State]):
+    """A game whose state is `Seated`."""
+
+    def seats(self, state: State) -> Sequence[str]:
+        return state.players
+
+    def renamed(self, before: State, after: State) -> Mapping[str, str]:
+        if len(before.players) != len(after.players):
+            return {}
+        return {new: old for old, new in zip(before.players, after.players, strict=True) if new != old}
 
 
 def free_name(text: str, players: Sequence[str], otherwise: str) -> str:
-    try:
+    with refusing(otherwise):
         name = seat_name(text)
-    except ValueError as error:
-        raise Refusal(f"{otherwise}: {error}.") from None
     if fold(name) in map(fold, players):
         raise Refusal(f"{name} is already at the table.")
     return name

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from companion.core.events import PUBLIC
-from companion.core.markup import bbcode, markdown
+from companion.core.markup import bbcode_section, markdown, markdown_section
 from companion.core.names import find
 from companion.play.position import Position
 from companion.saves.news import Unposted
@@ -37,21 +37,11 @@ def posts(title: str, news: Unposted, format: str, *, private_only: bool = False
 
 
 def _bbcode(sections: dict[str, list[str]]) -> list[str]:
-    blocks = (
-        "\n".join(
-            [f"[b]{bbcode(heading)}[/b]", "[list]", *(f"[*]{bbcode(text)}" for text in texts), "[/list]"]
-        )
-        for heading, texts in sections.items()
-    )
-    return ["\n\n".join(blocks)]
+    return ["\n\n".join(bbcode_section(*section) for section in sections.items())]
 
 
 def _markdown(sections: dict[str, list[str]]) -> list[str]:
-    blocks = (
-        "\n".join([f"**{markdown(heading)}**", "", *(f"- {markdown(text)}" for text in texts)])
-        for heading, texts in sections.items()
-    )
-    return ["\n\n".join(blocks)]
+    return ["\n\n".join(markdown_section(*section) for section in sections.items())]
 
 
 def _discord_lines(sections: dict[str, list[str]]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Dice & Tables as a `Game`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from companion.core.chance import Chance
 from companion.core.commands import Command, Field, Option
@@ -13,13 +13,12 @@ from companion.core.tables import TableFiles, read_players
 from companion.core.words import counted
 from companion.evening.party import members
 from companion.rules import seating
-from companion.rules.declared import DeclaredGame
 from companion.rules.declaring import Step
 from companion.rules.moves import Moves
-from companion.rules.seating import Seated
+from companion.rules.seating import Seated, SeatedGame
 
 
-class FreePlay(DeclaredGame[None, Seated]):
+class FreePlay(SeatedGame[None, Seated]):
     name = "freeplay"
     title = "Dice & Tables"
     blurb = "An evening of any game: dice, trackers, turn order, handouts and your own roll tables."
@@ -39,9 +38,6 @@ class FreePlay(DeclaredGame[None, Seated]):
     def roster_rows(self, sheet: Sheet) -> list[dict[str, str]]:
         return [{"player": member.name, **member.cells} for member in members(sheet)]
 
-    def seats(self, state: Seated) -> Sequence[str]:
-        return state.players
-
     def options(self, tables: None, state: Seated, seat: str) -> Sequence[Option]:
         return [Option("Add a player", ("join",), (seating.NAME,))] if seat == GM else []
 
@@ -52,9 +48,6 @@ class FreePlay(DeclaredGame[None, Seated]):
                 known = f"ask, tell, draw, shelf, party, join, rename, remove, session, note, {known}"
             raise Refusal(f"There is no command “{command.verb[:40]}”. You can use {known}.")
         return super().plan(tables, state, command)
-
-    def renamed(self, before: Seated, after: Seated) -> Mapping[str, str]:
-        return seating.renames(before, after)
 
     def view(self, tables: None, state: Seated, seat: str) -> View:
         return {"players": list(state.players)}

@@ -1,13 +1,13 @@
 """Master of the Court as a `Game`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from companion.core.chance import Chance
 from companion.core.commands import Field
-from companion.core.errors import Refusal
+from companion.core.errors import Refusal, refusing
 from companion.core.events import GM, PUBLIC, Event, public
 from companion.core.game import Payoffs, Setup, View
 from companion.core.numbers import decimal_text, exact
@@ -19,8 +19,9 @@ from companion.games.reign.rules import commands, narration, views
 from companion.games.reign.rules.court import check_death, check_victory, rearm
 from companion.games.reign.rules.single import OneCourt, opening
 from companion.rules import seating
-from companion.rules.declared import DeclaredGame, Override
+from companion.rules.declared import Override
 from companion.rules.moves import Moves
+from companion.rules.seating import SeatedGame
 
 _MAX_TREASURY = 1_000_000
 _PLACES = 3
@@ -30,10 +31,8 @@ class _FineField(Field):
     """A need or a control, which can be set to a fraction, also as the view's JSON writes one."""
 
     def parse(self, value: Any) -> str:
-        try:
+        with refusing(self.label):
             level = exact(super().parse(value))
-        except ValueError as error:
-            raise Refusal(f"{self.label}: {error}.") from None
         # The adviser's batches hold meters as scaled integers, as they do the tables' constants.
         if not 0 <= level <= FULL or 10**_PLACES % level.denominator:
             raise Refusal(f"{self.label} must be from 0 to {FULL}, with at most {_PLACES} decimal places.")
@@ -62,7 +61,7 @@ def _set_meter(court: OneCourt, meter: str, value: Any) -> list[Event]:
     return narration.ending(court)
 
 
-class MasterOfTheCourt(DeclaredGame[Tables, Reign]):
+class MasterOfTheCourt(SeatedGame[Tables, Reign]):
     name = "reign"
     title = "Master of the Court"
     blurb = "Keep a vain king’s trust for a whole reign, while every favour costs a piece of the palace."
@@ -84,12 +83,6 @@ class MasterOfTheCourt(DeclaredGame[Tables, Reign]):
         line = tables.line("opening", beats=tables.tuning.clock.beats)
         events = [public(line, "opening", points=[narration.point(court)])]
         return state, events + ([narration.announce_card(court)] if court.deciding else [])
-
-    def seats(self, state: Reign) -> Sequence[str]:
-        return state.players
-
-    def renamed(self, before: Reign, after: Reign) -> Mapping[str, str]:
-        return seating.renames(before, after)
 
     def view(self, tables: Tables, state: Reign, seat: str) -> View:
         return views.view(tables, state, seat)

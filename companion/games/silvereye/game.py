@@ -1,6 +1,6 @@
 """Silvereye as the engine sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -14,9 +14,9 @@ from companion.games.silvereye.model.cards import STANDARD_DECK
 from companion.games.silvereye.model.state import State
 from companion.games.silvereye.model.tables import Tables, load, look_alikes
 from companion.games.silvereye.rules import commands, overrides, rounds, views
-from companion.rules import seating
-from companion.rules.declared import DeclaredGame, Override
+from companion.rules.declared import Override
 from companion.rules.declaring import Step
+from companion.rules.seating import SeatedGame
 
 SALTS = 2**48
 
@@ -31,7 +31,7 @@ def begin(tables: Tables, state: State, chance: Chance) -> list[Event]:
     return [opening, *rounds.begin(tables, state, 1, chance)]
 
 
-class Silvereye(DeclaredGame[Tables, State]):
+class Silvereye(SeatedGame[Tables, State]):
     name = "silvereye"
     title = "Silvereye"
     blurb = "Poker hands chase a doubling target through 18 rounds. Lower scores more, and risks collapse."
@@ -59,14 +59,8 @@ class Silvereye(DeclaredGame[Tables, State]):
         )
         return state, begin(tables, state, chance)
 
-    def seats(self, state: State) -> Sequence[str]:
-        return state.players
-
     def plan(self, tables: Tables, state: State, command: Command) -> Step:
         return commands.plan(tables, state, command)
-
-    def renamed(self, before: State, after: State) -> Mapping[str, str]:
-        return seating.renames(before, after)
 
     def view(self, tables: Tables, state: State, seat: str) -> View:
         return views.view(tables, state, seat)

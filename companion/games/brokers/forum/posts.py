@@ -21,22 +21,13 @@ class Post:
 
     @property
     def bbcode(self) -> str:
-        blocks = [f"[b][u]{markup.bbcode(self.title)}[/u][/b]"]
-        for heading, lines in self.sections:
-            items = ["[list]", *(f"[*]{markup.bbcode(line)}" for line in lines), "[/list]"] if lines else []
-            title = [f"[b]{markup.bbcode(heading)}[/b]"] if heading else []
-            blocks.append("\n".join(title + items))
-        return "\n\n".join(blocks) + "\n"
+        blocks = (markup.bbcode_section(*section) for section in self.sections)
+        return "\n\n".join([f"[b][u]{markup.bbcode(self.title)}[/u][/b]", *blocks]) + "\n"
 
     @property
     def markdown(self) -> str:
-        blocks = [f"## {markup.markdown(self.title)}"]
-        for heading, lines in self.sections:
-            if heading:
-                blocks.append(f"**{markup.markdown(heading)}**")
-            if lines:
-                blocks.append("\n".join(f"- {markup.markdown(line)}" for line in lines))
-        return "\n\n".join(blocks) + "\n"
+        blocks = (markup.markdown_section(*section) for section in self.sections)
+        return "\n\n".join([f"## {markup.markdown(self.title)}", *blocks]) + "\n"
 
 
 @dataclass(frozen=True)

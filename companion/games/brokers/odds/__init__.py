@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from companion.analysis.enumeration import merge, outcomes, then
 from companion.core.chance import Chance, ScriptedChance
-from companion.core.errors import Refusal
+from companion.core.errors import Refusal, refusing
 from companion.core.events import GM
 from companion.core.files import Folder, resolve_tables
 from companion.core.names import find
@@ -171,10 +171,8 @@ def assassination_odds(
     >>> assassination_odds("1/2", "noble")["missed"]
     Fraction(7, 10)
     """
-    try:
+    with refusing("The chance of moving"):
         chance = exact(move)
-    except ValueError as error:
-        raise Refusal(f"The chance of moving: {error}.") from None
     if not 0 <= chance <= 1:
         raise Refusal(f"The chance of moving must lie between 0 and 1, not {chance}.")
     return pursuit(target, by=by, aim=aim, followers=followers, plot_first=plot_first, tables=tables).odds(

@@ -3,7 +3,7 @@
 from typing import Any
 
 from companion.core.commands import Field
-from companion.core.errors import Refusal
+from companion.core.errors import Refusal, refusing
 from companion.core.events import GM
 from companion.core.names import MAX_NAME, fold
 from companion.games.brokers.model.state import CAPITAL, Player, State, Winner
@@ -23,10 +23,8 @@ def _seated(state: State, tables: Tables) -> OneOf:
 
 
 def _is_free(state: State, tables: Tables, newcomer: str) -> bool:
-    try:
+    with refusing("The new name cannot be used"):
         name = player_name(newcomer)
-    except ValueError as error:
-        raise Refusal(f"The new name cannot be used: {error}.") from None
     # The log is addressed by name, so a name that came back would open another seat's secrets.
     if any(fold(name) in map(fold, (player.name, *player.former_names)) for player in state.players):
         raise Refusal(f"The name {name} has already been used in this game.")

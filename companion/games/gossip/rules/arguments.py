@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from companion.core.commands import Field
-from companion.core.errors import Refusal
+from companion.core.errors import Refusal, refusing
 from companion.core.game import Words
 from companion.core.names import clean_name, find, fold, seat_name
 from companion.games.gossip.model.state import State
@@ -123,7 +123,5 @@ def one_line(text: str) -> str:
 
 
 def checked_name(text: str, *, seat: bool = False) -> str:
-    try:
+    with refusing("That name cannot be used"):
         return seat_name(text) if seat else clean_name(text)
-    except ValueError as error:
-        raise Refusal(f"That name cannot be used: {error}.") from None

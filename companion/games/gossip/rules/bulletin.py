@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from companion.core.events import Entry
-from companion.core.markup import bbcode, markdown
+from companion.core.markup import bbcode_section, markdown_section
 
 #: The kinds of public log entry that a bulletin holds, each with its heading.
 HEADINGS = {"rumour": "Rumours", "auction": "Auctions"}
@@ -25,16 +25,10 @@ def sections(entries: Iterable[Entry], round: int) -> Sections:
 
 
 def as_markdown(round: int, news: Sections) -> str:
-    blocks = [
-        "\n".join([f"**{heading}**", "", *(f"- {markdown(line)}" for line in lines)])
-        for heading, lines in news.items()
-    ]
+    blocks = [markdown_section(*section) for section in news.items()]
     return "\n\n".join([f"## {title(round)}", *(blocks or [QUIET])]) + "\n"
 
 
 def as_bbcode(round: int, news: Sections) -> str:
-    blocks = [
-        "\n".join([f"[b]{heading}[/b]", "[list]", *(f"[*]{bbcode(line)}" for line in lines), "[/list]"])
-        for heading, lines in news.items()
-    ]
+    blocks = [bbcode_section(*section) for section in news.items()]
     return "\n\n".join([f"[b]{title(round)}[/b]", *(blocks or [QUIET])]) + "\n"

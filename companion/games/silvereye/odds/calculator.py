@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from companion.analysis.notebook import Table
-from companion.core.errors import Refusal
+from companion.core.errors import Refusal, refusing
 from companion.core.names import find
 from companion.core.numbers import decimal_text, exact, whole
 from companion.games.silvereye.model.cards import FIVE, Card, listed
@@ -21,10 +21,8 @@ _LARGEST = 10**18
 
 
 def read_count(value: Amount, what: str, low: int = 0, high: int | None = None) -> int:
-    try:
+    with refusing(what):
         number = value if type(value) is int else whole(value)
-    except ValueError as error:
-        raise Refusal(f"{what}: {error}.") from None
     if number < low or (high is not None and number > high):
         raise Refusal(
             f"{what} must be at least {low:,}."
@@ -35,11 +33,9 @@ def read_count(value: Amount, what: str, low: int = 0, high: int | None = None) 
 
 
 def read_amount(value: Amount, what: str) -> Fraction:
-    try:
+    with refusing(what):
         # The reader of text has a limit on length, which a computed number need not meet.
         number = Fraction(value) if type(value) in (int, Fraction) else exact(value)
-    except ValueError as error:
-        raise Refusal(f"{what}: {error}.") from None
     if number < 0:
         raise Refusal(f"{what} cannot be negative.")
     return number
