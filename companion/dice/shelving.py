@@ -69,8 +69,8 @@ def tables_json(tables: Sequence[RollTable]) -> str:
     return f"[{','.join(table.model_dump_json(exclude_defaults=True) for table in tables)}]"
 
 
-class Shelved(BaseModel):
-    """The shelf's part of the tray."""
+class Tray(BaseModel):
+    """What every save stores of the dice tray: its shelf, since a roll leaves nothing behind."""
 
     model_config = ConfigDict(defer_build=True)
 
@@ -103,7 +103,7 @@ def _called(table: RollTable, name: str, aliases: tuple[str, ...]) -> RollTable:
     return table.model_copy(update={"name": name, "aliases": aliases})
 
 
-def apply(tray: Shelved, command: Command, chance: Chance, seats: Sequence[str]) -> list[Event]:
+def apply(tray: Tray, command: Command, chance: Chance, seats: Sequence[str]) -> list[Event]:
     if command.seat != GM:
         raise Refusal("Only the GM can use the shelf of tables.")
     try:
@@ -112,7 +112,7 @@ def apply(tray: Shelved, command: Command, chance: Chance, seats: Sequence[str])
         raise Refusal(str(error)) from None
 
 
-def _draw(tray: Shelved, command: Command, chance: Chance, seats: Sequence[str]) -> list[Event]:
+def _draw(tray: Tray, command: Command, chance: Chance, seats: Sequence[str]) -> list[Event]:
     name, words = subject_and_settings(command.args)
     if not name.strip():
         raise Refusal("Name the table to draw from: draw TABLE.")
@@ -140,7 +140,7 @@ def _draw(tray: Shelved, command: Command, chance: Chance, seats: Sequence[str])
     return events
 
 
-def _shelve(tray: Shelved, words: Sequence[str]) -> list[Event]:
+def _shelve(tray: Tray, words: Sequence[str]) -> list[Event]:
     action, rest = (words[0].casefold(), words[1:]) if words else ("", ())
     if action == "add" and rest:
         given = keywords(rest[1:], _ADD_FIELDS, "setting")
@@ -178,7 +178,7 @@ def callers(table: Table) -> list[str]:
     return [other.name for other in table.shelf if other is not table and table.name in other.called]
 
 
-def _remove(tray: Shelved, table: Table) -> list[Event]:
+def _remove(tray: Tray, table: Table) -> list[Event]:
     text, linked = f"“{table.name}” is off the shelf.", callers(table)
     tray.tables = Shelf.checked(other for other in tray.tables if other.name != table.name).stored
     tray.drawn.pop(table.name, None)
@@ -187,7 +187,7 @@ def _remove(tray: Shelved, table: Table) -> list[Event]:
     return [secret(text, "shelf", tables=[table.name])]
 
 
-def _reset(tray: Shelved, table: Table) -> list[Event]:
+def _reset(tray: Tray, table: Table) -> list[Event]:
     if any(row.drawn for row in table.rows):
         rows = tuple(row.model_copy(update={"drawn": False}) for row in table.rows)
         whole = table.stored.model_copy(update={"rows": rows})
@@ -221,7 +221,7 @@ def replacing(shelved: Sequence[RollTable], name: str, new: RollTable) -> list[R
     return [new if table.name == name else table for table in shelved]
 
 
-def _rename(tray: Shelved, old: RollTable, name: str) -> list[Event]:
+def _rename(tray: Tray, old: RollTable, name: str) -> list[Event]:
     new = old.renamed(table_name(name))
     tray.tables = Shelf.checked(replacing(tray.tables, old.name, new), changed=new).stored
     if old.name in tray.drawn:
@@ -229,7 +229,7 @@ def _rename(tray: Shelved, old: RollTable, name: str) -> list[Event]:
     return [secret(f"“{old.name}” is now “{new.name}”.", "shelf", tables=[new.name])]
 
 
-def _change(tray: Shelved, old: RollTable, new: RollTable) -> list[Event]:
+def _change(tray: Tray, old: RollTable, new: RollTable) -> list[Event]:
     shelf = _within_limit(Shelf.checked(replacing(tray.tables, old.name, new), changed=new))
     # A drawn row stays out for as long as its text is the same, wherever it has moved to.
     drawn = [index for index in tray.drawn.pop(old.name, ()) if index < len(old.rows)]
@@ -264,7 +264,7 @@ def with_added(
     return _within_limit(Shelf.checked([*kept, *(added if replace else beside(kept, added))])), len(added)
 
 
-def _add(tray: Shelved, added: Sequence[RollTable], older: str) -> list[Event]:
+def _add(tray: Tray, added: Sequence[RollTable], older: str) -> list[Event]:
     copies = older_copies(tray.tables, added)
     # Unless told, a file that has no result in common with its namesake is taken for another file.
     texts = {row.text for table in added for row in table.rows}

@@ -17,7 +17,7 @@ from companion.evening import commands, party
 from companion.evening.model import Evening
 
 if TYPE_CHECKING:
-    from companion.dice.tray import Tray
+    from companion.dice.shelving import Tray
 
 TRAY_VERBS = ("roll", "shelf", "draw")
 EVENING_VERBS = ("tell", "track", "keep", "ask", "turn", "party", "session")
@@ -56,7 +56,7 @@ class Position:
         return find(name, [GM, PUBLIC, *self.players], "seat")
 
     def tray(self) -> "Tray":
-        from companion.dice.tray import Tray
+        from companion.dice.shelving import Tray
 
         tray = Tray.model_validate_json(self.tray_json)
         tray.load_tables(self.shelf_json)
@@ -123,12 +123,12 @@ class Position:
         return self._use_tray(chance, command)
 
     def _throw(self, chance: Chance, command: Command) -> list[Event]:
-        from companion.dice.tray_rolls import roll
+        from companion.dice.tray import roll
 
         return [roll(command, chance, self.players)]
 
     def _use_tray(self, chance: Chance, command: Command) -> list[Event]:
-        from companion.dice.tray import apply
+        from companion.dice.shelving import apply
 
         tray = self.tray()
         events = apply(tray, command, chance, self.players)

@@ -11,8 +11,9 @@ from companion import dice
 from companion.core.chance import SeededChance
 from companion.core.commands import Command
 from companion.core.errors import CompanionError, Refusal
+from companion.dice.shelving import Tray, apply
 from companion.dice.tables.readers import pack
-from companion.dice.tray import Tray, apply
+from companion.dice.tray import roll
 from tests.dice.tables.test_formats import SHELVES
 
 TOKENS = (
@@ -155,8 +156,9 @@ def test_bytes(data, name):
 def test_tray_commands(verb, words, seat):
     tray = Tray(tables=dice.read_tables("d2 A\n1 x\n2 y").stored)
     before = tray.model_dump_json()
+    arguments = Command((verb, *words), seat), SeededChance(1), ["Ana"]
     try:
-        events = apply(tray, Command((verb, *words), seat), SeededChance(1), ["Ana"])
+        events = [roll(*arguments)] if verb == "roll" else apply(tray, *arguments)
     except Refusal:
         assert tray.model_dump_json() == before
     else:

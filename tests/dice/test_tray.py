@@ -1,8 +1,8 @@
 import pytest
 
 from companion.core.errors import Refusal
+from companion.dice.shelving import Tray
 from companion.dice.tables.shelf import Shelf
-from companion.dice.tray import Tray
 from companion.saves import Session
 from tests.dice.helpers import lines, results
 
