@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import inf, sqrt
 from typing import TYPE_CHECKING, Any
 
+from companion.core.errors import Refusal
 from companion.core.numbers import percent
 
 if TYPE_CHECKING:
@@ -15,6 +16,8 @@ Interval = tuple[float, float]
 #: The interval of an estimate that has too little behind it to give one.
 UNBOUNDED = -inf, inf
 Z_95 = 1.959963984540054
+#: The most games that one simulation plays, in any game.
+MAX_GAMES = 20_000_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,6 +74,14 @@ def with_interval(estimate: Estimate) -> str:
     """`26.2% (23.3% to 29.4%)`, for a place that says elsewhere that it shows estimates."""
     low, high = map(percent, estimate.interval)
     return f"{percent(estimate.rate)} ({low} to {high})"
+
+
+def check_count(n: int) -> None:
+    """Refuse a number of games that cannot be played, before any work or memory goes into them."""
+    if n < 1:
+        raise Refusal(f"The number of games must be at least 1, not {n}.")
+    if n > MAX_GAMES:
+        raise Refusal(f"The number of games must be at most {MAX_GAMES:,}, not {n:,}.")
 
 
 def share(wins: int, n: int, seed: int | None) -> Estimate:

@@ -1,16 +1,15 @@
 """The one way to simulate: games in fixed batches, each with luck of its own, and a report on them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
-from companion.analysis.batches import Progress, check_count, run_batches
 from companion.analysis.bots.registry import bot_makers, each_of, make_bots
 from companion.analysis.driver import play_out
-from companion.analysis.estimates import Estimate, share
+from companion.analysis.estimates import Estimate, check_count, share
 from companion.core.errors import Refusal
 from companion.core.files import resolve_tables
 from companion.core.game import AnyGame
@@ -19,6 +18,8 @@ from companion.play.match import Match
 
 #: All the games of one simulation. Usually it is a list of their summaries.
 Games = TypeVar("Games")
+#: Called with the number of games just finished.
+Progress = Callable[[int], None]
 
 
 @dataclass(frozen=True)
@@ -147,8 +148,25 @@ class Simulator(ABC, Generic[Games]):
 def play_all(
     simulators: Sequence[Simulator[Games]], workers: int = -1, progress: Progress | None = None
 ) -> list[Games]:
-    """The games of several simulations, which share the workers."""
+    """The games of several simulations, which share the workers.
+
+    The work goes to joblib's active backend: all cores by default, or a cluster inside
+    `joblib.parallel_config(backend="dask")`.
+    """
+    from joblib import Parallel, delayed
+
     for one in simulators:
         one.seated  # noqa: B018 - A bot is prepared once, and not again by each worker.
-    played = run_batches([(one.play_batch, one.n, one.batch_size) for one in simulators], workers, progress)
-    return [one.joined(batches) for one, batches in zip(simulators, played, strict=True)]
+    batches = [
+        (one, first, min(one.batch_size, one.n - first))
+        for one in simulators
+        for first in range(0, one.n, one.batch_size)
+    ]
+    pool = Parallel(n_jobs=workers if len(batches) > 1 else 1, return_as="generator")
+    results = pool(delayed(one.play_batch)(first, count) for one, first, count in batches)
+    played: dict[Simulator[Games], list[Any]] = {one: [] for one in simulators}
+    for (one, _, count), result in zip(batches, results, strict=True):
+        played[one].append(result)
+        if progress:
+            progress(count)
+    return [one.joined(played[one]) for one in simulators]

@@ -6,11 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from companion.analysis.batches import Progress, check_count
 from companion.analysis.bots.registry import Bots, each_of
 from companion.analysis.by_seat import BySeat, Finished, Reader
-from companion.analysis.estimates import Estimate, mean_of
-from companion.analysis.simulator import Simulator
+from companion.analysis.estimates import Estimate, check_count, mean_of
+from companion.analysis.simulator import Progress, Simulator
 from companion.core.defaults import without_defaults
 from companion.core.dials import with_dials
 from companion.core.errors import Refusal

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from companion.analysis.batches import MAX_GAMES
+from companion.analysis.estimates import MAX_GAMES
 from companion.cli.output import AsJson, say, say_json, say_table
 from companion.cli.play import Tables
 from companion.core.dials import settings_of

@@ -4,11 +4,12 @@ import pytest
 from scipy.stats import binomtest
 
 from companion.analysis import claims
-from companion.analysis.batches import run_batches
 from companion.analysis.enumeration import outcomes, then
 from companion.analysis.estimates import share
 from companion.analysis.notebook import Table
+from companion.analysis.simulator import Simulator, play_all
 from companion.core.errors import Refusal
+from companion.games.freeplay.game import GAME
 
 
 def test_enumeration_follows_rolls_that_depend_on_earlier_ones():
@@ -42,10 +43,16 @@ def test_verdicts():
 
 
 def test_batches_cover_every_game_once_in_order():
+    class Slices(Simulator):
+        game, batch_size, report = GAME, 4, None
+
+        def play_batch(self, first, count):
+            return [(first, count)]
+
     done = []
-    jobs = [(lambda *part: part, 10, 4), (lambda first, count: -count, 3, 2)]
-    assert run_batches(jobs, workers=1, progress=done.append) == [[(0, 4), (4, 4), (8, 2)], [-2, -1]]
-    assert done == [4, 4, 2, 2, 1]
+    played = play_all([Slices(None, n=10), Slices(None, n=5)], workers=1, progress=done.append)
+    assert played == [[(0, 4), (4, 4), (8, 2)], [(0, 4), (4, 1)]]
+    assert done == [4, 4, 2, 4, 1]
 
 
 def test_a_notebook_table_shows_chances_and_escapes_text():

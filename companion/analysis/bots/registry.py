@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from importlib import import_module
+from random import Random
 from typing import Any
 
 from companion.core.errors import Refusal
-from companion.core.game import AnyGame, Bot
+from companion.core.game import AnyGame, Bot, View, Words
 from companion.core.names import find
 from companion.play import catalog
 from companion.rules.packed_rules import SHARED_BOTS, PackedRules
@@ -18,17 +19,19 @@ Bots = str | Sequence[str | Bot]
 BotMaker = Callable[[AnyGame, Any, int], Any]
 
 
+def at_random(view: View, moves: Sequence[Words], luck: Random) -> Words:
+    return luck.choice(moves)
+
+
 def ready(bots: Mapping[str, object]) -> dict[str, BotMaker]:
     """The makers of bots that need no preparing."""
-    return {name: partial(_as_it_is, bot) for name, bot in bots.items()}
-
-
-def _as_it_is(bot: object, game: AnyGame, tables: Any, players: int) -> object:
-    return bot
+    return {name: partial(lambda bot, game, tables, players: bot, bot) for name, bot in bots.items()}
 
 
 def _shared(name: str, game: AnyGame, tables: Any, players: int) -> Any:
-    """Each shared bot is the module of its name, which is loaded only when the bot is to play."""
+    """A shared bot that thinks is the module of its name, which is loaded only when the bot is to play."""
+    if name == "random":
+        return at_random
     return import_module(f"{__package__}.{name}").make(game, tables, players)
 
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from companion.analysis.batches import Progress
 from companion.analysis.driver import chance_for, fingerprint
 from companion.analysis.estimates import Estimate, mean_of, share
-from companion.analysis.simulator import Simulation, Simulator
+from companion.analysis.simulator import Progress, Simulation, Simulator
 from companion.core.files import Folder
 from companion.games.brokers import policies
 from companion.games.brokers.game import GAME, staged

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from companion.analysis.batches import Progress
 from companion.analysis.driver import fingerprint
 from companion.analysis.estimates import Estimate
-from companion.analysis.simulator import Simulation, Simulator
+from companion.analysis.simulator import Progress, Simulation, Simulator
 from companion.core.chance import SeededChance
 from companion.core.commands import Command
 from companion.core.game import View

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import htpy as h
 
-from companion.analysis.batches import MAX_GAMES
+from companion.analysis.estimates import MAX_GAMES
 from companion.analysis.notebook import Report
 from companion.core.dials import Dial, dials, with_dials, written
 from companion.core.errors import CompanionError, Refusal

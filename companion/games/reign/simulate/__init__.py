@@ -6,10 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from companion.analysis.batches import Progress
 from companion.analysis.bots.registry import ready
 from companion.analysis.estimates import Estimate, share
-from companion.analysis.simulator import Simulation, Simulator, play_all
+from companion.analysis.simulator import Progress, Simulation, Simulator, play_all
 from companion.core.commands import Command
 from companion.core.errors import Refusal
 from companion.core.files import Folder

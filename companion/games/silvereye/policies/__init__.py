@@ -1,12 +1,10 @@
 """Ways to play a run without a person. Each is a bot, which reads only open information."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from companion.analysis.bots.random import at_random
-from companion.analysis.bots.registry import ready
+from companion.analysis.bots.registry import at_random, ready
 from companion.core.game import AnyGame, Bot, View, Words
 from companion.games.silvereye.model.state import Run
 from companion.games.silvereye.model.tables import Tables
@@ -24,22 +22,17 @@ PLANNERS: dict[str, Planner | Expert] = {
 _WAY_ON = {"event": ("pass",), "ordinance": ("pass",), "station": ONWARD}
 
 
-@dataclass(frozen=True)
-class _Planning:
-    tables: Tables
-    planner: Planner | Expert
-
-    def __call__(self, view: View, moves: Sequence[Words], luck: Random) -> Words:
+def _planning(planner: Planner | Expert, game: AnyGame, tables: Tables, players: int) -> Bot:
+    def bot(view: View, moves: Sequence[Words], luck: Random) -> Words:
         run = view.get("run") or Run.model_validate(view)
-        words = self.planner(self.tables, run, view["face_down"])
+        words = planner(tables, run, view["face_down"])
         # Between rounds a planner may want what the rules turn down. It then moves on.
         return _WAY_ON[run.phase] if run.phase in _WAY_ON and words not in moves else words
 
-
-def _planning(planner: Planner | Expert, game: AnyGame, tables: Tables, players: int) -> Bot:
-    return _Planning(tables, planner)
+    return bot
 
 
-BOTS = {name: partial(_planning, planner) for name, planner in PLANNERS.items()} | ready(
-    {"random": at_random}
-)
+BOTS = {
+    **{name: partial(_planning, planner) for name, planner in PLANNERS.items()},
+    **ready({"random": at_random}),
+}
