@@ -28,7 +28,7 @@ Preview = Annotated[bool, typer.Option("--preview", help="Show the result withou
 Agreed = Annotated[bool, typer.Option("--yes", help="Go ahead even if players' steps are lost or changed.")]
 
 
-def _open(save: Path, *, read_only: bool = False) -> "Session":
+def open_save(save: Path, *, read_only: bool = False) -> "Session":
     from companion.saves import Session
     from companion.saves.copies import Overwritten
 
@@ -66,11 +66,10 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Start a game in a new save."""
+    from companion.core.dials import settings_of
     from companion.saves import Session
 
-    if stray := [setting for setting in settings or () if "=" not in setting]:
-        raise Refusal(f"--set takes KEY=VALUE, not “{stray[0]}”.")
-    chosen = dict(setting.split("=", 1) for setting in settings or ())
+    chosen = settings_of(settings or ())
     with Session.create(save, game, seed=seed, players=players, tables=tables, settings=chosen) as session:
         names = session.position().players
         for entry in session.log(kinds=["party"]) if session.game.takes_party else ():
@@ -105,7 +104,7 @@ def do(
     """Carry out one command, and show what the acting seat learns."""
     if stray := [word for word in words if word.startswith("--") and word[2:3].isalpha() and " " not in word]:
         raise Refusal(f"There is no option {stray[0]}. The options are --as, --dice, --preview and --json.")
-    with _open(save) as session:
+    with open_save(save) as session:
         session.versions.refuse_unanswered_edit(session.game)  # Also before a preview, and before any dice.
         seat = session.position().seat(seat)
         words = list(with_files(session.position(), Command(tuple(words), seat)))
@@ -143,7 +142,7 @@ def show(
     from companion.evening import views
     from companion.saves.export import outline
 
-    with _open(save, read_only=True) as session:
+    with open_save(save, read_only=True) as session:
         view, log, notices = session.view(seat), session.log(seat), session.notices(seat)
         if as_json:
             shown = {"game": session.game.name, "view": view, "log": [entry.text for entry in log]}
@@ -178,7 +177,7 @@ def redo(save: Save, as_json: AsJson = False, preview: Preview = False, agreed: 
 
 def _move(save: Path, move: "Move", *, as_json: bool, preview: bool, agreed: bool) -> None:
     verb, done = ("redo", "redone") if move == "redo" else ("undo", "undone")
-    with _open(save) as session:
+    with open_save(save) as session:
         plan = session.plan(move)
         if plan.needs_consent and not (agreed or preview):
             lines = [f"Nothing was changed. This would {verb}: {plan.name}", *_consequences(plan)]
@@ -215,7 +214,7 @@ def seats(
     from companion.saves.admitting import give_own_links
     from companion.saves.links import seat_link
 
-    with _open(save) as session:
+    with open_save(save) as session:
         give_own_links(session)
         if reissue:
             session.reissue(reissue)
@@ -235,7 +234,7 @@ def export(
     """Print what everyone knows, to keep or to post, or else what one seat does."""
     from companion.saves import export as write
 
-    with _open(save, read_only=True) as session:
+    with open_save(save, read_only=True) as session:
         say(write(session, seat, format).removesuffix("\n"))
 
 
@@ -247,9 +246,7 @@ def recap(
     ] = None,
 ) -> None:
     """Print one session as a seat knew it: a web page, to keep or to put on paper."""
-    from companion.saves import Session
-
-    with Session(save, read_only=True) as session:
+    with open_save(save, read_only=True) as session:
         page = session.recaps.of(seat, number).html()
     # A redirected stream has the system's encoding, whatever the page declares.
     say(page.encode("ascii", "xmlcharrefreplace").decode().removesuffix("\n"))
@@ -271,6 +268,6 @@ def adopt(
         except rules_file.WouldDrop as refusal:
             raise Refusal(f"{refusal}\nTo go ahead, add --yes. Undo brings the values back.") from None
         return
-    with _open(save) as session:
+    with open_save(save) as session:
         session.adopt(tables)
         say(session.log(last=1)[0].text)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from companion.cli.output import AsJson, say, say_json
-from companion.cli.play import Save
+from companion.cli.play import Save, open_save
 from companion.core.errors import Refusal
 from companion.core.events import PUBLIC
 from companion.core.words import listed
@@ -22,13 +22,12 @@ def deadline(
     as_json: AsJson = False,
 ) -> None:
     """Set, lift or show the deadline, and list who has not yet acted."""
-    from companion.saves import Session
     from companion.saves.deadlines import KIND, read_time
 
     typed = " ".join(when or ())
     if purpose and not typed:
         raise Refusal("Say when it is due, such as 2027-01-03 20:00.")
-    with Session(save, read_only=not typed) as session:
+    with open_save(save, read_only=not typed) as session:
         if typed.casefold() == "none":
             session.deadlines.lift()
         elif typed:
@@ -52,10 +51,9 @@ def news(
     as_json: AsJson = False,
 ) -> None:
     """Print what is new to one seat since the last time, to paste into a forum or a chat."""
-    from companion.saves import Session
     from companion.saves.posting import posts, title_for
 
-    with Session(save, read_only=preview) as session:
+    with open_save(save, read_only=preview) as session:
         unposted = session.news.unposted(seat, again=again)
         if private and unposted.seat == PUBLIC:
             raise Refusal("--private leaves out what everyone knows, so it needs a player's --seat.")

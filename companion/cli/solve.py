@@ -12,7 +12,7 @@ import typer
 
 from companion.cli.analysis import Players, Settings
 from companion.cli.output import AsJson, say, say_json, say_table
-from companion.cli.play import Tables
+from companion.cli.play import Tables, open_save
 from companion.core.errors import Refusal
 from companion.core.numbers import percent
 
@@ -114,9 +114,8 @@ def _of_save(save: Path, report: "Reporter") -> tuple["Solution", Here]:
     from companion.analysis.solve import solving
     from companion.analysis.solve.equilibrium import Decision
     from companion.rules.packed_rules import packed_rules
-    from companion.saves import Session
 
-    with Session(save, read_only=True) as session:
+    with open_save(save, read_only=True) as session:
         at = session.position()
     solution = solving.solve_machine(packed_rules(at.game).machine(at.tables, at.players), report)
     position = at.state.position

@@ -127,3 +127,8 @@ def test_a_simulation_is_an_estimate_that_its_seed_repeats(game):
     assert first.pop("seconds") > 0 < second.pop("seconds")
     assert first == second
     assert first["interval"][0] <= first["wins"] / first["n"] <= first["interval"][1]
+
+
+def test_a_new_game_refuses_a_value_that_is_set_twice(tmp_path):
+    run = companion("new", "pig", tmp_path / "save", "--set", "goal=10", "--set", "goal=20")
+    assert (run.code, run.err.strip()) == (2, "goal is set twice, to 10 and to 20.")

@@ -196,10 +196,11 @@ def test_a_seat_without_options_is_none_and_an_override_reopens_a_choice_that_it
 
 
 def test_a_choice_does_not_outlast_an_override_that_ends_the_choosing(start):
-    session = start("signs.py", "Ada", "Bo")
-    session.do("show Rock", seat="Ada")
-    session.do("set gain 1"), session.do("set gain null")
-    assert len(open_to(session, "Ada")) == 3
+    session = start("draft.py", "Ada", "Bo")
+    session.do(deal := ["set", "hands", "[[1, 2], [3, 4]]"])
+    session.do("keep 1", seat="Ada")
+    session.do(["set", "hands", "[[], []]"]), session.do(deal)
+    assert open_to(session, "Ada") == ["keep 1", "keep 2"]
 
 
 def test_a_press_is_not_stale_for_a_choice_that_its_seat_cannot_see(start):

@@ -73,7 +73,8 @@ def test_a_save_comes_back_whole_and_what_it_replaces_is_kept(save, mishap):
     sound = read(save)
     MISHAPS[mishap](save)
     spoilt = save.read_bytes() if save.exists() else None
-    assert f'companion restore "{save}"' in companion("show", save).err
+    for command in ("show", "deadline", "recap"):
+        assert f'companion restore "{save}"' in companion(command, save).err
     answer = companion("restore", save, "--json").json
     assert (answer["restored"], answer["status"], answer["lost"]) == (True, "Round 3", [])
     assert read(save) == sound
