@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from companion.analysis.claims import NEAR, Claim, chance, equals, verdict
-from companion.analysis.enumeration import chance_of, outcomes
+from companion.analysis.enumeration import chance_of, outcomes, then
 from companion.core.numbers import odds_text
 from companion.games.gossip import odds
 from companion.games.gossip.model.state import Location, Player
 from companion.games.gossip.model.tables import Tables
-from companion.games.gossip.model.terms import ATTACKS, Severity
+from companion.games.gossip.model.terms import Severity
 from companion.games.gossip.rules import battles
 from companion.games.gossip.rules.severity import severity_of
 
@@ -57,20 +58,9 @@ def _doubling(tables: Tables) -> Iterator[Claim]:
     once, twice = (1 - odds.severity_odds(tables, 5, doubled)["none"] for doubled in (False, True))
     ratio = twice / once if once else Fraction(1)
     shown = f"×{float(ratio):.2f}: {odds_text(once)} becomes {odds_text(twice)}"
+    found, house = verdict(ratio == 2, abs(ratio - 2) <= 2 * NEAR), tables.gossip.doubled.origin == "house"
     for claim in ("An assassinated Warmaster is twice as likely", "A crushing raid is twice as likely"):
-        made = Claim(
-            f"{claim} to start gossip (at DI 5)",
-            "×2",
-            ratio,
-            "false",
-            tables.gossip.doubled.origin == "house",
-            shown,
-        )
-        yield (
-            made
-            if abs(ratio - 2) > 2 * NEAR
-            else replace(made, verdict="holds" if ratio == 2 else "approximate")
-        )
+        yield Claim(f"{claim} to start gossip (at DI 5)", "×2", ratio, found, house, shown)
 
 
 def _raids(tables: Tables) -> Iterator[Claim]:
@@ -85,14 +75,8 @@ def _raids(tables: Tables) -> Iterator[Claim]:
     safe = rules.raid.sides + rules.raid.bonus - rules.victory.margin + 1
     yield equals("No raid can beat a defence of 9", 9, safe)
     for rich, place in ((False, "an ordinary location"), (True, "a Rich Planet")):
-        talk = sum(
-            (
-                types.get(attack, 0)
-                * chance_of(odds.fight_odds(tables, attack, 9, 5, rich), lambda blow: blow.talked)
-                for attack in ATTACKS
-            ),
-            Fraction(),
-        )
+        blows = then(types, partial(odds.fight_odds, tables, defence=9, di=5, rich=rich))
+        talk = chance_of(blows, lambda blow: blow.talked)
         yield chance(f"At defence 9, an attack on {place} never starts gossip (at DI 5)", 0, talk, True)
     player = Player(name="", combat=3, diplomacy=2, intrigue=2)
     garrisoned = battles.defence(tables, "raid", player, Location(name="", legions=1))

@@ -23,13 +23,11 @@ from companion.games.gossip.rules.arguments import (
 )
 from companion.games.gossip.rules.holdings import check_receiver, hand_over, tell
 from companion.games.gossip.rules.publishing import release_when_all_rolled
-from companion.games.gossip.rules.roster import DETAILS, attribute_field
+from companion.games.gossip.rules.roster import COLUMNS, DETAILS, attribute_field
 from companion.rules.declaring import Offer, Step, move
 
 _NAME = Field("name", "Name", high=MAX_NAME)
-_LABELS = {field.name: field.label for field in (*DETAILS, _NAME)} | {
-    name: name.title() for name in ATTRIBUTES
-}
+_FIELDS = {field.name: field for field in (*COLUMNS, _NAME)}
 
 
 def _free_location_name(court: State, text: str, own: str = "") -> str:
@@ -61,17 +59,11 @@ def _changes(record: Player | Location, values: Mapping[str, Any]) -> dict[str, 
 
 
 def _change(record: Player | Location, changes: Mapping[str, Any]) -> str:
-    def shown(value: object) -> object:
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        return "blank" if value in (None, "") else value
-
-    text = f"{record.name}: " + ", ".join(
-        f"{_LABELS[key]} is now {shown(new)}" for key, new in changes.items()
-    )
+    told = (f"{_FIELDS[key].label} is now {_FIELDS[key].describe(new)}" for key, new in changes.items())
+    text = f"{record.name}: {', '.join(told)}."
     for key, value in changes.items():
         setattr(record, key, value)
-    return f"{text}."
+    return text
 
 
 def _new_attribute(name: str) -> Callable[..., Typed]:

@@ -118,12 +118,8 @@ def _battle(report: _Report, attack: AttackType, result: Result) -> Step:
     if location is None and (attack == "raid" and not (report.place and "asset" in report.values)):
         # Without its asset, a raided place that is not on the roster is most likely a slip of the pen.
         report.court.holding(report.needed_place)
-    if (
-        location
-        and attack == "raid"
-        and (owner := report.court.holding(location.name)[0]) not in (player, None)
-    ):
-        assert owner
+    owner = location and report.court.owner(location)
+    if location and attack == "raid" and owner and owner is not player:
         raise Refusal(f"{location.name} belongs to {owner.name}, not {player.name}. Name the defender.")
     attacker = next(
         (p for p in report.court.players if slug(p.name) == slug(report.values.get("attacker", ""))), None

@@ -1,9 +1,9 @@
 """Closed forms, in sympy, with the tables' constants in them."""
 
-from fractions import Fraction
 from typing import Any
 
 import sympy as sp
+from sympy import Rational
 
 from companion.core.errors import Refusal
 from companion.core.files import Folder, resolve_tables
@@ -24,14 +24,10 @@ LEVEL = sp.Symbol("x", nonnegative=True)
 FURNISHING, KEPT_ROOMS = sp.symbols("f k", nonnegative=True, integer=True)
 
 
-def _rational(value: Fraction | int) -> Expr:
-    return sp.Rational(value.numerator, value.denominator)
-
-
 def raw_mood(tables: AnyTables = None) -> Expr:
     """The mood before rounding, from the very function that play uses."""
     mind = resolve_tables(GAME, tables).tuning.temperament
-    weights = tuple(map(_rational, (mind.prestige, mind.legitimacy, mind.stability, mind.sting)))
+    weights = tuple(map(Rational, (mind.prestige, mind.legitimacy, mind.stability, mind.sting)))
     return sp.expand(decisions.vanity(weights, PRESTIGE, LEGITIMACY, STABILITY) / 2)
 
 
@@ -71,9 +67,9 @@ def time_to_crisis(need: str, furnishing: int = 1, tables: AnyTables = None) -> 
     if furnishing not in range(len(loaded.glitter)):
         levels = ", ".join(f"{level} ({name})" for level, name in enumerate(loaded.labels.names.furnishing))
         raise Refusal(f"The furnishing must be one of {levels}, not {furnishing!r}.")
-    drain = _rational(loaded.tuning.needs.decay[need])
+    drain = Rational(loaded.tuning.needs.decay[need])
     if need == "splendour":
-        kept, neglected = _rational(loaded.glitter[furnishing]), _rational(loaded.glitter[0])
+        kept, neglected = Rational(loaded.glitter[furnishing]), Rational(loaded.glitter[0])
         drain -= kept * KEPT_ROOMS + neglected * (len(ROOMS) - KEPT_ROOMS)
     return _first_beat(LEVEL, sp.expand(drain))
 
@@ -86,7 +82,7 @@ def time_to_overreach(*rooms: str, tables: AnyTables = None) -> Expr:
     """
     loaded = resolve_tables(GAME, tables)
     gains = [loaded.seat_gains[find(room, ROOMS, "room")] for room in rooms]
-    rate = sum((_rational(bare) + _rational(fine - bare) * FURNISHING for bare, fine, *_ in gains), sp.S.Zero)
+    rate = sum((Rational(bare) + Rational(fine - bare) * FURNISHING for bare, fine, *_ in gains), sp.S.Zero)
     return _first_beat(loaded.tuning.control.line - LEVEL, rate)
 
 
@@ -103,4 +99,4 @@ def time_to_overreach_by_custom(supplier: str, tables: AnyTables = None) -> Expr
     gain = max(row.effects.get(control, 0) for control in CONTROL.values())
     drain = -need_rate(OneCourt(loaded, opening(loaded)), row.need)
     rate = drain / row.refill * gain - tuning.control.ebb
-    return _first_beat(tuning.control.line - LEVEL, _rational(rate))
+    return _first_beat(tuning.control.line - LEVEL, Rational(rate))

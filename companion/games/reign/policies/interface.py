@@ -37,7 +37,7 @@ class CourtReadings:
         return {patron: self[meter] for patron, meter in CONTROL.items()}
 
     def __getitem__(self, meter: str) -> Value:
-        return self._court.reading(meter if meter in METERS else find(meter, METERS, "meter"))
+        return self._court.reading(find(meter, METERS, "meter"))
 
     def __getattr__(self, meter: str) -> Value:
         if meter not in METERS:
@@ -45,11 +45,11 @@ class CourtReadings:
         return self[meter]
 
     def occupied(self, room: str) -> Mask:
-        return self._court.room(room if room in ROOMS else find(room, ROOMS, "room"))[0] > 0
+        return self._court.room(find(room, ROOMS, "room"))[0] > 0
 
     def furnishing(self, room: str) -> Value:
         """The level of a room's furnishing, from 0 for bare."""
-        return self._court.room(room if room in ROOMS else find(room, ROOMS, "room"))[1]
+        return self._court.room(find(room, ROOMS, "room"))[1]
 
     def per_beat(self, need: str) -> Value:
         """How a need changes on each beat, with the rooms as they are."""
@@ -82,7 +82,7 @@ class Minister(CourtReadings):
     def buy(self, supplier: str, when: Mask = True) -> None:
         if self._court.anywhere(when):
             known = self.tables.suppliers
-            row = known.get(supplier) or known[find(supplier, known, "supplier")]
+            row = known[find(supplier, known, "supplier")]
             if self._court.anywhere(where := self._may(when, row.price)):
                 self._buy(row, where)
 
@@ -91,7 +91,7 @@ class Minister(CourtReadings):
         court = self._court
         if not court.anywhere(when):
             return
-        suppliers = self.tables.suppliers_of(need if need in NEEDS else find(need, NEEDS, "need"))
+        suppliers = self.tables.suppliers_of(find(need, NEEDS, "need"))
         best, least = -1, inf
         for number, supplier in enumerate(suppliers):
             quoted = cost(supplier)

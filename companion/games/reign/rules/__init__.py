@@ -1,2 +1,2 @@
 """The rules. `clock`, `decisions` and `household` are written against `court.Court`, and so run both one
-narrated reign (`single.OneCourt`) and many at once (`companion.games.reign.batch.ManyCourts`)."""
+narrated reign (`single.OneCourt`) and many at once (`simulate.batch.ManyCourts`)."""

@@ -8,8 +8,8 @@ from typing import Annotated, ClassVar, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from companion.core.errors import TableError
-from companion.core.names import fold
+from companion.core.errors import Refusal, TableError
+from companion.core.names import find, fold
 from companion.core.tables import (
     AnyCase,
     Exact,
@@ -34,7 +34,6 @@ from companion.games.silvereye.model.vocabulary import (
     Effect,
     parse_actions,
     parse_condition,
-    parse_trigger,
 )
 
 
@@ -176,12 +175,6 @@ class Hand(Named):
     risk: Count
 
 
-class _Fault(ValueError):
-    def __init__(self, field: str, problem: str) -> None:
-        self.field = field
-        super().__init__(problem)
-
-
 _ONLY_CONSTRAINTS = {"scale", "face-down", "inspect"}
 _COMMON = frozenset(VERBS.keys() - _ONLY_CONSTRAINTS - EDITS.keys() - {"store"})
 
@@ -208,7 +201,7 @@ class Content(Named):
         try:
             if not self.trigger and len(self.triggers) > 1:
                 raise ValueError("a trigger is needed; there is no fallback effect")
-            trigger = parse_trigger(self.trigger or self.triggers[0])
+            trigger = find(self.trigger or self.triggers[0], TRIGGERS, "trigger")
             if trigger not in self.triggers:
                 raise ValueError(f"the triggers of this table are: {', '.join(self.triggers)}")
             field = "condition"
@@ -221,8 +214,8 @@ class Content(Named):
                 raise ValueError(f"“{strays[0]}” cannot be used in this table")
             if sum(action.verb in EDITS for action in actions) > 1:
                 raise ValueError("a row can edit the deck in only one way")
-        except ValueError as error:
-            raise _Fault(field, str(error)) from None
+        except (ValueError, Refusal) as error:
+            raise TableError(str(error), field=field) from None
         return Effect(trigger, clauses, actions)
 
     @property
@@ -343,26 +336,26 @@ def _read(files: TableFiles, file: str, schema: type[R], taken: Iterable[str] = 
     for line, row in rows:
         try:
             if fold(row.id) in elsewhere:
-                raise _Fault("id", f"“{row.id}” already means something else")
+                raise TableError(f"“{row.id}” already means something else", field="id")
             _check(row, by_id)
-        except _Fault as fault:
-            raise TableError(str(fault), file=file, row=line, field=fault.field) from None
+        except TableError as fault:
+            raise TableError(fault.problem, file=file, row=line, field=fault.field) from None
     return by_id
 
 
 def _check(row: Named, table: Mapping[str, Named]) -> None:
     if not isinstance(row, Content):
         if row.id not in SHAPES:
-            raise _Fault("id", "the hands are H01 to H12")
+            raise TableError("the hands are H01 to H12", field="id")
     elif not row.active:
         if row.trigger or row.condition or row.effect:
-            raise _Fault("status", "a deferred character has no trigger, condition or effect")
+            raise TableError("a deferred character has no trigger, condition or effect", field="status")
     elif not row.does.amount("marks") and isinstance(row, Authority):
-        raise _Fault("effect", "an Authority must earn marks, as in “marks 1”")
+        raise TableError("an Authority must earn marks, as in “marks 1”", field="effect")
     if isinstance(row, Authority) and list(row.steps) != sorted(set(row.steps)):
-        raise _Fault("steps", "each step must be higher than the one before")
+        raise TableError("each step must be higher than the one before", field="steps")
     if isinstance(row, Ordinance) and row.amends and (row.amends not in table or row.amends == row.id):
-        raise _Fault("amends", f"no other ordinance has the id “{row.amends}”")
+        raise TableError(f"no other ordinance has the id “{row.amends}”", field="amends")
 
 
 def load(files: TableFiles) -> Tables:

@@ -5,7 +5,6 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from companion.core.errors import Refusal
 from companion.core.names import find, fold
 from companion.core.numbers import decimal_text, exact, signed, whole
 from companion.games.silvereye.model.cards import SUITS
@@ -147,19 +146,8 @@ class Effect(NamedTuple):
         return text[0].upper() + text[1:]
 
 
-def _word(text: str, words: dict[str, Verb] | dict[str, str] | list[str], what: str) -> str:
-    try:
-        return text if text in words else find(text, words, what)
-    except Refusal as error:
-        raise ValueError(str(error)) from None
-
-
-def parse_trigger(text: str) -> str:
-    return _word(text, TRIGGERS, "trigger")
-
-
 def _fact(text: str, trigger: str) -> str:
-    fact = text if text in FACTS else _word(text, list(FACTS), "fact")
+    fact = find(text, FACTS, "fact")
     if trigger not in FACTS[fact].triggers:
         raise ValueError(f"“{fact}” is known only to these triggers: {', '.join(FACTS[fact].triggers)}")
     return fact
@@ -190,7 +178,7 @@ def _action(text: str, trigger: str) -> Action:
     match = re.fullmatch(r"([\w-]+)(?: (\S+)(?: per(?: ([1-9]\d{0,8}))? ([\w-]+))?)?", text)
     if not match:
         raise ValueError(f"“{text[:60]}” is not an effect such as “add 10” or “credits 1 per 2 hearts”")
-    verb = _word(match[1], VERBS, "effect")
+    verb = find(match[1], VERBS, "effect")
     _, triggers, least = VERBS[verb]
     if trigger not in triggers:
         raise ValueError(f"“{verb}” works only with these triggers: {', '.join(triggers)}")

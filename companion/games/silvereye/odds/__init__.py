@@ -56,12 +56,10 @@ def deal_odds(deck: Sequence[Card], size: int, budget: int = BUDGET, seed: int =
         return _sample((), deck, size, seed).best
 
 
-def draw_odds(
-    kept: Sequence[Card], unseen: Sequence[Card], count: int, budget: int = BUDGET, seed: int = 0
-) -> DrawOdds:
-    draws = _draws(kept, unseen, count, budget)
+def draw_odds(kept: Sequence[Card], unseen: Sequence[Card], count: int) -> DrawOdds:
+    draws = _draws(kept, unseen, count, BUDGET)
     try:
         held = {hand: draws.total - draws.avoiding([hand]) for hand in SHAPES}
         return DrawOdds(_exact(draws.best_hands(), draws.total), _exact(held, draws.total))
     except OverBudget:
-        return _sample(kept, unseen, count, seed)
+        return _sample(kept, unseen, count, seed=0)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 import sympy
+from sympy import Rational
 
 from companion.games.silvereye.model.hands import RUNS, SHAPES
 from companion.games.silvereye.model.tables import Tables
@@ -34,10 +35,6 @@ ROUND, INTERVAL, OUTPUT, LEVELS, GROWTH, RANK_SUM = sympy.symbols("r g S m D R",
 ADDITIONS, SHARE, ACTIVITY = sympy.symbols("a s A", nonnegative=True)
 
 
-def _exact(value: Fraction | int) -> Expr:
-    return sympy.Rational(value.numerator, value.denominator)
-
-
 def target(tables: Tables) -> Expr:
     """The score that clears round `ROUND`.
 
@@ -46,7 +43,7 @@ def target(tables: Tables) -> Expr:
     200*2**(r - 1)
     """
     run = tables.rules.run
-    return run.first_target * _exact(run.target_growth) ** (ROUND - 1)
+    return run.first_target * Rational(run.target_growth) ** (ROUND - 1)
 
 
 def output() -> Expr:
@@ -91,7 +88,12 @@ def falls_behind(
     >>> falls_behind(load_tables(), score=450, levels=1, interval=4, deck_growth=1)
     3
     """
-    build = {OUTPUT: score, LEVELS: _exact(levels), INTERVAL: _exact(interval), GROWTH: deck_growth}
+    build = {
+        OUTPUT: score,
+        LEVELS: Rational(levels),
+        INTERVAL: Rational(interval),
+        GROWTH: deck_growth,
+    }
     ratio = (output() / target(tables)).subs(build)
     return next((round for round in range(1, tables.rounds + 1) if ratio.subs(ROUND, round) < 1), None)
 
@@ -104,8 +106,8 @@ def break_even_ranks(tables: Tables, hand: str) -> Expr:
     a/4 + 87/4
     """
     rules, shared = tables.rules, tables.hands[hand].base + ADDITIONS
-    upper = (shared + RANK_SUM) * _exact(rules.multipliers.upper)
-    lower = (shared + rules.scoring.lower_per_card * SHAPES[hand].size) * _exact(rules.multipliers.lower)
+    upper = (shared + RANK_SUM) * Rational(rules.multipliers.upper)
+    lower = (shared + rules.scoring.lower_per_card * SHAPES[hand].size) * Rational(rules.multipliers.lower)
     return next(iter(sympy.solve(upper - lower, RANK_SUM, check=False)), sympy.oo)
 
 
@@ -142,7 +144,7 @@ def sustainable_activity(tables: Tables, *, whole_run: bool = False, cooling: bo
     """
     rules, rounds = tables.rules.load, tables.rounds
     cooled = rules.cooling if cooling else 0
-    budget = sympy.Rational(rules.collapse - 1 + cooled * (rounds - 1), rounds) if whole_run else cooled
+    budget = Rational(rules.collapse - 1 + cooled * (rounds - 1), rounds) if whole_run else cooled
     # For a whole A and a whole budget, A + ceil(A s) fits exactly when A (1 + s) does.
     limit = sympy.solve(ACTIVITY * (1 + SHARE) - sympy.floor(budget), ACTIVITY)
     return sympy.floor(limit[0])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from companion.analysis.notebook import Table
+from companion.analysis.notebook import Report
 from companion.core.errors import Refusal, refusing
 from companion.core.names import find
 from companion.core.numbers import decimal_text, exact, whole
@@ -101,12 +101,13 @@ def mastery_text(doublings: Fraction) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Calculation:
+class Calculation(Report):
     """One selection scored both ways. It displays as a table of every factor, Upper beside Lower."""
 
     tables: Tables
     upper: Scored
     lower: Scored
+    notes = ()
 
     @property
     def title(self) -> str:
@@ -142,14 +143,8 @@ class Calculation:
             ("Activity load", str(scored.load)),
         ]
 
-    def _table(self) -> Table:
-        return Table((self.title, "Upper", "Lower"), self.rows())
-
-    def __repr__(self) -> str:
-        return repr(self._table())
-
-    def _repr_html_(self) -> str:
-        return self._table()._repr_html_()
+    def sections(self) -> list[tuple[list[str], list[list[str]]]]:
+        return [([self.title, "Upper", "Lower"], list(map(list, self.rows())))]
 
 
 def calculate(tables: Tables, cards: Sequence[Card], additions: Amount, given: Multipliers) -> Calculation:

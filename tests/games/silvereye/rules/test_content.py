@@ -213,11 +213,11 @@ PHRASES = st.lists(WORDS, max_size=5).map(" ".join) | st.text(max_size=12)
 
 @settings(derandomize=True, max_examples=400, deadline=None, database=None)
 @given(st.sampled_from(list(vocabulary.TRIGGERS)), PHRASES, PHRASES)
-def test_any_words_give_an_effect_or_a_value_error(trigger, condition, effect):
+def test_any_words_give_an_effect_or_a_reason(trigger, condition, effect):
     for parse, text in ((vocabulary.parse_condition, condition), (vocabulary.parse_actions, effect)):
         try:
             parsed = parse(text, trigger)
-        except ValueError:
+        except (ValueError, Refusal):
             continue
         parts = (parsed, ()) if parse is vocabulary.parse_condition else ((), parsed)
         assert vocabulary.Effect(trigger, *parts).describe().endswith(".")
