@@ -1,31 +1,33 @@
 """Power Brokers as a `Game`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
-from companion.core.chance import Chance, ScriptedChance, SeededChance
+from companion.core.chance import Chance, SeededChance
 from companion.core.commands import Command, Field, Option
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Event
-from companion.core.game import Game, Payoffs, Setup, View, Words
+from companion.core.game import Payoffs, Setup, View, Words
+from companion.core.names import MAX_PLAYERS
 from companion.core.sheets import Sheet
 from companion.core.tables import TableFiles
 from companion.games.brokers.model.state import State
-from companion.games.brokers.model.tables import MAX_PLAYERS, VERDICTS, Tables, read_tables
+from companion.games.brokers.model.tables import VERDICTS, Tables, read_tables
 from companion.games.brokers.rules import commands, moderator, opening, options, views
 from companion.games.brokers.rules.moves import Orders
 from companion.games.brokers.rules.scene import Scene
 from companion.play.match import Match
+from companion.rules.declared import DeclaredGame, Override
+from companion.rules.declaring import Step
 
 
-class PowerBrokers(Game[Tables, State]):
+class PowerBrokers(DeclaredGame[Tables, State]):
     name = "brokers"
     title = "Power Brokers"
     blurb = (
         "Moderate a hidden-role game of castles, plots and coups, week by week, and get the posts written."
     )
-    verbs = commands.DECLARED.verbs
+    declared = commands.DECLARED
     state_type = State
     roster_columns = (
         Field("player", "Player"),
@@ -113,18 +115,16 @@ class PowerBrokers(Game[Tables, State]):
             return []
         ordering = [] if number is None else list(options.order_options(tables, state, number))
         ordering.sort(key=lambda option: option.group == "Declarations")
-        return [*ordering, *commands.DECLARED.options(state, tables, seat)]
+        return [*ordering, *super().options(tables, state, seat)]
+
+    def plan(self, tables: Tables, state: State, command: Command) -> Step:
+        return commands.plan(tables, state, command)
 
     def check(self, tables: Tables, state: State, command: Command) -> None:
-        commands.plan(tables, state, command)
+        super().check(tables, state, command)
         if command.verb == "take-posts":
             # Each of its orders is allowed or not by what the earlier ones did.
             self.apply(tables, state.model_copy(deep=True), command, SeededChance(0))
-
-    def apply(self, tables: Tables, state: State, command: Command, chance: Chance) -> list[Event]:
-        scene = Scene(tables, state, chance)
-        commands.carry_out(scene, command)
-        return scene.events
 
     def view(self, tables: Tables, state: State, seat: str) -> View:
         if seat == GM:
@@ -141,21 +141,15 @@ class PowerBrokers(Game[Tables, State]):
         number = state.seat_of(seat)
         if state.winner or number is None or not state.players[number].alive:
             return [("lockdown",)] if seat == GM and not state.winner else []
-        return Orders(tables, state, number, lambda words: commands.plan(tables, state, Command(words, seat)))
+        return Orders(tables, state, number, lambda words: self.plan(tables, state, Command(words, seat)))
 
     def result(self, tables: Tables, state: State) -> Payoffs | None:
         if not state.winner:
             return None
         return {one.name: Fraction(state.winner == ("scum" if one.scum else "town")) for one in state.players}
 
-    def overrides(self, tables: Tables, state: State) -> Sequence[Field]:
-        return moderator.overrides(tables, state)
-
-    def override(self, tables: Tables, state: State, key: str, value: Any) -> list[Event]:
-        # No correction rolls anything, and a script without dice makes sure of it.
-        scene = Scene(tables, state, ScriptedChance(()))
-        moderator.override(scene, key, value)
-        return scene.events
+    def settable(self, tables: Tables, state: State) -> Iterable[Override]:
+        return moderator.settable(tables, state)
 
 
 GAME = PowerBrokers()

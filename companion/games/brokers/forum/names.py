@@ -5,8 +5,7 @@ import re
 from typing import NamedTuple
 
 from companion.core.game import View
-from companion.core.names import MAX_NAME, fold
-from companion.games.brokers.model.tables import MAX_PLAYERS
+from companion.core.names import MAX_NAME, MAX_PLAYERS, fold
 
 ATTRIBUTE = r"""(?:[= ](?:"[^"\n]{0,200}"|[^\]>\n"]){0,300}?)?"""
 _FORMATTING = re.compile(

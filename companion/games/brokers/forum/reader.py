@@ -95,12 +95,6 @@ class Findings:
     #: The posts that hold any of these, in order.
     posts: list[FoundPost] = field(default_factory=list)
 
-    def retract(self, since_line: int, why: str) -> None:
-        self.skipped += [
-            Skipped(each.line, each.text, why) for each in self.proposals if each.line >= since_line
-        ]
-        self.proposals = [each for each in self.proposals if each.line < since_line]
-
 
 @dataclass
 class _Quote:

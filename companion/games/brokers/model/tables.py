@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeVar, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from companion.core.errors import TableError
-from companion.core.names import MAX_PLAYERS as MAX_PLAYERS
+from companion.core.names import MAX_PLAYERS
 from companion.core.tables import (
     AnyCase,
     Exact,

@@ -11,11 +11,11 @@ from companion.core.chance import Chance, ScriptedChance
 from companion.core.errors import Refusal, refusing
 from companion.core.events import GM
 from companion.core.files import Folder, resolve_tables
-from companion.core.names import find
+from companion.core.names import MAX_PLAYERS, find
 from companion.core.numbers import exact
 from companion.games.brokers.game import GAME, staged
 from companion.games.brokers.model.state import State
-from companion.games.brokers.model.tables import MAX_PLAYERS, ROLES, SPECIALS, Tables
+from companion.games.brokers.model.tables import ROLES, SPECIALS, Tables
 from companion.games.brokers.rules import opening, specials
 from companion.play.match import Match
 
@@ -111,7 +111,7 @@ def pursuit(
             if not 0 <= count <= loaded.numbers.party.followers:
                 raise Refusal(f"A player has 0 to {loaded.numbers.party.followers} followers, not {count}.")
             GAME.override(loaded, stage.state, f"players.{name}.followers", count)
-    seat = [player.name for player in stage.state.players].index(mark)
+    seat = stage.state.number(mark)
     start, shields = stage.state.model_dump_json(), len(stage.state.players[seat].party)
     stage.do("B1", *plot)
     weeks = max(1, stage.state.orders[0].due - 1 if stage.state.orders else 0)

@@ -1,7 +1,5 @@
 """Which rule a command goes to. Orders are prose, so the grammar reads them, and all else is declared."""
 
-from collections.abc import Callable
-
 from pydantic import ValidationError
 
 from companion.core.commands import Command
@@ -14,7 +12,7 @@ from companion.games.brokers.model.taken import Taking
 from companion.games.brokers.rules import grammar, moderator, orders, resolution, striking, threads, weeks
 from companion.games.brokers.rules.book import RULES
 from companion.games.brokers.rules.scene import Scene
-from companion.rules.declaring import PLAYERS, Offer, move
+from companion.rules.declaring import PLAYERS, Offer, Step, move
 from companion.rules.moves import Moves
 from companion.rules.parameters import Rest
 
@@ -39,7 +37,7 @@ def take_posts(state: State, tables: Tables, scene: Scene, pasted: tuple[str, ..
     for sender, words in taking.orders:
         if not words or state.seat_of(sender) is None:
             raise Refusal("Each order in a post needs its words, and a player to send it.")
-        carry_out(scene, Command(words, sender))
+        scene.events += plan(tables, state, Command(words, sender))(scene.chance)
 
 
 def _has_voted(state: State, tables: Tables, seat: str) -> bool:
@@ -75,7 +73,7 @@ def done(state: State, tables: Tables, seat: str) -> None:
 DECLARED = Moves(lockdown, striking, moderator, take_posts, unvote, pass_, done, threads, to=PLAYERS)
 
 
-def plan(tables: Tables, state: State, command: Command) -> Callable[[Scene], None]:
+def plan(tables: Tables, state: State, command: Command) -> Step:
     """Refuse a command, or give what carries it out."""
     seat = state.seat_of(command.seat)
     if command.seat != GM and seat is None:
@@ -88,13 +86,7 @@ def plan(tables: Tables, state: State, command: Command) -> Callable[[Scene], No
         raise Refusal("The dead give no orders.")
     if seat is None or command.verb in DECLARED.verbs:
         rule = DECLARED.bind(state, tables, command)
-        return lambda scene: rule(scene=scene)
+        return weeks.as_step(tables, state, lambda scene: rule(scene=scene))
     others = ("say", "whisper", "unvote", "pass", *_ROUTES)
     order = orders.draft(tables, state, seat, grammar.parse(state, command.words, others))
-    return lambda scene: resolution.send(scene, order)
-
-
-def carry_out(scene: Scene, command: Command) -> None:
-    plan(scene.tables, scene.state, command)(scene)
-    scene.publish()
-    weeks.judge(scene)
+    return weeks.as_step(tables, state, lambda scene: resolution.send(scene, order))

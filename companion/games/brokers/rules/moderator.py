@@ -1,7 +1,11 @@
 """The moderator's own powers: replacing and removing players, and correcting the position."""
 
+import dataclasses
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
+from companion.core.chance import ScriptedChance
 from companion.core.commands import Field
 from companion.core.errors import Refusal, refusing
 from companion.core.events import GM
@@ -11,6 +15,7 @@ from companion.games.brokers.model.tables import SPECIALS, VERDICTS, Tables
 from companion.games.brokers.rules import parties, politics, weeks
 from companion.games.brokers.rules.opening import player_name, tell_role
 from companion.games.brokers.rules.scene import Scene
+from companion.rules.declared import Override
 from companion.rules.declaring import Offer, move
 from companion.rules.parameters import Choice, OneOf
 
@@ -77,79 +82,56 @@ def end_game(state: State, tables: Tables, scene: Scene, winner: Winner) -> None
     weeks.finish(scene, winner)
 
 
-def _player_fields(tables: Tables, state: State, seat: int) -> list[Field]:
-    player = state.players[seat]
-
-    def field(key: str, label: str, kind: Any, default: Any, **more: Any) -> Field:
-        return Field(f"players.{player.name}.{key}", f"{player.name}: {label}", kind, default=default, **more)
-
-    alive = field("alive", "alive", "flag", player.alive)
+def _player_fields(tables: Tables, state: State, player: Player) -> Iterator[Field]:
+    yield Field("alive", "alive", "flag", default=player.alive)
     if not player.alive:
-        return [alive]
+        return
     places = {state.place_word(place): state.place_text(place) for place in state.open_places()}
     room = max(
         tables.numbers.party.followers - sum(each.arrested for each in player.followers), len(player.party)
     )
-    return [
-        alive,
-        field("location", "location", "choice", state.place_word(player.location), choices=places),
-        field("guard", "has a guard", "flag", player.guard),
-        field("followers", "followers at liberty", "number", len(player.party), low=0, high=room),
-        field("office", "holds office", "flag", player.office),
-        field("hostage", "is a hostage", "flag", player.hostage),
-        field("can_infiltrate", "can infiltrate", "flag", player.can_infiltrate),
-        *(
-            field(
-                f"specials.{special}",
-                f"uses of “{tables.actions[special].name}”",
-                "number",
-                player.specials.count(special),
-                low=0,
-                high=_MAX_SPECIALS,
-            )
-            for special in SPECIALS
-        ),
-    ]
+    yield Field("location", "location", "choice", places, state.place_word(player.location))
+    yield Field("guard", "has a guard", "flag", default=player.guard)
+    yield Field("followers", "followers at liberty", "number", default=len(player.party), low=0, high=room)
+    yield Field("office", "holds office", "flag", default=player.office)
+    yield Field("hostage", "is a hostage", "flag", default=player.hostage)
+    yield Field("can_infiltrate", "can infiltrate", "flag", default=player.can_infiltrate)
+    for special in SPECIALS:
+        label, uses = f"uses of “{tables.actions[special].name}”", player.specials.count(special)
+        yield Field(f"specials.{special}", label, "number", default=uses, low=0, high=_MAX_SPECIALS)
 
 
-def overrides(tables: Tables, state: State) -> list[Field]:
+def settable(tables: Tables, state: State) -> Iterator[Override]:
+    def correction(field: Field, correct: Callable[[Any, Scene], None]) -> Override:
+        # No correction rolls anything, and a script without dice makes sure of it.
+        no_dice = ScriptedChance(())
+        return Override(field, lambda value: weeks.as_step(tables, state, partial(correct, value))(no_dice))
+
     if state.winner:
-        return []
-    return [
-        Field("week", "Week", "number", default=state.week, low=1, high=1_000_000),
-        Field("voting", "Weekly vote", "flag", default=state.voting),
-        *(
-            field
-            for seat, player in enumerate(state.players)
-            if not player.removed
-            for field in _player_fields(tables, state, seat)
-        ),
-    ]
+        return
+    yield correction(Field("week", "Week", "number", default=state.week, low=1, high=1_000_000), _set_week)
+    yield correction(Field("voting", "Weekly vote", "flag", default=state.voting), _set_voting)
+    for seat, player in enumerate(state.players):
+        for field in () if player.removed else _player_fields(tables, state, player):
+            name, label = f"players.{player.name}.{field.name}", f"{player.name}: {field.label}"
+            named = dataclasses.replace(field, name=name, label=label)
+            yield correction(named, partial(_correct, seat, field.name))
 
 
-def override(scene: Scene, key: str, value: Any) -> None:
+def _set_week(week: int, scene: Scene) -> None:
     state = scene.state
-    if key == "week":
-        for order in state.orders:
-            order.sent += value - state.week
-            order.due += value - state.week
-        state.week = value
-    elif key == "voting":
-        state.voting, state.this_week.votes = value, {}
-        scene.announce(f"The weekly vote is now {'on' if value else 'off'}.")
-    else:
-        # Names may hold dots, so the key is matched rather than split.
-        seat = next(
-            seat
-            for seat in range(len(state.players))
-            if any(field.name == key for field in _player_fields(scene.tables, state, seat))
-        )
-        _correct(scene, seat, key.removeprefix(f"players.{state.name(seat)}."), value)
-    scene.publish()
-    weeks.judge(scene)
+    for order in state.orders:
+        order.sent += week - state.week
+        order.due += week - state.week
+    state.week = week
 
 
-def _correct(scene: Scene, seat: int, key: str, value: Any) -> None:
+def _set_voting(is_on: bool, scene: Scene) -> None:
+    scene.state.voting, scene.state.this_week.votes = is_on, {}
+    scene.announce(f"The weekly vote is now {'on' if is_on else 'off'}.")
+
+
+def _correct(seat: int, key: str, value: Any, scene: Scene) -> None:
     state, player = scene.state, scene.state.players[seat]
     if key == "alive":
         if player.alive and not value:
@@ -158,9 +140,10 @@ def _correct(scene: Scene, seat: int, key: str, value: Any) -> None:
             player.alive, player.location, player.office = True, CAPITAL, player.role == "official"
             scene.announce(f"{player.name} is back in the game.")
     elif key == "location":
-        _relocate(
-            scene, seat, next(place for place in state.open_places() if state.place_word(place) == value)
-        )
+        if state.service(seat):
+            raise Refusal(f"{player.name} is a sworn follower: move their liege instead.")
+        place = next(place for place in state.open_places() if state.place_word(place) == value)
+        parties.move(scene, seat, place, escorted=True)
     elif key == "followers":
         if value and state.service(seat):
             raise Refusal("A sworn follower cannot have followers.")
@@ -180,10 +163,3 @@ def _correct(scene: Scene, seat: int, key: str, value: Any) -> None:
         player.specials = [each for each in player.specials if each != special] + [special] * value
     else:
         setattr(player, key, value)
-
-
-def _relocate(scene: Scene, seat: int, place: int) -> None:
-    state = scene.state
-    if state.service(seat):
-        raise Refusal(f"{state.name(seat)} is a sworn follower: move their liege instead.")
-    parties.move(scene, seat, place, escorted=True)

@@ -9,12 +9,12 @@ from pydantic import AfterValidator, BeforeValidator
 
 from companion.core.chance import Chance
 from companion.core.errors import Refusal, TableError
-from companion.core.names import fold, seat_name
+from companion.core.names import MAX_PLAYERS, fold, seat_name
 from companion.core.sheets import Sheet
 from companion.core.tables import AnyCase, Row, read_rows, require_unique
 from companion.core.words import listed
 from companion.games.brokers.model.state import Army, Player, State, Thread
-from companion.games.brokers.model.tables import MAX_PLAYERS, RoleId, Tables
+from companion.games.brokers.model.tables import RoleId, Tables
 from companion.games.brokers.rules import orders, parties, weeks
 from companion.games.brokers.rules.scene import Scene
 

@@ -41,17 +41,14 @@ def reward(scene: Scene, seat: int) -> None:
         )
 
 
-def unlocks_infiltration(tables: Tables, chance: Chance, name: str) -> bool:
-    return _happens(chance, f"Does {name} unlock Infiltrate", tables.numbers.infiltration.chance)
-
-
 def roll_for_infiltration(scene: Scene) -> None:
     if not scene.state.alliances():
         return
+    odds = scene.tables.numbers.infiltration.chance
     for seat in scene.state.living():
         player = scene.state.players[seat]
         locked = player.role == "broker" and not player.can_infiltrate
-        if locked and unlocks_infiltration(scene.tables, scene.chance, player.name):
+        if locked and _happens(scene.chance, f"Does {player.name} unlock Infiltrate", odds):
             player.can_infiltrate = True
             scene.tell(seat, "Your spy network can now infiltrate secret alliances.", "unlock")
 

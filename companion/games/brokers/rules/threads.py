@@ -1,13 +1,13 @@
 """Private threads. What is written in them lives in the log."""
 
+from collections.abc import Callable
+
 from companion.core.commands import MAX_TEXT, Field
 from companion.games.brokers.model.state import State, Thread
 from companion.games.brokers.model.tables import Tables
 from companion.games.brokers.rules.scene import Scene
 from companion.rules.declaring import Offer, move
 from companion.rules.parameters import Choice, OneOf
-
-_MESSAGE = Field("message", "Message", high=MAX_TEXT)
 
 
 def title(state: State, thread: Thread) -> str:
@@ -23,43 +23,23 @@ def address(state: State, thread: Thread, seat: int) -> tuple[str, str]:
     return "say", thread.kind
 
 
-def _own(state: State, seat: str, verb: str) -> list[Choice]:
-    number = state.number(seat)
-    addressed = (
-        (thread, address(state, thread, number)) for thread in state.threads if number in thread.members
-    )
-    return [Choice(thread, words[1:]) for thread, words in addressed if words[0] == verb]
+def _writing(verb: str, what: str) -> Callable[..., None]:
+    """The move with which a member writes to the threads that are addressed by this verb."""
+
+    def own(state: State, tables: Tables, seat: str) -> OneOf:
+        number = state.number(seat)
+        addressed = ((each, address(state, each, number)) for each in state.threads if number in each.members)
+        return OneOf([Choice(thread, words[1:]) for thread, words in addressed if words[0] == verb], what)
+
+    offer = Offer(lambda state, tables, thread: title(state, thread), group="Threads", verbs=[verb])
+
+    @move(offer, thread=own, message=Field("message", "Message", high=MAX_TEXT))
+    def write(state: State, tables: Tables, scene: Scene, seat: str, thread: Thread, message: str) -> None:
+        readers = [reader for reader in thread.members + thread.observers if state.players[reader].alive]
+        text = f"{title(state, thread)}, {seat}: {message}"
+        scene.tell(readers, text, "message", thread=thread.key, author=seat, body=message)
+
+    return write
 
 
-_WRITING = Offer(lambda state, tables, thread: title(state, thread), group="Threads")
-
-
-@move(
-    _WRITING,
-    thread=lambda state, tables, seat: OneOf(_own(state, seat, "say"), "thread of yours"),
-    message=_MESSAGE,
-)
-def say(state: State, tables: Tables, scene: Scene, seat: str, thread: Thread, message: str) -> None:
-    write(scene, state.number(seat), thread, message)
-
-
-@move(
-    _WRITING,
-    thread=lambda state, tables, seat: OneOf(_own(state, seat, "whisper"), "ally of yours"),
-    message=_MESSAGE,
-)
-def whisper(state: State, tables: Tables, scene: Scene, seat: str, thread: Thread, message: str) -> None:
-    write(scene, state.number(seat), thread, message)
-
-
-def write(scene: Scene, seat: int, thread: Thread, text: str) -> None:
-    state = scene.state
-    readers = [reader for reader in thread.members + thread.observers if state.players[reader].alive]
-    scene.tell(
-        readers,
-        f"{title(state, thread)}, {state.name(seat)}: {text}",
-        "message",
-        thread=thread.key,
-        author=state.name(seat),
-        body=text,
-    )
+say, whisper = _writing("say", "thread of yours"), _writing("whisper", "ally of yours")

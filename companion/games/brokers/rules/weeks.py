@@ -1,13 +1,29 @@
 """The lockdown, the start of a week, and the end of the game."""
 
-from companion.core.events import secret
+from collections.abc import Callable
+
+from companion.core.chance import Chance
+from companion.core.events import Event, secret
 from companion.core.words import counted, listed
 from companion.games.brokers.model.state import CAPITAL, State, ThisWeek, Winner
-from companion.games.brokers.model.tables import VERDICTS
+from companion.games.brokers.model.tables import VERDICTS, Tables
 from companion.games.brokers.rules import politics, specials, spies
 from companion.games.brokers.rules.book import phrase
 from companion.games.brokers.rules.resolution import explain, hindrance, resolve, turn
 from companion.games.brokers.rules.scene import Scene
+from companion.rules.declaring import Step
+
+
+def as_step(tables: Tables, state: State, rule: Callable[[Scene], object]) -> Step:
+    """After any rule its results are published, and a side may have won."""
+
+    def step(chance: Chance) -> list[Event]:
+        rule(scene := Scene(tables, state, chance))
+        scene.publish()
+        judge(scene)
+        return scene.events
+
+    return step
 
 
 def lockdown(scene: Scene) -> None:
@@ -53,10 +69,6 @@ def _carry_over(scene: Scene) -> None:
             scene.results.append(f"{state.name(order.sender)} has given an order to {phrase(state, order)}.")
 
 
-def call_roll(state: State) -> None:
-    state.roll_call = {seat: bool(state.players[seat].party) for seat in state.present(CAPITAL)}
-
-
 def standing(state: State, seat: int) -> str:
     player = state.players[seat]
     holding = "a hostage " if player.hostage else "under arrest " if state.is_arrested(seat) else ""
@@ -72,7 +84,7 @@ def standing(state: State, seat: int) -> str:
 def begin_week(scene: Scene) -> None:
     state = scene.state
     spies.pass_distract(state)
-    call_roll(state)
+    state.roll_call = {seat: bool(state.players[seat].party) for seat in state.present(CAPITAL)}
     scene.announce(f"Week {state.week} begins.", "week", week=state.week)
     seen = [
         state.name(seat) + (" (with a second)" if second else "") for seat, second in state.roll_call.items()
