@@ -70,6 +70,8 @@ class DeclaredGame(Game[Tables, State]):
         return self.declared.options(state, tables, seat)
 
     def moves(self, tables: Tables, state: State, seat: str) -> Sequence[Words]:
+        if not self.to_act(tables, state):
+            return ()
         return LazyMoves(
             partial(self.declared.candidates, state, tables, seat),
             lambda words: self.plan(tables, state, Command(words, seat)),

@@ -233,10 +233,15 @@ class Input(Parameter):
 
     @property
     def is_finite(self) -> bool:  # type: ignore[override]
+        return self.field.kind in ("flag", "choice") or bool(self._numbers)
+
+    @property
+    def _numbers(self) -> range:
+        """All that it can be, if it is a number and they are few enough to list."""
         field = self.field
-        return field.kind in ("flag", "choice") or (
-            field.kind == "number" and None not in (field.low, field.high)
-        )
+        if field.kind != "number" or field.low is None or field.high is None:
+            return range(0)
+        return range(field.low, field.high + 1) if field.high - field.low < MAX_CHOICES else range(0)
 
     def readings(self, words: Words, name: str, *, is_last: bool) -> Readings:
         field, joint = self.field, len(self.field.before)
@@ -263,8 +268,8 @@ class Input(Parameter):
             values = (
                 choice.value for choice in Several(field.choices, field.low or 0, field.high or 1).choices()
             )
-        elif field.kind == "number" and field.low is not None and field.high is not None:
-            values = range(field.low, field.high + 1)
+        elif self._numbers:
+            values = self._numbers
         elif field.default is not None or field.optional:
             values = [field.default]
         else:

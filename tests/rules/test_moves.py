@@ -289,6 +289,20 @@ def test_a_mistake_is_told_by_its_line(written, body, cause):
         check_by_playing(catalog.game(written(body)))
 
 
+def test_a_number_of_a_vast_range_is_typed_and_not_listed(start, written):
+    game = written("""
+        @move(gold=Field("gold", "Gold", "number", low=0, high=10**12))
+        def bid(self, tables, chance, gold):
+            return gold + 1
+        """)
+    assert start(game).do("bid 123456").events[0].text == "Ilse: Bid 123456 — 123457."
+
+
+def test_a_game_that_awaits_nobody_has_no_moves_for_bots(tmp_path):
+    with Session.create(tmp_path / "save", "gossip") as session:
+        assert open_to(session, "gm") == []
+
+
 def test_free_text_cannot_be_solved(written):
     game = written("""
         @move(word=Field("word", "Word"))
