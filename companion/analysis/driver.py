@@ -32,9 +32,12 @@ def fingerprint(match: Match) -> int:
 def ask(bot: Bot, match: Match, seat: str, luck: Random) -> Words:
     """The move that a bot makes for a seat, knowing only what that seat does."""
     moves = match.moves(seat)
-    if not moves:
-        raise Refusal(f"{seat} is to act and has no move, but the game has no result.")
-    move = bot(match.view(seat), moves, luck)
+    try:
+        move = bot(match.view(seat), moves, luck)
+    except Exception:
+        if moves:  # Asked only now, since a bot that plans its move never has them listed.
+            raise
+        raise Refusal(f"{seat} is to act and has no move, but the game has no result.") from None
     if isinstance(move, str):
         return tuple(move.split())
     if not isinstance(move, tuple | list) or not move:
