@@ -77,7 +77,7 @@ def play_out(
         try:
             match.do(seat, *words)
         except GameFileError as error:
-            raise error.in_full from None  # A player is told less, as it may hold a secret.
+            raise error.in_full or error from None  # A player is told less, as it may hold a secret.
         except Refusal as refusal:
             if words in match.moves(seat):
                 raise

@@ -16,6 +16,9 @@ class CompanionError(Exception):
     There is no player called “Bo”. Choose from: Ada.
     """
 
+    #: Where details have been kept from a player: the error that has them.
+    in_full: "CompanionError | None" = None
+
 
 class Refusal(CompanionError):
     """A command or argument that the rules do not allow."""

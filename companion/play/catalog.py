@@ -24,6 +24,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import cast
 
+from companion.core.errors import Refusal
 from companion.core.game import AnyGame
 from companion.core.names import find, fold
 
@@ -45,6 +46,10 @@ def game(name: object) -> AnyGame:
     """A game by its name, its `.py` file or its `Rules` class. A game that is given comes back as it is."""
     if isinstance(name, str) and fold(name) in map(fold, PACKAGES):
         found: AnyGame = module(name, "game").GAME
+        if fold(found.name) != fold(name):
+            raise Refusal(
+                f"The game in the package for {name} calls itself {found.name}. Set its name to “{name}”."
+            )
         return found
     from companion.play import game_files
     from companion.rules import loading

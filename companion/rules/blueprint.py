@@ -7,6 +7,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import is_dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -16,6 +17,7 @@ from typing import Any, ClassVar, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ValidationError
 
+from companion.core.events import GM
 from companion.core.footprint import Footprint
 from companion.core.measures import Measure, measures_in
 from companion.rules import stray_luck
@@ -242,30 +244,34 @@ def _check_move(rule: MoveRule) -> None:
     function, names = rule.function, list(rule.parameters)
     if rule.choices is not None and len(names) > 1:
         raise fault_in(function, "choices= goes alone. With several parameters, give each by its name.")
+    for part in rule.when:
+        _check_part(function, "when", part, names if rule.choices is None or part.needs else (), names)
+    for at, (name, part) in enumerate(rule.parameters.items()):
+        if name == "to" and part.given == GM:
+            raise fault_in(function, "a move of the GM’s is written “@move(Offer(to=GM))”.")
+        if rule.choices is not None or callable(part.given) or isinstance(part.given, str):
+            _check_part(function, name if rule.choices is None else "choices", part, names[:at], names)
     wanted = ", ".join(["self, tables, chance", *(["choice"] if rule.choices is not None else names)])
     _check_call(function, wanted)
     if rule.choices is None and set(rule.arguments) != set(names):
         raise fault_in(function, f"{function.__name__} must take ({wanted}).")
     if rule.together and not rule.is_listed:
         raise fault_in(function, "a move that is made together is for the players and the bots alike.")
-    for part in rule.when:
-        _check_part(function, "when", part, names)
-    for at, (name, part) in enumerate(rule.parameters.items()):
-        if rule.choices is not None or callable(part.given):
-            _check_part(function, name if rule.choices is None else "choices", part, names[:at])
 
 
-def _check_part(function: Any, keyword: str, part: Part, known: Sequence[str]) -> None:
+def _check_part(function: Any, keyword: str, part: Part, known: Sequence[str], names: Sequence[str]) -> None:
+    """`known` are those of the move's parameters that have been chosen by the time that it is called."""
     if not callable(part.given):
         raise fault_in(function, f"write {keyword}= as “lambda self, tables: ...”.")
-    try:
-        inspect.signature(part.given).bind(
-            "self", "tables", **{name: 0 for name in part.needs if name in known}
-        )
-    except TypeError:
-        name = getattr(part.given, "__name__", "this").strip("<>")
-        more = f", and then any of {', '.join(known)}" if known else ""
-        raise fault_in(part.given, f"{name} must take (self, tables){more}.") from None
+    title, signature = getattr(part.given, "__name__", "this").strip("<>"), inspect.signature(part.given)
+    if later := [name for name in part.needs if name in names and name not in (*known, keyword)]:
+        raise fault_in(function, f"{keyword}= reads {later[0]}, so {later[0]}= must come before it.")
+    with suppress(TypeError):
+        signature.bind("self", "tables", **{name: 0 for name in part.needs if name in known})
+        if not set(list(signature.parameters)[:2]) & set(known):
+            return
+    more = f", and then any of {', '.join(known)}" if known else ""
+    raise fault_in(part.given, f"{title} must take (self, tables){more}.")
 
 
 def _is_bot(function: FunctionType) -> bool:

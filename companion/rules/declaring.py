@@ -162,7 +162,9 @@ class MoveRule:
         return True
 
     def parameter(self, name: str, state: Any, tables: Any, known: Known) -> Parameter:
-        return as_parameter(self.parameters[name](state, tables, known))
+        if (options := self.parameters[name](state, tables, known)) is None:
+            raise TypeError(f"the function for {name}= must return its options, and gave None")
+        return as_parameter(options)
 
     def is_keyed(self, name: str) -> bool:
         return name in self.named and not self.named[name].bare
@@ -248,6 +250,9 @@ def move(
             arguments = list(inspect.signature(function).parameters)
             listed = {arguments[3] if arguments[3:] else "choice": choices} | listed
         named = {name: given for name, given in listed.items() if isinstance(given, Named)}
+        keyed = [name in named and not named[name].bare for name in listed]
+        if keyed != sorted(keyed):
+            raise TypeError(f"{function.__name__}: put the parameters that are not Named first")
         conditions = when if isinstance(when, list | tuple) else [] if when is None else [when]
         function.move_rule = MoveRule(
             function,

@@ -34,8 +34,6 @@ class GameFileError(CompanionError):
         self.problem, self.file, self.line = problem, file, line
         place = Path(file).name + (f", line {line}" if line else "")
         self.place = place
-        #: With the details that a player is not told.
-        self.in_full = self
         source = linecache.getline(file, line).strip() if line else ""
         super().__init__((f"{place}: {problem}" if file else problem) + (f"\n    {source}" if source else ""))
 

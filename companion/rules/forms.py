@@ -27,7 +27,8 @@ def options_of(rule: MoveRule, state: Any, tables: Any, known: Known) -> Iterato
         fields = [field for name in names for field in _fields(rule, name, state, tables, known)]
         if all(field.choices or field.optional or not field.kind.startswith("choice") for field in fields):
             label = rule.label(state, tables, known)
-            label = label or f"{rule.title} {', '.join(filter(None, shown))}".strip()
+            if not callable(rule.offer.label):
+                label = f"{label or rule.title} {', '.join(filter(None, shown))}".strip()
             group, help = rule.group(state, tables, known), rule.help(state, tables, known)
             yield Option(label, words, tuple(fields), group, help)
 

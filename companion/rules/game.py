@@ -222,7 +222,10 @@ class OneFileGame(Game[Any, State]):
         return view
 
     def worded(self, tables: Any, view: View) -> View:
-        return narration.worded(self.blueprint, view)
+        words = narration.worded(self.blueprint, view)
+        return (
+            {**words, "turn": "all at once"} if isinstance(view, SeatView) and view.is_simultaneous else words
+        )
 
     def overrides(self, tables: Any, state: State) -> Sequence[Field]:
         values = self._machine(tables, state).fields(state.position)

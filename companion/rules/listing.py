@@ -215,12 +215,15 @@ class Lister:
             raise blamed(error, rule.function) from None
         if known is None:
             raise parser.refusal
-        move = _move(rule, words[1:], known)
-        if listed := next((m for m in offered if (m.name, m.arguments) == (move.name, move.arguments)), None):
-            return listed
-        if rule.together:
-            raise fault_in(rule.function, "a move that is made together must list all its options.")
-        return move
+        move = _move(rule, _text_as_one(words[1:], known), known)
+        return next((m for m in offered if (m.name, m.arguments) == (move.name, move.arguments)), move)
+
+
+def _text_as_one(words: Words, known: Known) -> Words:
+    """Free text at the end is one word, whether or not it was typed in quotes."""
+    last = next(reversed(list(known.values())), None)
+    count = len(last.split()) if isinstance(last, str) else 0
+    return (*words[:-count], last) if count > 1 and " ".join(words[-count:]) == last else words
 
 
 def _move(rule: MoveRule, words: Words, known: Known) -> Move:

@@ -79,9 +79,14 @@ def opening(
     return [public(_with_dice(line, said.text, _shown(machine, said, rolls)), "setup"), *_told(players, said)]
 
 
-def chose(player: str, move: Move) -> Event:
+def _label(machine: Machine, move: Move) -> str:
+    own = machine.blueprint.moves[move.name].offer.label
+    return own + move.label.removeprefix(move.title) if own and isinstance(own, str) else move.label
+
+
+def chose(machine: Machine, player: str, move: Move) -> Event:
     """Nobody else learns of it, since whether a seat has a choice at all may be a secret."""
-    return private(player, f"{player} chooses: {move.label}.", "move", seat=player, dice=[])
+    return private(player, f"{player} chooses: {_label(machine, move)}.", "move", seat=player, dice=[])
 
 
 def moved(
@@ -90,7 +95,7 @@ def moved(
     text, rolls, rule = said.text, _shown(machine, said, rolls), machine.blueprint.moves[move.name]
     dice = [list(roll.faces) for roll in rolls if not roll.request.read]
     if isinstance(move, Together):
-        made = f"{move.title}: all have chosen"
+        made = f"{_label(machine, move)}: all have chosen"
         line = _with_dice(made + (f" — {text}" if text else ""), text, rolls)
         movers, data = [players[seat] for seat in move.picks], {}
     else:
@@ -99,7 +104,7 @@ def moved(
         if text.casefold().startswith(move.title.casefold()) and set(move[1:]) <= set(text.split()):
             line = f"{who} {text}"
         else:
-            line = f"{who}: {move.label}" + (f" — {text}" if text else "")
+            line = f"{who}: {_label(machine, move)}" + (f" — {text}" if text else "")
         made, line = f"{who} makes a secret move", _with_dice(line, text, rolls)
         movers, data = [mover], {"seat": mover}
     if not rule.secret:

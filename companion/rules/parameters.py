@@ -129,9 +129,9 @@ class OneOf(Parameter):
                 yield choice, words[count:]
 
     def refusal(self, words: Words, name: str) -> Refusal:
-        what, names = self.what or spoken(name).lower(), [each.name for each in self.options if each.words]
+        what, names = self.what or spoken(name).lower(), [each.name for each in self.choices() if each.words]
         if not any(words):
-            shown = [each.explained for each in self.options if each.words][:24]
+            shown = [each.explained for each in self.choices() if each.words][:24]
             return Refusal(f"The {what} is needed." + (f" Choose from: {', '.join(shown)}." * bool(shown)))
         try:
             find(" ".join(words), names, what)
@@ -230,6 +230,10 @@ class Input(Parameter):
     """Text, a number, or yes or no, as a `Field` describes it. A bare `Field` means this."""
 
     field: Field
+
+    def __post_init__(self) -> None:
+        if self.field.kind not in ("text", "number", "flag", "choice", "choices"):
+            raise ValueError(f'a Field’s kind is "text", "number" or "flag", not {self.field.kind!r:.40}')
 
     @property
     def is_finite(self) -> bool:  # type: ignore[override]

@@ -76,11 +76,11 @@ def _split(rule: MoveRule, words: Words) -> tuple[Words, dict[str, Words]]:
     keys = {loosely(alias): name for name, given in rule.named.items() for alias in given.aliases}
     keys |= {loosely(name): name for name in rule.named}
     named: dict[str, Words] = {"": ()}
-    name = ""
+    name, unkeyed = "", sum(not rule.is_keyed(each) for each in rule.parameters)
     for at, word in enumerate(words):
         key, equals, value = word.partition("=")
-        is_subject = at == 0 and loosely(key) not in keys and not all(map(rule.is_keyed, rule.parameters))
-        if not equals or is_subject:
+        # A name or free text may hold a “=”, and a form sends each as one word.
+        if not equals or (at < unkeyed and not name and loosely(key) not in keys):
             named[name] += (word,)
             continue
         name = keys.get(loosely(key)) or find(key, map(key_of, rule.named), "argument")

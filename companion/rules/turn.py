@@ -1,13 +1,14 @@
 """A one-file game at the table: who is awaited, what a command means, and what comes of it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
 from companion.core.chance import Chance
 from companion.core.commands import Command, Option
 from companion.core.errors import Refusal
-from companion.core.events import GM, Event, public
+from companion.core.events import GM, Event, private, public
 from companion.core.words import listed
 from companion.rules import narration
 from companion.rules.declaring import MoveRule
@@ -34,14 +35,22 @@ class Turn:
         state = self._state
         offers = offers_of(state.position[0], self._moves)
         # An override or an edit may have closed every choice that was still awaited. Then any seat confirms.
-        seats = [seat for seat in offers if seat not in self._picks()] or offers
+        seats = [seat for seat in offers if seat not in self.picks] or offers
         return {state.players[seat]: offers[seat] for seat in seats}
 
-    def _picks(self) -> dict[int, Move]:
+    @cached_property
+    def picks(self) -> dict[int, Move]:
         """What seats have chosen together so far, if it is still open to them."""
-        offers = self.together.offers if self.together else {}
-        chosen = self._state.chosen.items()
-        return {seat: move for seat, words in chosen for move in offers.get(seat, ()) if move == words}
+        found, state = {}, self._state
+        for seat, words in state.chosen.items():
+            if self.together and words[0] == self.together.name and seat in self.together.offers:
+                rule, seen = (
+                    self._machine.blueprint.moves[words[0]],
+                    partial(self._as_seen_by, state.players[seat]),
+                )
+                with suppress(Refusal):
+                    found[seat] = self._machine.lister.read(rule, seen, words, self.together.offers[seat])
+        return found
 
     def _mover(self, seat: str) -> str:
         """The GM moves for a player, where only one can be meant."""
@@ -85,7 +94,9 @@ class Turn:
             if not self.together:
                 raise Refusal(f"It is {listed(self.waiting)}’s turn.")
             if mover == GM:
-                raise Refusal(f"Say whose choice this is: {listed(self.waiting)} have yet to choose.")
+                raise Refusal(
+                    f"Say whose choice this is (--as PLAYER): {listed(self.waiting)} have yet to choose."
+                )
             raise Refusal(f"{mover} has nothing to choose now.")
         offered = self.waiting.get(mover, ())
         if rule.is_listed and rule.together != bool(self.together):
@@ -100,12 +111,12 @@ class Turn:
         state.moves_made += 1
         if not (self.together and move.name == self.together.name):
             return self._run(mover, move, chance)
-        picks = self._picks() | {state.players.index(mover): move}
+        picks = self.picks | {state.players.index(mover): move}
         if len(picks) < len(self.together.offers):
             state.chosen = {seat: tuple(pick) for seat, pick in picks.items()}
-            return [narration.chose(mover, move)]
+            return [narration.chose(self._machine, mover, move)]
         joint = self.together.picking(dict(sorted(picks.items())))
-        return [narration.chose(mover, move), *self._run(mover, joint, chance)]
+        return [narration.chose(self._machine, mover, move), *self._run(mover, joint, chance)]
 
     def _run(self, mover: str, move: Move, chance: Chance) -> list[Event]:
         machine, state, rule = self._machine, self._state, self._machine.blueprint.moves[move.name]
@@ -113,20 +124,23 @@ class Turn:
         position, said = machine.play(state.position, move, chance)
         rolls = rolled.since(rule.function)
         picks = tuple(move.picks.items()) if isinstance(move, Together) else ()
-        ending = arrive(machine, state, Trace(tuple(move), said, position, picks))
         state.sealed, state.chosen = sealed, {} if rule.is_listed else state.chosen
+        ending = arrive(machine, state, Trace(tuple(move), said, position, picks))
         return [*narration.moved(machine, state.players, mover, move, said, rolls), *ending]
 
 
 def arrive(machine: Machine, state: State, step: Trace) -> list[Event]:
-    """Take the state to a step's position, and announce the result if there is one."""
+    """Take the state to a step's position. Announce a result, and any choice that is no longer open."""
     machine.check_size(step.position)
-    payoffs, moves = outlook(machine, step.position)
-    machine.check_constants()
     state.position = step.position
-    if state.chosen:
-        offers = offers_of(step.position[0], moves)
-        state.chosen = {seat: words for seat, words in state.chosen.items() if words in offers.get(seat, ())}
+    turn = Turn(machine, state)
+    machine.check_constants()
     if machine.blueprint.keeps_trail:
         state.trail.append(step)
-    return [] if payoffs is None else [public(f"{narration.ending(state.players, payoffs)}.", "result")]
+    lapsed = [state.players[seat] for seat in state.chosen if seat not in turn.picks]
+    state.chosen = {seat: state.chosen[seat] for seat in state.chosen if seat in turn.picks}
+    if turn.payoffs is not None:
+        return [public(f"{narration.ending(state.players, turn.payoffs)}.", "result")]
+    return [
+        private(name, f"{name}’s choice is no longer open, and does not count.", "move") for name in lapsed
+    ]

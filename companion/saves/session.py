@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -296,7 +296,7 @@ class Session:
         ['Ada', 'Bo']
         """
         events: list[Event] = []
-        with self._writing(writer, seen) as person:
+        with self._writing(writer, seen, seats={command.seat for command in commands} - {GM}) as person:
             chance, sent = self._chance(dice, then_seeded), person not in (THE_GM, NOBODY)
             for command in commands:
                 events += self._timeline.play(command, chance, sent=sent)
@@ -308,11 +308,14 @@ class Session:
         return Result(tuple(events), tuple(chance.rolls))
 
     @contextmanager
-    def _writing(self, writer: str | None, seen: int | None, *, trial: bool = False) -> Iterator[int]:
+    def _writing(
+        self, writer: str | None, seen: int | None, *, seats: Collection[str] = (), trial: bool = False
+    ) -> Iterator[int]:
         """One write, which raises the revision. Gives the person who makes it."""
         with self._database.transaction(write=True, trial=trial):
             person = self.people()[self.position().seat(writer)] if writer else NOBODY
-            self._timeline.refuse_stale(person, seen)
+            acting_for = [number for name, number in self.people().items() if name in seats]
+            self._timeline.refuse_stale(person, seen, acting_for)
             with self._store.writing(person):
                 yield person
 

@@ -2,7 +2,7 @@
 
 import datetime
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain, pairwise
@@ -209,10 +209,10 @@ class Timeline:
         }
         return self.store.reseat(parent, sources, [name for name in names if name not in staying])
 
-    def refuse_stale(self, writer: int, seen: int | None) -> None:
+    def refuse_stale(self, writer: int, seen: int | None, acting_for: Collection[int] = ()) -> None:
         """Refuse a writer who has missed a write of their own, or one of the GM's that they could see.
 
-        Other players' writes do not matter, so independent orders both land.
+        Other players' writes do not matter, so independent orders both land, unless the GM acts for them.
         """
         if seen is None:
             return
@@ -220,7 +220,7 @@ class Timeline:
         for write, before in pairwise(chain(records.chain(Write, records.save.write), [None])):
             if write is None or write.revision <= seen:
                 return
-            if write.writer == writer != NOBODY:
+            if write.writer == writer != NOBODY or write.writer in acting_for:
                 raise StaleRevision(MOVED_ON)
             if write.writer == THE_GM and (
                 writer == NOBODY or not before or self._known(writer, write) != self._known(writer, before)

@@ -7,6 +7,7 @@ from companion.core.lazy import lazy_names
 if TYPE_CHECKING:
     from companion.widgets.entry import board, console, odds_dashboard, play
     from companion.widgets.kit import charts, controls, parts
+    from companion.widgets.seat import forms
     from companion.widgets.seat.panel import OddsPanel, SeatPanel
 else:  # Out of a type checker's sight, so that it reports a name that is misspelt.
     __getattr__ = lazy_names(
@@ -14,6 +15,7 @@ else:  # Out of a type checker's sight, so that it reports a name that is misspe
         {
             "entry": ["board", "console", "odds_dashboard", "play"],
             "kit": ["charts", "controls", "parts"],
+            "seat": ["forms"],
             "seat.panel": ["OddsPanel", "SeatPanel"],
         },
     )
@@ -25,6 +27,7 @@ __all__ = [
     "charts",
     "console",
     "controls",
+    "forms",
     "odds_dashboard",
     "parts",
     "play",

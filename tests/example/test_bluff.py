@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from companion import catalog
 from companion.core.events import PUBLIC
 from companion.testing import GameContract, Screen
 from companion.widgets.screens.app import App
@@ -40,3 +41,9 @@ def test_it_is_on_the_home_screen_and_the_odds_dashboard():
 def test_it_is_on_the_command_line(tmp_path):
     assert companion("new", "bluff", tmp_path / "save").code == 0
     assert list(companion("show", tmp_path / "save", "--seat", "Cy", "--json").json["view"]["dice"]) == ["Cy"]
+
+
+def test_a_package_must_go_by_its_games_name(monkeypatch, tmp_path):
+    monkeypatch.setitem(catalog.PACKAGES, "wager", "tests.example.bluff")
+    assert "Set its name to “wager”" in companion("new", "wager", tmp_path / "save").err
+    assert not (tmp_path / "save").exists()

@@ -14,7 +14,7 @@ from companion.play import catalog
 from companion.testing import GameContract, Screen
 
 GAMES = Path(__file__).parent / "games"
-TOP = "from companion import GM, Field, Hidden, Offer, Own, Refusal, Rules, Several, move\n"
+TOP = "from companion import GM, Field, Hidden, Named, Offer, Own, Refusal, Rules, Several, move\n"
 
 
 @pytest.fixture(autouse=True)
@@ -179,7 +179,7 @@ def test_seats_choose_together_in_any_order_and_unseen(start, order):
 
 def test_the_gm_says_whose_choice_it_is_unless_one_alone_is_awaited(start):
     session = start("signs.py", "Ada", "Bo")
-    with pytest.raises(Refusal, match="Say whose choice this is: Ada and Bo"):
+    with pytest.raises(Refusal, match=r"Say whose choice this is .*: Ada and Bo"):
         session.do("show Rock")
     session.do("show Rock", seat="Bo"), session.do("show Paper")
     assert session.view()["result"] == [1, -1]
@@ -191,6 +191,7 @@ def test_a_seat_without_options_is_none_and_an_override_reopens_a_choice_that_it
     session.do("keep 1", seat="Ada")
     session.do(["set", "hands", "[[5, 2], [3, 4], []]"])
     assert open_to(session, "Ada") == ["keep 5", "keep 2"]
+    assert said(session, "Ada")[-1] == "Ada’s choice is no longer open, and does not count."
     session.do("keep 3", seat="Bo"), session.do("keep 5", seat="Ada")
     assert session.view()["kept"] == [[5], [3], []]
 
@@ -209,6 +210,60 @@ def test_a_press_is_not_stale_for_a_choice_that_its_seat_cannot_see(start):
     session.do("show Rock", seat="Ada")
     session.do_all([Command(("show", "Paper"), "Bo")], seen=seen, writer="Bo")
     assert session.view()["result"] == [-1, 1]
+
+
+def test_seats_write_free_text_together(start, written):
+    game = written("""
+        @move(together=True, clue=Field("clue", "Clue"))
+        def write(self, tables, chance, clue):
+            return " / ".join(clue)
+        """)
+    session = start(game, "Ada", "Bo")
+    session.do("write red fox", seat="Bo")
+    assert (said(session, "Bo")[-1], open_to(session, "Bo")) == ("Bo chooses: Write red fox.", [])
+    session.do("write owl", seat="Ada")
+    assert said(session, "public")[-1] == "Write: all have chosen — owl / red fox."
+
+
+def test_a_label_is_followed_by_the_choices_on_its_buttons_and_in_the_log(start, written):
+    game = written("""
+        NOTE = Named(Field("note", "Note", optional=True))
+        @move(Offer("Give away"), who=lambda self, tables: self.seats, note=NOTE)
+        def gift(self, tables, chance, who, note):
+            pass
+        """)
+    session = start(game, "Ada", "x=1")
+    assert [option.label for option in session.options()] == ["Give away Ada", "Give away x=1"]
+    assert session.do(["gift", "x=1"]).events[0].text == "Ada: Give away x=1."
+
+
+def test_the_gms_press_for_a_player_is_stale_once_that_player_has_moved(start):
+    session = start("draft.py", "Ada", "Bo")
+    session.do(["set", "hands", "[[1, 2], [1, 2]]"])
+    seen = session.revision
+    session.do("keep 1", seat="Ada"), session.do("keep 1", seat="Bo")
+    with pytest.raises(Refusal, match="moved on"):
+        session.do_all([Command(("keep", "2"), "Bo")], seen=seen, writer="gm")
+
+
+def test_the_gm_hears_why_a_rule_failed_when_acting_for_a_player(start, written):
+    game = written("""
+        pile: Hidden[list[int]]
+        @move
+        def take(self, tables, chance):
+            self.pile.pop()
+        """)
+    session = start(game, "Ada", "Bo")
+    assert "pop from empty list" in Screen.console(session).press("Take").error
+    assert "pop from empty list" not in Screen.board(session, "Ada").press("Take").error
+
+
+def test_several_rounds_of_sealed_bids_are_solved_where_best_play_never_leads_too():
+    solution = solve(str(GAMES / "auction.py"))
+    assert solution.value == pytest.approx([1 / 2, 1 / 2])
+    shares = [sum(worth.share for worth in worths) for *_, worths in solution.strategy()]
+    assert len(shares) > 20
+    assert shares == pytest.approx([1] * len(shares))
 
 
 def test_phones_and_the_console_offer_each_seat_its_choice(start):
@@ -268,10 +323,16 @@ def test_search_beats_random_at_a_draft():
         ("@move(card=[1])\ndef go(self, tables, chance, kard): pass\n", r"\(self, tables, chance, card\)"),
         (
             "@move(a=lambda self, tables, b: [1], b=[1])\ndef go(self, tables, chance, a, b): pass\n",
-            "must take",
+            "b= must come before",
         ),
         ("@move(when=lambda self, tables, x: 1, a=[1])\ndef go(self, tables, chance, a): pass\n", "any of a"),
         ("@move(a=lambda self, tables: 1 / 0)\ndef go(self, tables, chance, a): pass\n", "ZeroDivision"),
+        ("@move(a=[1], b=lambda self, a: [1])\ndef go(self, tables, chance, a, b): pass\n", "any of a"),
+        ("@move(a=lambda self, tables: None)\ndef go(self, tables, chance, a): pass\n", "a= must return"),
+        ("@move(a='cards')\ndef go(self, tables, chance, a): pass\n", "write a= as"),
+        ("@move(to=GM)\ndef go(self, tables, chance): pass\n", r"Offer\(to=GM\)"),
+        ("@move(a=Field('a', 'A', int))\ndef go(self, tables, chance, a): pass\n", "kind is"),
+        ("@move(a=Named([1]), b=[1])\ndef go(self, tables, chance, a, b): pass\n", "not Named first"),
         ("@move(a=[[1]])\ndef go(self, tables, chance, a): pass\n", "a choice is a number"),
         ("@move(a=Several(range(40), 9))\ndef go(self, tables, chance, a): pass\n", "at most 10,000"),
         ("@move(a=[1, None], b=[1, None])\ndef go(self, tables, chance, a, b): pass\n", "written alike"),

@@ -14,7 +14,7 @@ from companion.analysis.bots.search import Search
 from companion.core.chance import RollNeeded, SeededChance
 from companion.core.commands import Command
 from companion.core.errors import Refusal
-from companion.core.events import Event, private, secret
+from companion.core.events import GM, Event, private, secret
 from companion.core.game import Bot, Words
 from companion.play.position import Position
 from companion.rules.faults import GameFileError, OffBook
@@ -41,7 +41,7 @@ def answer(position: Position, command: Command, chance: SeededChance, seed: str
         try:
             events += game.apply(tables, state, Command(tuple(move), seat), dice)
         except GameFileError as error:
-            raise rules.discreet(error.in_full, command.seat) from None
+            raise (error.in_full or error) if command.seat == GM else error from None
         except RollNeeded as needed:
             # The log is not written yet, so nothing else says whose roll this is.
             label = f"{needed.request.label}, for {seat}’s bot"

@@ -224,7 +224,9 @@ class _Tree:
                 seat.decisions[key] = history.sequences[mover], seat.sequences, defaultdict(float)
                 seat.sequences += len(moves)
             _, first, reach = seat.decisions[key]
-            reach[history.sequences[1 - mover]] += weight
+            # Of two that choose at once, the second counts as moving after the first, unaware of its move.
+            for sequence in onward[1 - mover]:
+                reach[sequence] += weight
             onward[mover] = range(first, first + len(moves))
         for sequences, outcomes in zip(product(onward[0], onward[1]), steps, strict=True):
             for after, seen, chance in outcomes:

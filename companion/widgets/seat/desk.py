@@ -1,14 +1,14 @@
 """A seat's way into a game: what it may read, and how it acts."""
 
-from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import htpy as h
 
 from companion.core.commands import Command, Option
-from companion.core.errors import LostSave, Refusal, StaleRevision
+from companion.core.errors import CompanionError, LostSave, Refusal, StaleRevision
 from companion.core.events import GM, PUBLIC, Entry, Event
 from companion.core.game import AnyGame, View
 from companion.evening import views
@@ -200,7 +200,18 @@ class Desk:
         return self._at.shared(words, self.seat)
 
     def check(self, words: Sequence[str], *, seat: str | None = None) -> None:
-        self._at.check(Command(tuple(words), self._as(seat)))
+        with self._told_in_full():
+            self._at.check(Command(tuple(words), self._as(seat)))
+
+    @contextmanager
+    def _told_in_full(self) -> Iterator[None]:
+        """The GM hears all of an error, even while acting for a player."""
+        try:
+            yield
+        except CompanionError as error:
+            if self.seat == GM and error.in_full:
+                raise error.in_full from None
+            raise
 
     def refusal(self, words: Sequence[str], *, seat: str | None = None) -> str | None:
         """Why a command would be refused, if it would."""
@@ -260,9 +271,10 @@ class Desk:
 
         def commit(dice: Sequence[int | None] | None, then_seeded: bool = False) -> Result:
             writer = None if seen is None else self.seat
-            result = self._session.do_all(
-                commands, dice=dice, then_seeded=then_seeded, seen=seen, writer=writer
-            )
+            with self._told_in_full():
+                result = self._session.do_all(
+                    commands, dice=dice, then_seeded=then_seeded, seen=seen, writer=writer
+                )
             self.refresh()
             clear()
             if then:

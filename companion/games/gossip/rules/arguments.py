@@ -63,6 +63,11 @@ class _Erasable(Field):
         return (f"{self.name}=",) if value is not None and not str(value).strip() else super().words(value)
 
 
+def in_place(label: str) -> Callable[..., str]:
+    """A label for a button that stands beside what it is about, and so need not name that."""
+    return lambda state, tables: label
+
+
 def preset(field: Field, value: Any) -> Typed:
     """A field that may be left out, and then has this value."""
     return Typed(replace(field, default=value, optional=value in (None, "")))

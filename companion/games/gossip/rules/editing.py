@@ -16,6 +16,7 @@ from companion.games.gossip.rules.arguments import (
     Typed,
     checked_name,
     editing,
+    in_place,
     locations,
     named,
     players,
@@ -123,7 +124,7 @@ def add_location(court: State, tables: Tables, player: Player, location: str, **
 
 
 @move(
-    Offer("Save location", group="Roster"),
+    Offer(in_place("Save location"), group="Roster"),
     **named(location=locations(), **{field.name: _held_detail(field) for field in (_NAME, *DETAILS)}),
 )
 def edit_location(court: State, tables: Tables, location: Location, name: str, **details: Any) -> Step:
@@ -146,7 +147,7 @@ def edit_location(court: State, tables: Tables, location: Location, name: str, *
 
 
 @move(
-    Offer("Save player", group="Roster"),
+    Offer(in_place("Save player"), group="Roster"),
     **named(
         player=players(),
         name=lambda court, tables, player: editing(_NAME, player),

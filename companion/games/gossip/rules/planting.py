@@ -7,7 +7,7 @@ from companion.core.events import Event, private, secret
 from companion.core.names import fold
 from companion.games.gossip.model.state import Player, Proposal, State
 from companion.games.gossip.model.tables import Tables
-from companion.games.gossip.rules.arguments import Typed, preset
+from companion.games.gossip.rules.arguments import Typed, in_place, preset
 from companion.games.gossip.rules.publishing import bulletin, learn, mask, mentions
 from companion.rules.declaring import PLAYERS, Named, Offer, Step, move
 from companion.rules.parameters import Choice, OneOf
@@ -79,7 +79,7 @@ def confirms_guess(tables: Tables, court: State, proposal: Proposal, text: str) 
 
 
 @move(
-    Offer("Publish", group="Proposals"),
+    Offer(in_place("Publish"), group="Proposals"),
     proposal=Named(_proposals, bare=True),
     text=Named(lambda court, tables, proposal: preset(TEXT, proposal.text)),
 )
@@ -97,6 +97,6 @@ def approve(court: State, tables: Tables, proposal: Proposal, text: str) -> Step
     return step
 
 
-@move(Offer("Turn down", group="Proposals"), proposal=Named(_proposals, bare=True))
+@move(Offer(in_place("Turn down"), group="Proposals"), proposal=Named(_proposals, bare=True))
 def reject(court: State, tables: Tables, chance: Chance, proposal: Proposal) -> list[Event]:
     return [_answer(court, proposal, "turned down")]

@@ -12,7 +12,7 @@ from companion.games.gossip.model.state import Battle, HeldRumour, Location, Lot
 from companion.games.gossip.model.tables import Tables
 from companion.games.gossip.model.terms import ATTACKS, FACTS, UNITS, Unit, garrison_text
 from companion.games.gossip.model.wording import placeholders
-from companion.games.gossip.rules.arguments import Typed, locations, named, players, preset
+from companion.games.gossip.rules.arguments import Typed, in_place, locations, named, players, preset
 from companion.games.gossip.rules.battles import Assault, Talk, is_seized, roll_assaults
 from companion.games.gossip.rules.holdings import check_receiver, hand_over, release
 from companion.games.gossip.rules.publishing import (
@@ -164,7 +164,7 @@ def _is_on_sale(court: State, tables: Tables, location: Location) -> bool:
 
 
 @move(
-    Offer("Close the auction", group="Auctions"),
+    Offer(in_place("Close the auction"), group="Auctions"),
     when=_is_on_sale,
     **named(
         {"winner": "player", "buyer": "player", "price": "bid"},
@@ -219,7 +219,7 @@ def _lacks_losses(court: State, tables: Tables, battle: Battle) -> bool:
 
 
 @move(
-    Offer("Enter losses", group="Losses"),
+    Offer(in_place("Enter losses"), group="Losses"),
     when=_lacks_losses,
     battle=Named(_battles, bare=True),
     **named({"casualties": "legions"}, **{field.name: preset(field, field.default) for field in LOSSES}),

@@ -97,42 +97,46 @@ class Board(SeatPanel):
         return None
 
     def _choosing(self, view: Any, reader: str) -> h.Node:
-        if not view.is_simultaneous:
-            return self._moves(reader, None)
+        """The GM's press is made as the player, so it is never taken for the next seat's move."""
         if reader != GM:
-            return self._moves(reader, reader)
+            return self._moves(self.desk.options(reader), reader)
         waiting = [name for name in self.desk.players if self.desk.moves(name)]
         own = [option for option in self.desk.options() if self._rule(option).is_gms]
-        return [[[h.h3[name], self._moves(name, name)] for name in waiting], self._forms(own, None)]
+        return [
+            [
+                [view.is_simultaneous and h.h3[name], self._moves(self.desk.options(name), name)]
+                for name in waiting
+            ],
+            self._moves(own, GM) if own else None,
+        ]
 
     def _rule(self, option: Option) -> MoveRule:
         return self.rules.blueprint.moves[option.words[0]]
 
-    def _moves(self, reader: str, seat: str | None) -> h.Node:
-        """What `reader` may do. It is done as `seat`, or else as this desk's own."""
-        by_rule = [list(group) for _, group in groupby(self.desk.options(reader), key=self._rule)]
+    def _moves(self, options: Sequence[Option], seat: str) -> h.Node:
+        by_rule = [list(group) for _, group in groupby(options, key=self._rule)]
         forms = [option for group in by_rule for option in group if option.fields]
         groups = [bare for group in by_rule if (bare := [option for option in group if not option.fields])]
         plain = [self._button(group[0], group[0].label, seat) for group in groups if len(group) == 1]
         chosen = [self._choices(group, seat) for group in groups if len(group) > 1]
-        return h.div(".moves.stack", data_key=f"moves{seat or ''}")[
+        return h.div(".moves.stack", data_key=f"moves:{seat}")[
             parts.row(plain) if plain else None, chosen, self._forms(forms, seat)
         ]
 
-    def _forms(self, options: Sequence[Option], seat: str | None) -> h.Node:
+    def _forms(self, options: Sequence[Option], seat: str) -> h.Node:
         if len(options) > _MOST_FORMS:
             return option_picker(self.desk, f"move:{seat}", options, seat=seat, submit="Confirm")
         return [option_form(self.desk, option, seat=seat) for option in options]
 
-    def _button(self, option: Option, label: str, seat: str | None) -> h.Node:
+    def _button(self, option: Option, label: str, seat: str) -> h.Node:
         mark = self._rule(option).secret and h.small["(secret)"]
         act = partial(self.desk.do, option.words, seat=seat)
         return controls.button([label, mark], act, tone="primary", hint=option.help, name=option.label)
 
-    def _choices(self, options: Sequence[Option], seat: str | None) -> h.Node:
-        rule, mover = self._rule(options[0]), seat or self.desk.players[self.desk.view["turn"]]
+    def _choices(self, options: Sequence[Option], seat: str) -> h.Node:
+        rule = self._rule(options[0])
         labels = [
-            option.label if rule.offer.label else ", ".join(option.words[1:]) or "nothing"
+            option.label if callable(rule.offer.label) else ", ".join(option.words[1:]) or "nothing"
             for option in options
         ]
         if len(options) <= _MOST_BUTTONS:
@@ -145,7 +149,7 @@ class Board(SeatPanel):
             self.desk.do(by_text.get(str(values.get("choice"))) or rule.verbs[0], seat=seat)
 
         menu = controls.select("choice", rule.title, dict(zip(by_text, labels, strict=False)))
-        return controls.form(f"move:{mover}:{rule.title}", menu, parts.row(controls.submit(rule.title, send)))
+        return controls.form(f"move:{seat}:{rule.title}", menu, parts.row(controls.submit(rule.title, send)))
 
     def _odds(self, view: Any, reader: str, moves: Sequence[Move]) -> h.Node:
         if reader == PUBLIC or view.is_simultaneous or (reader != GM and self.rules.blueprint.has_secrets):
