@@ -15,12 +15,12 @@ from threading import Event
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from tests.support.screen import Screen
 
 from benchmarks.full_table import load_alone
 from companion.core.commands import Command
 from companion.saves import Session, library
 from companion.server.limits import PAGES_PER_LINK
+from companion.testing import Screen
 from tests.games.brokers.table import roster
 from tests.server.wire import Wire
 from tests.support.browser import Server, chromium, eventually
