@@ -123,13 +123,11 @@ class _Tree:
                 self._follow(history, weight, layer)
                 self.histories += 1
                 if (found := self.histories + len(layer)) > sizing.LEEWAY * sizing.MAX_HISTORIES:
-                    raise sizing.too_large(
-                        f"over {sizing.MAX_HISTORIES:,} courses of play", sizing.MAX_HISTORIES
-                    )
+                    raise sizing.too_large(f"over {sizing.MAX_HISTORIES:,} histories", sizing.MAX_HISTORIES)
                 if not is_sized and (is_sized := found > _SIZED_AT):
                     self._check_size(starts)
                 if self.histories % 5000 == 0:
-                    report(f"Exploring: {self.histories:,} courses of play")
+                    report(f"Exploring: {self.histories:,} histories")
             self._check_depth(depth := depth + 1)
         machine.check_untouched()
 
@@ -143,7 +141,7 @@ class _Tree:
         limit = sizing.MAX_HISTORIES
         for sample, margin in ((100, 4), (900, 1.25)):
             if (estimate := self._estimate(starts, sample, margin * limit)) > margin * limit:
-                raise sizing.estimated(estimate, "courses of play", limit)
+                raise sizing.estimated(estimate, "histories", limit)
             if estimate < limit / 4:
                 return
 
@@ -241,7 +239,7 @@ class Equilibrium:
             )
         with uncollected():
             tree = _Tree(machine, report)
-        report(f"Solving a linear programme over {tree.histories:,} courses of play")
+        report(f"Solving a linear programme over {tree.histories:,} histories")
         self.histories, self._seats, self._total = tree.histories, tree.seats, float(tree.total or 0)
         first, second = tree.seats
         self._sides = first.side(second), second.side(first)

@@ -64,7 +64,7 @@ class Board(Rules, players=2):
         (Diary, "an estimated [\\d,]+ positions"),
         (Board, "an estimated [\\d,]+ positions"),
         (Moody, "“throws” keeps growing"),
-        (Secret, "an estimated [\\d,]+ courses of play"),
+        (Secret, "an estimated [\\d,]+ histories"),
     ],
 )
 def test_a_game_far_too_large_is_refused_before_it_is_explored(game, why):
