@@ -5,6 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from companion import CompanionError, Refusal, Session, simulate, solve
 from companion.analysis.checking import check_by_playing
@@ -12,6 +13,7 @@ from companion.core.commands import Command
 from companion.core.sheets import Sheet
 from companion.play import catalog
 from companion.testing import GameContract, Screen
+from tests.support.browser import PHONE, press
 
 GAMES = Path(__file__).parent / "games"
 TOP = "from companion import GM, Field, Hidden, Named, Offer, Own, Refusal, Rules, Several, move\n"
@@ -380,3 +382,17 @@ class TestSpies(GameContract):
 
 class TestDraft(GameContract):
     game = GAMES / "draft.py"
+
+
+@pytest.mark.browser
+def test_two_phones_choose_at_once_through_a_reload(start, serve, visit):
+    session = start("signs.py", "Ada", "Bo")
+    server = serve(session.path)
+    ada, bo = (visit(server.link(seat, session.path), PHONE) for seat in ("Ada", "Bo"))
+    press(ada, "Show Rock")
+    ada.reload()
+    expect(ada.locator(".onefile")).to_contain_text("Waiting for the others")
+    expect(bo.locator(".onefile")).to_contain_text("Your choice")
+    press(bo, "Show Paper")
+    for page in (ada, bo):
+        expect(page.locator(".onefile")).to_contain_text("Ada shows Rock. Bo shows Paper.")
