@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from companion.core.chance import Request, RollNeeded
-from companion.core.errors import Refusal
+from companion.core.errors import Refusal, refusing
 from companion.core.numbers import whole
 
 _PERCENTILE_PAIR = re.compile(r"[0-9]0 [0-9]")
@@ -29,10 +29,8 @@ def thrown_faces(words: Sequence[str], request: Request) -> list[int]:
 
 
 def _face(word: str) -> int:
-    try:
+    with refusing("Enter the faces as numbers"):
         return whole(word)
-    except ValueError as error:
-        raise Refusal(f"Enter the faces as numbers: {error}.") from None
 
 
 def readings(words: Sequence[str], attempt: Callable[[list[int]], object]) -> list[list[int]]:

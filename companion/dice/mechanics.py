@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from companion.core.errors import Refusal, TableError
+from companion.core.errors import Refusal, TableError, refusing
 from companion.core.files import bundled, data_folder
 from companion.core.names import clean_name, find, fold
 from companion.core.sheets import decode, read_bytes
@@ -137,10 +137,8 @@ def keep_preset(
 ) -> Preset:
     import tomlkit
 
-    try:
+    with refusing("A preset needs a name"):
         name = clean_name(name)
-    except ValueError as error:
-        raise Refusal(f"A preset needs a name: {error}.") from None
     if fold(name) in map(fold, shipped_presets()):
         raise Refusal(f"A preset called “{name}” ships with Companion. Give yours another name.")
     sliders = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from companion.core.commands import Field, flag
-from companion.core.errors import Refusal
+from companion.core.errors import Refusal, refusing
 from companion.core.events import GM, PUBLIC, Event, public
 from companion.core.game import Words
 from companion.core.names import fold
@@ -61,10 +61,8 @@ def add(evening: Evening, players: Sequence[str], seat: str, throw: rolls.Throw,
     if switches and seat != GM:
         raise Refusal("Only the GM can hide an entry or show it.")
     name, score = named(words[0], "the turn order"), " ".join(words[1:]).strip()
-    try:
+    with refusing("Hidden"):
         hidden = flag(switches[-1]) if switches else _is_hidden(evening, name)
-    except ValueError as error:
-        raise Refusal(f"Hidden: {error}.") from None
     if _NUMBER.fullmatch(score):
         return turns.enter(evening.order, name, whole(score), players, hidden=hidden)
     # A player's dice read that player's trackers and saved rolls, whoever throws them.

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from companion.core.chance import Roll, ScriptedChance
 from companion.core.commands import Command, Option
-from companion.core.errors import LostSave, Refusal, SaveError, StaleRevision
+from companion.core.errors import LostSave, Refusal, SaveError, StaleRevision, refusing
 from companion.core.events import GM, Entry, Event, secret
 from companion.core.files import Folder, table_files
 from companion.core.game import AnyGame
@@ -502,7 +502,5 @@ class Session:
 
 
 def _split(words: Words) -> tuple[str, ...]:
-    try:
+    with refusing("The command cannot be split into words"):
         return tuple(shlex.split(words) if isinstance(words, str) else words)
-    except ValueError as error:
-        raise Refusal(f"The command cannot be split into words: {error}.") from None

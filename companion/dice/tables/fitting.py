@@ -7,7 +7,7 @@ from math import lcm
 
 import htpy as h
 
-from companion.core.errors import Refusal
+from companion.core.errors import Refusal, refusing
 from companion.core.numbers import decimal_text, exact, odds_text, percent
 from companion.dice import display
 from companion.dice.tables.layout import die_odds
@@ -102,10 +102,8 @@ def _check_units(values: Sequence[object], wishes: Sequence[Fraction]) -> None:
 
 
 def _wish(text: str, value: object) -> Fraction:
-    try:
+    with refusing(f"The odds of “{text[:40]}”"):
         wish = exact(str(value).strip()[:-1]) / 100 if _is_percentage(value) else exact(value)
-    except ValueError as error:
-        raise Refusal(f"The odds of “{text[:40]}”: {error}.") from None
     if wish <= 0:
         raise Refusal(f"The odds of “{text[:40]}” must be above zero.")
     return wish

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from companion.core.errors import Refusal
+from companion.core.errors import refusing
 from companion.core.names import MAX_NAME, clean_name, fold
 from companion.dice.notation.grammar import parameters
 
@@ -77,10 +77,8 @@ class RollTable(_Stored):
 
 
 def table_name(text: str) -> str:
-    try:
+    with refusing("The table's name cannot be used"):
         return clean_name(text)
-    except ValueError as error:
-        raise Refusal(f"The table's name cannot be used: {error}.") from None
 
 
 def digit_places(die: str) -> list[int]:

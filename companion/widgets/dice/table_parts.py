@@ -10,7 +10,7 @@ from companion.core.numbers import odds_text
 from companion.dice.tables.model import slug
 from companion.dice.tables.shelf import Table
 from companion.widgets.dice.parts import warning_notices
-from companion.widgets.kit import controls, parts
+from companion.widgets.kit import charts, controls, parts
 
 _MOST_WARNINGS = 4
 
@@ -22,9 +22,7 @@ def chance_table(
     tallest = max(chances, default=0)
 
     def cell(chance: Fraction) -> h.Node:
-        width = 100 * float(chance / tallest) if tallest else 0
-        bar = h.span(".track")[h.i(".fill", style=f"width:{width:.1f}%")]
-        return h.div(".dice-chance")[odds_text(chance), bar]
+        return h.div(".dice-chance")[odds_text(chance), charts.track(chance, tallest)]
 
     lines = [[*row, cell(chance)] for row, chance in zip(rows, chances, strict=False)]
     return parts.table([*headings, "Chance"], lines, numeric=[len(headings)])

@@ -16,7 +16,7 @@ from typing import Any, Literal
 
 import htpy as h
 
-from companion.core.errors import Refusal
+from companion.core.errors import Refusal, refusing
 from companion.core.numbers import whole
 from companion.core.sheets import MAX_FILE_BYTES, check_size
 from companion.widgets.kit.page import LiveInput, current
@@ -89,10 +89,8 @@ def _live(
 
 def _whole(label: str, low: int | None, high: int | None) -> Callable[[Any], int]:
     def read(value: Any) -> int:
-        try:
+        with refusing(label):
             entered = whole(value)
-        except ValueError as error:
-            raise Refusal(f"{label}: {error}.") from None
         entered = entered if low is None else max(low, entered)
         return entered if high is None else min(high, entered)
 

@@ -10,7 +10,7 @@ import htpy as h
 from companion.analysis.estimates import MAX_GAMES
 from companion.analysis.notebook import Report
 from companion.core.dials import Dial, dials, with_dials, written
-from companion.core.errors import CompanionError, Refusal
+from companion.core.errors import CompanionError, Refusal, refusing
 from companion.core.files import table_files
 from companion.core.game import AnyGame
 from companion.core.names import fold
@@ -158,10 +158,8 @@ class Dials(Panel):
         notify(f"Saved in {folder}. New games can now use “{folder.name}”.")
 
     def _set_games(self, text: str) -> None:
-        try:
+        with refusing("Games"):
             games = whole(text) if text.strip() else None
-        except ValueError as error:
-            raise Refusal(f"Games: {error}.") from None
         if games is not None and not 1 <= games <= MAX_GAMES:
             raise Refusal(f"The number of games must be from 1 to {MAX_GAMES:,}.")
         self._games = str(games or "")
