@@ -24,11 +24,14 @@ if TYPE_CHECKING:
     from companion.core.plots import chart
     from companion.core.tables import Origin, Row, read_csv, read_players, read_toml
     from companion.play import catalog
-    from companion.rules.base import Hidden, Own, Rules
+    from companion.rules.base import Hidden, Others, Own, Rules, Score, Seat, Undrawn
+    from companion.rules.boards import Cell, Grid, Track
+    from companion.rules.cards import Card, Cards
     from companion.rules.declared import DeclaredGame, Override
     from companion.rules.declaring import PLAYERS, Named, Offer, Step, move
     from companion.rules.moves import Moves
     from companion.rules.parameters import Choice, OneOf, Rest, Several
+    from companion.rules.piles import Pile
     from companion.rules.seating import Seated
     from companion.saves import Session, export
 else:  # Out of a type checker's sight, so that it reports a name that is misspelt.
@@ -51,7 +54,10 @@ else:  # Out of a type checker's sight, so that it reports a name that is misspe
             "core.plots": ["chart"],
             "core.tables": ["Origin", "Row", "read_csv", "read_players", "read_toml"],
             "play": ["catalog"],
-            "rules.base": ["Hidden", "Own", "Rules"],
+            "rules.base": ["Hidden", "Others", "Own", "Rules", "Score", "Seat", "Undrawn"],
+            "rules.boards": ["Cell", "Grid", "Track"],
+            "rules.cards": ["Card", "Cards"],
+            "rules.piles": ["Pile"],
             "rules.declared": ["DeclaredGame", "Override"],
             "rules.declaring": ["PLAYERS", "Named", "Offer", "Step", "move"],
             "rules.moves": ["Moves"],
@@ -65,6 +71,9 @@ __all__ = [
     "GM",
     "PLAYERS",
     "PUBLIC",
+    "Card",
+    "Cards",
+    "Cell",
     "Chance",
     "Choice",
     "CompanionError",
@@ -72,6 +81,7 @@ __all__ = [
     "Event",
     "Field",
     "Game",
+    "Grid",
     "Hidden",
     "Moves",
     "Named",
@@ -79,18 +89,24 @@ __all__ = [
     "OneOf",
     "Option",
     "Origin",
+    "Others",
     "Override",
     "Own",
+    "Pile",
     "Reading",
     "Refusal",
     "Rest",
     "Row",
     "Rules",
+    "Score",
+    "Seat",
     "Seated",
     "Session",
     "Several",
     "Step",
     "Table",
+    "Track",
+    "Undrawn",
     "catalog",
     "chance_of",
     "chart",

@@ -26,6 +26,7 @@ PUBLIC_MODULES = [
 PARTS_OF_A_GAME = {
     *("Chance", "Event", "Field", "Game", "Option", "Reading", "Refusal", "Row", "OddsPanel", "SeatPanel"),
     *("Choice", "DeclaredGame", "Moves", "Named", "Offer", "OneOf", "Override", "Rest", "Seated", "Several"),
+    *("Cards", "Grid", "Pile", "Track"),
 }
 
 

@@ -106,7 +106,7 @@ def _of_game(
         return solution, None
     fields = solution.machine.fields(solution.graph.positions[0])
     for key, value in changes:
-        fields = with_value(fields, key, value, rules.codec)
+        fields = with_value(fields, key, value, rules.codec, solution.machine.cards)
     return solution, (fields, solution.moves(**{key: fields[key] for key, _ in changes}))
 
 

@@ -75,12 +75,25 @@ def _in_toml(file: str, node: Any, names: tuple[str, ...], place: Place) -> Iter
 def _in_csv(file: str, text: str) -> Iterator[tuple[str, Dial]]:
     rows = [cells for _, cells in parse_delimited(text, file).rows]
     top = max(range(len(rows)), key=lambda at: sum(map(bool, rows[at])), default=0)
+    if rows and rows[top][0] == "name" and {"copies", "quantity", "qty", "count"} & set(map(fold, rows[top])):
+        yield from _in_cards(file, rows)
+        return
     for at in range(top + 1, len(rows)):
         row = dict(zip((title.casefold() for title in rows[top]), rows[at], strict=False))
         for column, (title, cell) in enumerate(row.items()):
             if cell and title not in _NOT_DIALS:
                 key = f"{Path(file).stem}.{row.get('id', rows[at][0])}.{title}"
                 yield key, Dial(file, (at, column), _read(cell))
+
+
+def _in_cards(file: str, rows: list[tuple[str, ...]]) -> Iterator[tuple[str, Dial]]:
+    """In a sheet of cards even an empty cell is a dial. Among numbers it is 0."""
+    for column, title in list(enumerate(rows[0]))[1:]:
+        values = [_read(row[column]) for row in rows[1:]]
+        empty = "" if all(isinstance(value, str) for value in values) else 0
+        for at, value in enumerate(values, 1):
+            key = f"{Path(file).stem}.{rows[at][0]}.{title.casefold()}"
+            yield key, Dial(file, (at, column), empty if value in ("", "-", "–", "—") else value)
 
 
 def _read(value: Any) -> Any:
@@ -188,11 +201,13 @@ def _edit_toml(name: str, text: str, changes: Mapping[Place, Any]) -> str:
 
 
 def _edit_csv(name: str, text: str, changes: Mapping[Place, Any]) -> str:
-    rows = [list(cells) for _, cells in parse_delimited(text, name).rows]
+    numbered = {line: list(cells) for line, cells in parse_delimited(text, name).rows}
+    rows = list(numbered.values())
     for (row, column), value in changes.items():
         rows[int(row)][int(column)] = written(value)
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(rows)
+    # Each row keeps its number, by which a mistake is told.
+    csv.writer(out, lineterminator="\n").writerows(numbered.get(at + 1, ()) for at in range(max(numbered)))
     return out.getvalue()
 
 

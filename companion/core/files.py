@@ -1,6 +1,7 @@
 """Finding the files that ship with Companion, and reading a folder of tables."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -33,17 +34,30 @@ def data_folder() -> Path:
     return user_data_path("companion", appauthor=False)
 
 
-def table_names(folder: Path) -> list[str]:
+def table_names(folder: Path, suffixes: Collection[str] = _SUFFIXES) -> list[str]:
     try:
         paths = sorted(folder.iterdir())
     except OSError as error:
         raise TableError(f"cannot be read as a folder ({error.strerror})", file=str(folder)) from None
     # Editors and spreadsheets leave lock files beside what they have open.
-    return [path.name for path in paths if path.suffix in _SUFFIXES and not path.name.startswith((".", "~"))]
+    return [path.name for path in paths if path.suffix in suffixes and not path.name.startswith((".", "~"))]
 
 
 def _read(folder: Path) -> dict[str, str]:
     return {name: decode(read_bytes(folder / name), name) for name in table_names(folder)}
+
+
+def _read_own(game: Game[Tables, State], folder: Path) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for name in table_names(folder, (*_SUFFIXES, ".tsv", ".xlsx")):
+        path = folder / name
+        if tables := game.own_table(path):
+            if twice := found.keys() & tables.keys():
+                raise TableError(f"another file in this folder is also {min(twice)}", file=str(path))
+            found |= tables
+        elif path.suffix in _SUFFIXES:
+            found[name] = decode(read_bytes(path), name)
+    return found
 
 
 def standard_folder(game: Game[Tables, State]) -> Path:
@@ -68,7 +82,7 @@ def table_files(game: Game[Tables, State], folder: Folder | None = None) -> Tabl
         path = standard_folder(game) / path
     elif (path / game.name).is_dir():
         path /= game.name
-    edited = _read(path)
+    edited = _read(path) if own is None else _read_own(game, path)
     if not edited.keys() & files.keys():
         problem = f"this folder holds no table of {game.title}; they are {', '.join(files)}"
         raise TableError(problem, file=str(path))

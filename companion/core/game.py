@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 from typing import Any, Protocol, TypeVar
 
@@ -11,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 from companion.core.chance import Chance
 from companion.core.commands import Command, Field, Option
 from companion.core.events import PUBLIC, Event
+from companion.core.faces import Face
 from companion.core.measures import Measure
 from companion.core.sheets import Sheet
 from companion.core.tables import TableFiles
@@ -177,6 +179,22 @@ class Game(Protocol[Tables, State]):
     def own_files(self) -> TableFiles | None:
         """The standard tables, `roster.csv` among them, of a game that keeps no folder of them."""
         return None
+
+    def stages(self, tables: Tables, state: State, seat: str, taps: Sequence[str]) -> Sequence[Any]:
+        """For a game whose moves are made tap by tap: where these taps lead. See `companion.rules.steps`."""
+        return ()
+
+    def own_table(self, file: Path) -> TableFiles:
+        """The tables that a file in a variant's folder stands for, where its name alone does not say."""
+        return {}
+
+    def faces(self, tables: Tables) -> Sequence[Face]:
+        """The game's cards, to print and to tap."""
+        return ()
+
+    def rules_sheet(self, tables: Tables) -> Sequence[tuple[str, Sequence[str]]]:
+        """What is printed with the cards: headings, each with its paragraphs."""
+        return [("", [self.blurb])]
 
     def own_bots(self) -> Mapping[str, Bot]:
         """Bots by name, of a game that keeps no `simulate` module."""

@@ -1,7 +1,7 @@
 """Exact numbers: reading them, and writing them for people and for JSON."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
@@ -87,8 +87,8 @@ def jsonable(value: Any, *, decimals: bool = False) -> Any:
         return decimal_text(value, 3) if decimals and 1000 % value.denominator == 0 else str(value)
     if isinstance(value, Mapping):
         return {str(key): jsonable(item, decimals=decimals) for key, item in value.items()}
-    if isinstance(value, list | tuple | set | frozenset):
-        items = value if isinstance(value, list | tuple) else sorted(value, key=_order)
+    if isinstance(value, Collection) and not isinstance(value, str | bytes) and not is_dataclass(value):
+        items = value if not isinstance(value, set | frozenset) else sorted(value, key=_order)
         return [jsonable(item, decimals=decimals) for item in items]
     if isinstance(value, Enum):
         return jsonable(value.value, decimals=decimals)

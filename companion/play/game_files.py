@@ -105,16 +105,16 @@ def of_save(save: Path, name: str, digest: str) -> OneFileGame:
     # Without data of its own, it may as well find whatever it reads further afield.
     home = file if file and all(name.endswith(".py") for name in kept.sources.files) else kept.sources.file
     try:
-        return _load_copy(kept.sources.file, digest, home)
+        return _load_copy(kept.sources.file, digest, home, file or home)
     except GameFileError as error:
         raise changed(save, name, digest, f" The earlier version no longer runs: {error}") from None
 
 
 @lru_cache(maxsize=16)
-def _load_copy(file: Path, digest: str, home: Path) -> OneFileGame:
+def _load_copy(file: Path, digest: str, home: Path, origin: Path) -> OneFileGame:
     if not (kept := kept_copies.find(digest)):
         raise GameFileError("this copy has gone.", str(file))
-    return load_kept(kept.sources, home)
+    return load_kept(kept.sources, home, origin)
 
 
 def _without_copy(save: Path, name: str, digest: str) -> OneFileGame:

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self, TypeAlias, TypeVar
 
 from pydantic import ConfigDict
+from pydantic_core import core_schema
 
 from companion.core.chance import Chance
 from companion.core.names import MAX_PLAYERS
 from companion.core.tables import Row
+from companion.rules.cards import Cards
 
 T = TypeVar("T")
-OWN, HIDDEN = "own", "hidden"
+MARKS = OWN, OTHERS, HIDDEN, SCORE, UNDRAWN = "own", "others", "hidden", "score", "undrawn"
 #: Not `None`, which a rule may pass by mistake, and which must not give a secret to the whole table.
 _EVERYONE: Any = object()
 
@@ -18,10 +20,19 @@ _EVERYONE: Any = object()
 Own: TypeAlias = Annotated[T, OWN]
 #: A field that only the GM sees: `pile: Hidden[list[int]]`.
 Hidden: TypeAlias = Annotated[T, HIDDEN]
+#: A list by seat, of which each seat sees every entry but its own: `hats: Others[list[str]]`.
+Others: TypeAlias = Annotated[T, OTHERS]
+#: Points, which screens and reports show as the score: `points: Score[list[int]]`.
+Score: TypeAlias = Annotated[T, SCORE]
+#: Bookkeeping that screens leave out. It is no secret: `passes: Undrawn[int]`.
+Undrawn: TypeAlias = Annotated[T, UNDRAWN]
 
 
 class Seat(int):
-    """A seat's number from 0, which is written as its player's name."""
+    """A seat's number from 0, which is written as its player's name.
+
+    >>> dealer: Seat = 0  # a field that screens show as a player
+    """
 
     name: str
 
@@ -38,6 +49,10 @@ class Seat(int):
 
     def __format__(self, spec: str) -> str:
         return format(int(self) if spec.endswith("d") else self.name, spec)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
+        return core_schema.int_schema()
 
 
 class Told(NamedTuple):
@@ -79,6 +94,12 @@ class Rules(metaclass=_NoStrays):
         """
 
         model_config = ConfigDict(validate_default=True)
+
+        @classmethod
+        def __pydantic_init_subclass__(cls, **_: Any) -> None:
+            # Cards are a table file of their own, and no part of the one that holds the other dials.
+            for dial in cls.model_fields.values():
+                dial.exclude = dial.exclude or isinstance(dial.default, Cards)
 
     #: The numbers of players that may sit down.
     player_counts: ClassVar[Sequence[int]] = (2,)

@@ -18,19 +18,22 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from companion.core.errors import Refusal
+from companion.core.sheets import read_bytes
+from companion.rules.cards import BESIDE
 from companion.rules.faults import GAME_FILES, is_authors
 from companion.rules.sources import Sources, content, digest_of, is_library
 
 CALLS_RULES = True
-GLOBAL = "__beside__"
 #: The calls whose first argument names a file.
 _READERS = re.compile(r"open|Path|read_(csv|table|json|excel)|loadtxt|genfromtxt")
 
 
 class Beside:
-    def __init__(self, sources: Sources, home: Path) -> None:
+    def __init__(self, sources: Sources, home: Path, origin: Path | None = None) -> None:
         #: `home` is where the game takes its file to be.
         self.sources, self.home = sources, home
+        #: Pictures are no part of a version, so a kept copy finds them beside the file that it is a copy of.
+        self.is_copy, self._origin = origin is not None, origin or home
         #: While a new version is loading: the files that it has read. After that it may read no others.
         self.read: set[str] | None = None
         #: Whether the game has used a file or a module that is neither a library's nor in its folder.
@@ -55,7 +58,7 @@ class Beside:
         module = self._modules[stem] = ModuleType(
             f"companion_game_{self.sources.digest}_{len(self._modules)}"
         )
-        vars(module).update({"__file__": str(self.home.parent / (name or stem)), GLOBAL: self})
+        vars(module).update({"__file__": str(self.home.parent / (name or stem)), BESIDE: self})
         GAME_FILES.add(file := str(self.sources.file.parent / (name or stem)))
         linecache.checkcache(file)
         with self.listed():
@@ -103,6 +106,17 @@ class Beside:
         is_own = isinstance(file, str) and file.removeprefix("./") in self.sources.files
         return str(self.home.parent / str(file)) if is_own else file
 
+    def sheet(self, file: Path) -> tuple[bytes, Path]:
+        """What a sheet of cards holds in this version, and where its pictures are looked for."""
+        path = self.home.parent / file
+        name = path.relative_to(self.home.parent).as_posix() if path.is_relative_to(self.home.parent) else ""
+        if name in self.sources.files:
+            return self.sources.files[name], self._origin.parent / name
+        if not path.is_file():
+            raise Refusal(f"there is no file “{file}” beside the game’s.")
+        self.notice(Path(os.path.abspath(path)))  # noqa: PTH100
+        return read_bytes(path), path
+
     def notice(self, path: Path) -> None:
         """The game is about to read this file."""
         folder, files = self.home.parent, self.sources.files
@@ -145,7 +159,7 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         called = getattr(node.func, "id", getattr(node.func, "attr", ""))
         if _READERS.fullmatch(called) and node.args and not isinstance(node.args[0], ast.Starred):
-            (line,) = _in_place_of(node, [f"{GLOBAL}.place(0)"])
+            (line,) = _in_place_of(node, [f"{BESIDE}.place(0)"])
             placed = next(part for part in ast.walk(line) if isinstance(part, ast.Call))
             placed.args, node.args[0] = [node.args[0]], placed
         return node
@@ -157,9 +171,9 @@ class _Rewriter(ast.NodeTransformer):
             if not (stem := self._stem(alias.name)):
                 lines.append(f"import {ast.unparse(alias)}")
             elif alias.asname:
-                lines.append(f"{alias.asname} = {GLOBAL}.module({stem!r})")
+                lines.append(f"{alias.asname} = {BESIDE}.module({stem!r})")
             else:
-                lines += [f"{GLOBAL}.module({stem!r})", f"{top} = {GLOBAL}.module({self._stem(top)!r})"]
+                lines += [f"{BESIDE}.module({stem!r})", f"{top} = {BESIDE}.module({self._stem(top)!r})"]
         return _in_place_of(node, lines)
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> list[ast.stmt]:
@@ -171,9 +185,9 @@ class _Rewriter(ast.NodeTransformer):
         if not stem:
             return [node]
         if node.names[0].name == "*":
-            return _in_place_of(node, [f"globals().update({GLOBAL}.members({stem!r}))"])
+            return _in_place_of(node, [f"globals().update({BESIDE}.members({stem!r}))"])
         lines = [
-            f"{each.asname or each.name} = {GLOBAL}.member({stem!r}, {each.name!r})" for each in node.names
+            f"{each.asname or each.name} = {BESIDE}.member({stem!r}, {each.name!r})" for each in node.names
         ]
         return _in_place_of(node, lines)
 
@@ -187,12 +201,12 @@ def _in_place_of(old: ast.AST, lines: list[str]) -> list[ast.stmt]:
 
 def _reader(frame: FrameType | None) -> Beside | None:
     """The game whose code is opening a file, unless Companion or an import does so on its behalf."""
-    while frame and GLOBAL not in frame.f_globals:
+    while frame and BESIDE not in frame.f_globals:
         module = str(frame.f_globals.get("__name__"))
         if module.startswith(("companion.", "importlib._")):
             return None
         frame = frame.f_back
-    return frame.f_globals[GLOBAL] if frame else None
+    return frame.f_globals[BESIDE] if frame else None
 
 
 @cache

@@ -21,16 +21,21 @@ from companion.core.events import GM
 from companion.core.footprint import Footprint
 from companion.core.measures import Measure, measures_in
 from companion.rules import stray_luck
-from companion.rules.base import HIDDEN, OWN, Rules
+from companion.rules.base import HIDDEN, MARKS, OTHERS, OWN, SCORE, UNDRAWN, Rules, Seat
+from companion.rules.cards import Cards
 from companion.rules.declaring import MoveRule, Part
 from companion.rules.faults import GAME_FILES, GameFileError, fault_in
-from companion.rules.packing import can_pack, packer
+from companion.rules.packing import can_pack, mentions, packer
+from companion.rules.piles import Pile
 
-HOLDS = "A field holds a number, text, a dataclass, or a list, tuple, set or dict of those."
+HOLDS = (
+    "A field holds a number, text, a card, a pile, a grid, a track, a dataclass, "
+    "or a list, tuple, set or dict of those."
+)
 _TAKEN_FIELDS = ("players", "played_by", "result", "setup")
 _TAKEN_VERBS = ("bot", "setup", "tray")
 _BOT_ARGUMENTS = (("view", "v"), ("moves", "m"), ("luck",))
-_EMPTY = (int, str, bool, float, Fraction, list, tuple, set, frozenset, dict, Counter)
+_EMPTY = (int, str, bool, float, Fraction, list, tuple, set, frozenset, dict, Counter, Pile)
 
 
 class Blueprint:
@@ -58,7 +63,11 @@ class Blueprint:
         #: Each field's annotation. `turn` comes first.
         self.fields = fields or self._read_fields()
         self.own, self.hidden = self._marked(OWN), self._marked(HIDDEN)
-        self.has_secrets = bool(self.own or self.hidden)
+        self.others, self.scores, self.undrawn = map(self._marked, (OTHERS, SCORE, UNDRAWN))
+        self.secrets = self.own | self.others | self.hidden
+        self.has_secrets = bool(self.secrets)
+        #: The fields that hold piles, whose sizes everyone sees.
+        self.piled = frozenset(name for name, kind in self.fields.items() if mentions(kind, Pile))
         #: Whether whoever moves knows all that there is to know.
         self.is_open = not self.has_secrets and not any(rule.together for rule in self.moves.values())
         self._check()
@@ -81,7 +90,7 @@ class Blueprint:
         return GameFileError(problem, self.file, next((n for n, text in lines if declares.match(text)), None))
 
     def misfit(self, name: str, value: object) -> GameFileError:
-        held = "a value" if name in self.own | self.hidden else f"{value!r:.80}"
+        held = "a value" if name in self.secrets else f"{value!r:.80}"
         problem = f"a rule left {held} in {name}, which is not of the type declared here."
         if self.fields[name] in (list, tuple, set, dict):
             problem += " Say what it holds, as in dict[int, list[str]]."
@@ -111,6 +120,7 @@ class Blueprint:
             raise fault_in(start, "this is never called. Name it “setup(self, tables, chance)”.")
         self._check_fields()
         self._check_dials(self.rules.Tables)
+        self._check_cards(self.rules.Tables)
         _check_call(self.rules.result, "self, tables")
         _check_call(self.rules.setup, "self, tables, chance")
         helpers: list[object] = [getattr(item, "fget", item) for item in self._members.values()]
@@ -125,12 +135,17 @@ class Blueprint:
         for name, kind in self.fields.items():
             if name in _TAKEN_FIELDS or name in self.moves:
                 raise self.fault(name, f"the name “{name}” is taken, so this field needs another.")
-            if name in self.own and _base(kind) is not list:
-                raise self.fault(name, "Own takes a list with an entry for each seat, as in Own[list[int]].")
+            if name in self.own | self.others and _base(kind) is not list:
+                mark = "Own" if name in self.own else "Others"
+                problem = f"{mark} takes a list with an entry for each seat, as in {mark}[list[int]]."
+                raise self.fault(name, problem)
+            if sum(name in marked for marked in (self.own, self.others, self.hidden)) > 1:
+                raise self.fault(name, "a field is Own, Others or Hidden, but only one of them.")
             if name == "turn" and kind is not int:
                 raise self.fault(name, "turn is the seat to move, a number that everyone sees.")
             if any(map(_holds_mark, get_args(kind))):
-                raise self.fault(name, "Own or Hidden goes once around the whole type, as in Own[list[int]].")
+                problem = "Own, Hidden and the like go once around the whole type, as in Own[list[int]]."
+                raise self.fault(name, problem)
             if (default := self._members.get(name)) is not None and not can_pack(kind, default):
                 raise self.fault(
                     name, f"{name} cannot start with this. Its default must fit its type. {HOLDS}"
@@ -151,6 +166,17 @@ class Blueprint:
         except Exception as error:
             raise self.fault("Tables", f"the dials cannot be read: {str(error).splitlines()[0]}") from None
 
+    def _check_cards(self, tables: Any) -> None:
+        """Cards anywhere else would be no dials, and would come back from a save as bare names."""
+        dials = dict(tables())
+        inner = {key: item for group in dials.values() if isinstance(group, BaseModel) for key, item in group}
+        beside = self.names if "__file__" in self.names else {}  # A notebook may hold any others.
+        own = [item for name, item in dials.items() if name != "roster"]
+        for name, item in (beside | self._members | inner | dials).items():
+            if isinstance(item, Cards) and not any(item is dial for dial in own):
+                problem = f'cards are a dial. In “class Tables”, write: deck: Cards = Cards("{item.file}")'
+                raise self.fault(name, problem)
+
     def defaults(self) -> dict[str, Any]:
         """Each field before `setup`. One without a default starts empty."""
         return {
@@ -160,11 +186,13 @@ class Blueprint:
 
     @cached_property
     def seated(self) -> frozenset[str]:
-        """The fields that have an entry for each seat: `Own`, or else indexed by `turn` in the rules."""
+        """The fields that have an entry for each seat: marked so, or else indexed by `turn` in the rules."""
         code = "".join(linecache.getlines(self.file))
         indexed = re.findall(r"\.(\w+)\[[^\[\]]*(?:turn|seat|player|winner)[^\[\]]*\]", code)
-        sized = re.findall(r"\.(\w+) = \[.*(?:\* self\.players|range\(self\.players\))", code)
-        return self.own | frozenset(indexed + sized)
+        sized = re.findall(
+            r"\.(\w+) = \[.*(?:\* self\.players|range\(self\.players\)|in self\.seats\]$)", code, re.M
+        )
+        return self.own | self.others | self.scores | frozenset(indexed + sized)
 
     def reach(self) -> Footprint:
         """All that the rules can reach outside the state, as it is now."""
@@ -174,7 +202,8 @@ class Blueprint:
     @cached_property
     def spoken_with(self) -> frozenset[str]:
         """Which of `seats` and `tell` the rules mention. With neither, players' names never reach them."""
-        return frozenset(self.reach().names & {"seats", "tell"})
+        declared = {"seats" for kind in self.fields.values() if mentions(kind, Seat)}
+        return frozenset(self.reach().names & {"seats", "tell"} | declared)
 
     @property
     def keeps_trail(self) -> bool:
@@ -281,7 +310,7 @@ def _is_bot(function: FunctionType) -> bool:
 
 def _holds_mark(kind: Any) -> bool:
     marks = getattr(kind, "__metadata__", ())
-    return OWN in marks or HIDDEN in marks or any(map(_holds_mark, get_args(kind)))
+    return any(mark in marks for mark in MARKS) or any(map(_holds_mark, get_args(kind)))
 
 
 def _base(kind: Any) -> Any:
@@ -290,6 +319,8 @@ def _base(kind: Any) -> Any:
 
 
 def _empty(kind: Any) -> Any:
+    if _base(kind) is Seat:
+        return 0
     return _base(kind)() if _base(kind) in _EMPTY else None
 
 

@@ -176,6 +176,13 @@ class MoveRule:
         self, state: Any, tables: Any, known: Known, met: Callable[[Parameter], object] = id
     ) -> Iterator[tuple[Words, Known]]:
         """Every way to choose the parameters, as words and as values. `met` is shown each parameter."""
+        if self.allows(state, tables, known):
+            yield from self.ways_from(state, tables, known, met)
+
+    def ways_from(
+        self, state: Any, tables: Any, known: Known, met: Callable[[Parameter], object] = id
+    ) -> Iterator[tuple[Words, Known]]:
+        """The ways to choose those that are not known yet, of a move that is open so far."""
 
         def onward(names: Sequence[str], words: Words, known: Known) -> Iterator[tuple[Words, Known]]:
             if not names:
@@ -187,8 +194,7 @@ class MoveRule:
                 if self.allows(state, tables, chosen := {**known, name: choice.value}, name):
                     yield from onward(names[1:], words + self.spelled(name, choice), chosen)
 
-        if self.allows(state, tables, known):
-            yield from onward(list(self.parameters), (), known)
+        return onward([name for name in self.parameters if name not in known], (), known)
 
     @property
     def is_gms(self) -> bool:

@@ -11,6 +11,15 @@ from companion.rules.parameters import OneOf, Parameter
 
 
 def options_of(rule: MoveRule, state: Any, tables: Any, known: Known) -> Iterator[Option]:
+    if rule.offer.label is not None and rule.allows(state, tables, known):
+        yield from options_from(rule, state, tables, known, rule.verbs[0], [])
+
+
+def options_from(
+    rule: MoveRule, state: Any, tables: Any, known: Known, words: Words, shown: Sequence[str]
+) -> Iterator[Option]:
+    """For a move that has been begun with these words, which a screen has shown so."""
+
     def is_buttons(name: str, parameter: Parameter) -> bool:
         # A form cannot change as it is filled in, so whatever later options depend on is chosen before it.
         is_read = any(name in later.needs for later in rule.parameters.values())
@@ -32,8 +41,7 @@ def options_of(rule: MoveRule, state: Any, tables: Any, known: Known) -> Iterato
             group, help = rule.group(state, tables, known), rule.help(state, tables, known)
             yield Option(label, words, tuple(fields), group, help)
 
-    if rule.offer.label is not None and rule.allows(state, tables, known):
-        yield from onward(list(rule.parameters), rule.verbs[0], [], known)
+    return onward([name for name in rule.parameters if name not in known], words, shown, known)
 
 
 def _fields(rule: MoveRule, name: str, state: Any, tables: Any, known: Known) -> Sequence[Field]:

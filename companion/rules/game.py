@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -11,21 +12,28 @@ from companion.core.commands import Command, Field, Option
 from companion.core.dials import dials, written
 from companion.core.errors import Refusal
 from companion.core.events import GM, Event
+from companion.core.faces import Face
 from companion.core.game import Bot, Game, Payoffs, Setup, View, Words
 from companion.core.measures import Measure
 from companion.core.names import MAX_NAME, fold
+from companion.core.sheets import read_bytes
 from companion.core.tables import TableFiles, read_players
-from companion.core.words import listed, spoken
+from companion.core.words import counted, listed, spoken
 from companion.rules import bot_seats, narration, overriding
 from companion.rules.blueprint import Blueprint
+from companion.rules.card_sheets import CardSheet
 from companion.rules.faults import GameFileError, blamed, fault_in
 from companion.rules.listing import Move, find_move
 from companion.rules.machine import Machine, Observation, Said
 from companion.rules.packed_rules import PackedRules, observations, outlook
 from companion.rules.replaying import check_steady
 from companion.rules.state import State, Trace
+from companion.rules.steps import Stage
 from companion.rules.turn import Turn, arrive
 from companion.rules.version import Version
+from companion.rules.wording import with_values
+
+PLAY_AGAIN = "play-again"
 
 
 class SeatView(dict[str, Any]):
@@ -36,6 +44,9 @@ class SeatView(dict[str, Any]):
     tables: Any = None
     #: Whether the seats are choosing together.
     is_simultaneous = False
+    #: Whether this seat has made its choice, and waits for the others.
+    has_chosen = False
+    game_number = 1
     recall: Callable[[], tuple[Observation, ...]] = tuple
 
     @cached_property
@@ -84,9 +95,10 @@ class OneFileGame(Game[Any, State]):
         self.capabilities = (self.packed, self.version)
         self.title = self.packed.title
         self.name = name or self.title.lower().replace(" ", "_")
-        self.blurb = " ".join(self.packed.about.split("\n\n")[0].split()) or "A game of your own."
+        opening = " ".join(self.packed.about.split("\n\n")[0].split())
+        self.blurb = with_values(opening, blueprint.rules.Tables()) or "A game of your own."
         self._names = {fold(name).replace("_", dash): name for name in blueprint.moves for dash in "_-"}
-        self.verbs = frozenset({"bot", "setup", *self._names})
+        self.verbs = frozenset({"bot", "setup", PLAY_AGAIN, *self._names})
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OneFileGame, (self.blueprint, self.name, self.version.digest)
@@ -104,6 +116,29 @@ class OneFileGame(Game[Any, State]):
 
     def own_files(self) -> TableFiles:
         return self.packed.files_of(self.blueprint.rules.Tables())
+
+    def own_table(self, file: Path) -> TableFiles:
+        """A variant's sheet may be called as the designer's own is, or after its dial."""
+        return {
+            table: CardSheet.read(read_bytes(file), file.name, cards.tab).text
+            for name, table, cards in self.packed.sheets()
+            if fold(file.stem) in (fold(name), fold(Path(cards.file).stem)) and file.suffix != ".toml"
+        }
+
+    def faces(self, tables: Any) -> Sequence[Face]:
+        sheets = (cards.faces for _, _, cards in self.packed.sheets(tables))
+        return list({name: face for faces in sheets for name, face in faces.items()}.values())
+
+    def rules_sheet(self, tables: Any) -> Sequence[tuple[str, Sequence[str]]]:
+        fewest, most = (self.blueprint.rules.player_counts[at] for at in (0, -1))
+        players = counted(most, "player") if fewest == most else f"{fewest} to {most} players"
+        return [("", [f"For {players}."]), *self.packed.in_words(tables)]
+
+    def warnings(self, tables: Any) -> Sequence[str]:
+        """Play goes on without a picture, but checking and printing refuse one that is missing or broken."""
+        for _, _, cards in self.packed.sheets(tables):
+            cards.check_pictures(opened=True)
+        return ()
 
     def dial_fields(self, files: TableFiles) -> list[Field]:
         """A list is one field."""
@@ -145,6 +180,7 @@ class OneFileGame(Game[Any, State]):
         rolled = narration.RollMark(chance)
         position, said = machine.start(chance)
         state.trail, state.trail_start, state.imagined, state.sealed = [], 0, {}, False
+        state.chosen = {}
         ending = arrive(machine, state, Trace((), said, position))
         rolls = rolled.since(self.blueprint.rules.setup)
         return [*narration.opening(machine, state.players, heading, said, rolls), *ending]
@@ -177,6 +213,15 @@ class OneFileGame(Game[Any, State]):
         except GameFileError as error:
             raise self.packed.discreet(error, seat) from None
 
+    def stages(self, tables: Any, state: State, seat: str, taps: Sequence[str]) -> list[Stage]:
+        try:
+            return self._turn(tables, state).stages(seat, taps)
+        except GameFileError as error:
+            raise self.packed.discreet(error, seat) from None
+
+    def _is_play_again(self, command: Command) -> bool:
+        return command.verb == PLAY_AGAIN and PLAY_AGAIN not in self._names
+
     def seated_bots(self, state: State) -> Mapping[str, str]:
         return state.played_by
 
@@ -191,6 +236,8 @@ class OneFileGame(Game[Any, State]):
             bot_seats.check(state, command, self.packed.bot_names())
         elif command.verb == "setup":
             _check_setup(state, command)
+        elif self._is_play_again(command):
+            _check_play_again(state, command)
         else:
             try:
                 self._read(self._turn(tables, state), command)
@@ -203,6 +250,12 @@ class OneFileGame(Game[Any, State]):
         if command.verb == "setup":
             _check_setup(state, command)
             return self._set_up(self._machine(tables, state), state, chance, "The game is set up afresh")
+        if self._is_play_again(command):
+            _check_play_again(state, command)
+            state.game_number, state.moves_made = state.game_number + 1, 0
+            return self._set_up(
+                self._machine(tables, state), state, chance, f"Game {state.game_number} begins"
+            )
         try:
             turn = self._turn(tables, state)
             return turn.make(*self._read(turn, command), chance)
@@ -217,6 +270,7 @@ class OneFileGame(Game[Any, State]):
         turn = Turn(machine, state)
         view["result"] = None if turn.payoffs is None else list(turn.payoffs)
         view.seat, view.tables, view.is_simultaneous = index, tables, bool(turn.together)
+        view.has_chosen, view.game_number = index in turn.picks, state.game_number
         if self.blueprint.keeps_trail and index is not None:
             view.recall = partial(observations, machine, index, state.history())
         return view
@@ -233,8 +287,9 @@ class OneFileGame(Game[Any, State]):
 
     def override(self, tables: Any, state: State, key: str, value: Any) -> list[Event]:
         machine = self._machine(tables, state)
+        values = machine.fields(state.position)
         position = machine.position(
-            overriding.with_value(machine.fields(state.position), key, value, self.packed.codec)
+            overriding.with_value(values, key, value, self.packed.codec, machine.cards)
         )
         state.sealed = True  # The GM may have put a secret choice in place.
         try:
@@ -262,6 +317,15 @@ def _check_setup(state: State, command: Command) -> None:
         raise Refusal("“setup” takes no more words. Give the faces of real dice with --dice.")
     if state.moves_made:
         raise Refusal("The game can be set up afresh only before its first move. Undo the moves first.")
+
+
+def _check_play_again(state: State, command: Command) -> None:
+    if command.seat != GM:
+        raise Refusal("Only the GM can begin another game.")
+    if command.args:
+        raise Refusal(f"“{PLAY_AGAIN}” takes no more words.")
+    if not state.moves_made:
+        raise Refusal("This game has only just begun.")
 
 
 def _blaming(measure: Measure) -> Measure:

@@ -12,8 +12,9 @@ from companion.core.errors import Refusal
 from companion.core.game import AnyGame
 from companion.rules import stray_luck
 from companion.rules.base import Rules
-from companion.rules.beside import GLOBAL, Beside
+from companion.rules.beside import Beside
 from companion.rules.blueprint import Blueprint
+from companion.rules.cards import BESIDE
 from companion.rules.faults import GameFileError, blamed, is_authors, start_watchdog
 from companion.rules.game import OneFileGame
 from companion.rules.packed_rules import PackedRules
@@ -37,7 +38,7 @@ def load_file(path: Path, *, shipped: bool = False) -> OneFileGame:
 def has_strayed(game: AnyGame) -> bool:
     """Whether a game has used anything that its digest does not cover. Nothing of it may then be reused."""
     packed = game.capability(PackedRules)
-    return bool(packed and (beside := packed.blueprint.names.get(GLOBAL)) and beside.has_strayed)
+    return bool(packed and (beside := packed.blueprint.names.get(BESIDE)) and beside.has_strayed)
 
 
 def load_new(sources: Sources, *, shipped: bool = False) -> OneFileGame:
@@ -56,9 +57,9 @@ def load_new(sources: Sources, *, shipped: bool = False) -> OneFileGame:
     return game
 
 
-def load_kept(sources: Sources, home: Path) -> OneFileGame:
-    """Run a kept copy, which takes its file to be `home`."""
-    game = _run(Beside(sources, home))
+def load_kept(sources: Sources, home: Path, origin: Path) -> OneFileGame:
+    """Run a kept copy of the file `origin`, which takes its file to be `home`."""
+    game = _run(Beside(sources, home, origin))
     game.version.sources, game.version.digest = sources, sources.digest
     return game
 

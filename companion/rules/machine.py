@@ -11,9 +11,11 @@ from companion.core.footprint import Footprint
 from companion.core.words import counted
 from companion.rules.base import Seat, Told
 from companion.rules.blueprint import Blueprint
+from companion.rules.cards import cards_of
 from companion.rules.faults import GameFileError, blamed, fault_in, start_watchdog
 from companion.rules.listing import Lister, Move, Together
-from companion.rules.packing import Packed, can_pack, freeze, size_of, thaw, unnamed
+from companion.rules.packing import Packed, can_pack, freeze, packer, size_of, thaw, unnamed
+from companion.rules.sight import visible
 
 CALLS_RULES = True
 #: A game that is still going after this many moves is taken never to end.
@@ -60,7 +62,10 @@ class Machine:
         self._speaks = bool(blueprint.spoken_with)
         #: Without checks, for inner loops: a state as a position, and a position into a state.
         self.packed = self._packed_unnamed if self._speaks else blueprint.pack
-        self.fill = self._fill_named if self._speaks else blueprint.fill
+        #: Every card of the game, by name.
+        self.cards = cards_of(tables)
+        _, self._fill = packer(blueprint.fields, self.cards, self._seats)
+        self.fill = self._fill_named if self._speaks else self._fill
         self._rules, self._class, self._result = (
             blueprint.moves,
             blueprint.state_class,
@@ -70,8 +75,7 @@ class Machine:
             blueprint.moves, tables, self._seats if blueprint.names_turn else range(len(names))
         )
         self._payoffs: dict[tuple[Any, ...], Payoffs] = {}
-        self._hidden = [at for at, name in enumerate(blueprint.fields) if name in blueprint.hidden]
-        self._own = [at for at, name in enumerate(blueprint.fields) if name in blueprint.own]
+        self._secrets = {at: name for at, name in enumerate(blueprint.fields) if name in blueprint.secrets}
         self._tables_were = copy.deepcopy(tables)
         self._reach: Footprint | None = None
         start_watchdog()
@@ -81,7 +85,7 @@ class Machine:
         return position
 
     def _fill_named(self, state: Any, position: Packed) -> None:
-        self.blueprint.fill(state, position)
+        self._fill(state, position)
         self._seat(state)
 
     def _seat(self, state: Any) -> None:
@@ -211,29 +215,27 @@ class Machine:
                 raise self.blueprint.fault(name, f"a rule changes the dial “{name}”. Let it work on a copy.")
 
     def seen(self, position: Packed, seat: int | None) -> Packed:
-        """A position with `None` for each hidden field, and for a list by seat only this seat's entry."""
-        if not self.blueprint.has_secrets:
+        """A position with no more of each secret field than a seat sees, or with `None` the public."""
+        if not self._secrets:
             return position
-        seen = list(position)
-        for at in self._hidden:
-            seen[at] = None
-        if self._own:
-            state, names = self.state(position), list(self.blueprint.fields)
-            for at in self._own:
-                entries = getattr(state, names[at])
-                seen[at] = freeze(entries[seat]) if seat is not None and seat < len(entries) else None
+        seen, state = list(position), self.state(position)
+        for at, name in self._secrets.items():
+            seen[at] = freeze(visible(self.blueprint, name, getattr(state, name), seat, self.players))
         return tuple(seen)
 
     def seen_fields(self, seen: Packed) -> dict[str, Any]:
-        """What `seen` gave, by name. An `Own` field is the seat's entry alone."""
-        blueprint, blank = self.blueprint, self.position({})
-        secret = self._hidden + self._own
-        fields = self.fields(tuple(blank[at] if at in secret else part for at, part in enumerate(seen)))
-        return {
-            name: thaw(part) if name in blueprint.own else fields[name]
-            for name, part in zip(fields, seen, strict=True)
-            if name not in blueprint.hidden
-        }
+        """What `seen` gave, as `view` would give it."""
+        blank = self.position({})
+        fields = self.fields(
+            tuple(blank[at] if at in self._secrets else part for at, part in enumerate(seen))
+        )
+        return self._in_sight(
+            fields | {name: thaw(seen[at], self.cards) for at, name in self._secrets.items()}
+        )
+
+    def _in_sight(self, fields: dict[str, Any]) -> dict[str, Any]:
+        unseen = self.blueprint.hidden - self.blueprint.piled
+        return {name: value for name, value in fields.items() if name not in unseen}
 
     def observation(
         self, seat: int, offers: Mapping[int, Sequence[Move]], move: Move | None, said: Said, after: Packed
@@ -253,16 +255,11 @@ class Machine:
         return {name: getattr(state, name) for name in self.blueprint.fields} | {"turn": position[0]}
 
     def view(self, position: Packed, seat: int | None) -> dict[str, Any]:
-        """The fields that a seat sees, or with `None` the public. Others' `Own` entries are `None`."""
-        view = {}
-        for name, value in self.fields(position).items():
-            if name in self.blueprint.own:
-                view[name] = [
-                    value[at] if at == seat and at < len(value) else None for at in range(self.players)
-                ]
-            elif name not in self.blueprint.hidden:
-                view[name] = value
-        return view
+        """The fields that a seat sees, or with `None` the public."""
+        fields = self._in_sight(self.fields(position))
+        return {
+            name: visible(self.blueprint, name, value, seat, self.players) for name, value in fields.items()
+        }
 
     def position(self, fields: dict[str, Any]) -> Packed:
         """The position with these fields, and the defaults for any others."""

@@ -1,19 +1,26 @@
 """What a one-file game says: its log, its ending, and its fields in words."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from companion.core.chance import Chance, Roll
 from companion.core.commands import MAX_TEXT
-from companion.core.events import GM, Event, private, public
+from companion.core.events import GM, PUBLIC, Event, private, public
 from companion.core.game import View
 from companion.core.numbers import decimal_text
 from companion.core.words import listed
+from companion.rules.base import Seat
 from companion.rules.blueprint import Blueprint
+from companion.rules.boards import Cell, Grid, Track
 from companion.rules.faults import fault_in
 from companion.rules.listing import Move, Together
 from companion.rules.machine import Machine, Said
+from companion.rules.packing import mentions
+from companion.rules.piles import Backs
+from companion.rules.wording import text_of
 
 #: The keys of a view that are not fields of the game.
 NOT_FIELDS = ("turn", "players", "played_by", "result")
@@ -86,7 +93,14 @@ def _label(machine: Machine, move: Move) -> str:
 
 def chose(machine: Machine, player: str, move: Move) -> Event:
     """Nobody else learns of it, since whether a seat has a choice at all may be a secret."""
-    return private(player, f"{player} chooses: {_label(machine, move)}.", "move", seat=player, dice=[])
+    return private(
+        player,
+        f"{player} chooses: {_label(machine, move)}.",
+        "move",
+        seat=player,
+        dice=[],
+        choice=_label(machine, move),
+    )
 
 
 def moved(
@@ -94,23 +108,36 @@ def moved(
 ) -> list[Event]:
     text, rolls, rule = said.text, _shown(machine, said, rolls), machine.blueprint.moves[move.name]
     dice = [list(roll.faces) for roll in rolls if not roll.request.read]
+    told = _told(players, said)
+    heard = [event for event in told if event.visible_to(PUBLIC)]
     if isinstance(move, Together):
         made = f"{_label(machine, move)}: all have chosen"
         line = _with_dice(made + (f" — {text}" if text else ""), text, rolls)
-        movers, data = [players[seat] for seat in move.picks], {}
+        movers, data, telling = [players[seat] for seat in move.picks], {}, heard[:1]
     else:
         who = "The GM" if mover == GM else mover
-        # "rolls 4" names the move `roll` already.
-        if text.casefold().startswith(move.title.casefold()) and set(move[1:]) <= set(text.split()):
-            line = f"{who} {text}"
+        if _says(text, who, move):
+            line = text
+        elif text.casefold().startswith(move.title.casefold()) and _says(f"{who} {text}", who, move):
+            line = f"{who} {text}"  # "rolls 4" names the move `roll` already.
         else:
             line = f"{who}: {_label(machine, move)}" + (f" — {text}" if text else "")
         made, line = f"{who} makes a secret move", _with_dice(line, text, rolls)
         movers, data = [mover], {"seat": mover}
-    if not rule.secret:
-        return [public(line, "move", **data, dice=dice), *_told(players, said)]
-    own = private(movers, line, "move", **data, dice=dice)
-    return [public(f"{made}.", "move", **data, dice=[]), own, *_told(players, said)]
+        telling = [event for event in heard[:1] if _says(event.text, who, move)]
+    if rule.secret:
+        own = private(movers, line, "move", **data, dice=dice)
+        return [public(f"{made}.", "move", **data, dice=[]), own, *told]
+    if telling and not text:  # The rule has said it in its own words.
+        line = _with_dice(telling[0].text, telling[0].text.rstrip("."), rolls)
+        told.remove(telling[0])
+    return [public(line, "move", **data, dice=dice), *told]
+
+
+def _says(text: str, who: str, move: Move) -> bool:
+    """Whether a text tells who made a move and all that they chose, or if they chose nothing, which move."""
+    named = [rf"(?<!\w){re.escape(word)}(?!\w)" for word in move[1:]] or [re.escape(move.title)]
+    return text.startswith(f"{who} ") and all(re.search(each, text[len(who) :], re.I) for each in named)
 
 
 def winners(players: Sequence[str], payoffs: Sequence[Fraction]) -> list[str]:
@@ -137,15 +164,42 @@ def ending(players: Sequence[str], payoffs: Sequence[Fraction]) -> str:
 
 
 def by_seat(blueprint: Blueprint, name: str, value: Any, players: int) -> bool:
-    """Whether a field has an entry for each seat: it is `Own`, or is used so and is that long."""
-    if name in blueprint.own:
+    """Whether a field has an entry for each seat: it is marked so, or is used so and is that long."""
+    if name in blueprint.own | blueprint.others:
         return True
+    if name in blueprint.scores:
+        return isinstance(value, list) and len(value) == players
     return players > 1 and isinstance(value, list) and len(value) == players and name in blueprint.seated
+
+
+def with_seats(blueprint: Blueprint, name: str, value: Any, players: Sequence[str]) -> Any:
+    """A field's value, with each number on a board that stands for a seat written as its player."""
+
+    def seated(piece: Any) -> Any:
+        return (
+            Seat(piece, players[piece]) if type(piece) in (int, Seat) and 0 <= piece < len(players) else piece
+        )
+
+    if isinstance(value, Track):
+        return replace(value, pieces=list(map(seated, value.pieces)))
+    if isinstance(value, Grid) and not mentions(blueprint.fields[name], int):
+        return replace(value, contents=list(map(seated, value.contents)))
+    return [with_seats(blueprint, name, item, players) for item in value] if type(value) is list else value
+
+
+def _worded(value: Any) -> Any:
+    if isinstance(value, Backs | Grid | Track | Cell):
+        return text_of(value)
+    return list(map(_worded, value)) if type(value) is list else value
 
 
 def worded(blueprint: Blueprint, view: View) -> View:
     players = view["players"]
-    words = {name: value for name, value in view.items() if name not in NOT_FIELDS}
+    words = {
+        name: _worded(with_seats(blueprint, name, value, players))
+        for name, value in view.items()
+        if name not in (*NOT_FIELDS, *blueprint.undrawn)
+    }
     for name, value in words.items():
         if by_seat(blueprint, name, value, len(players)):
             words[name] = dict(zip(players, value, strict=False))

@@ -14,14 +14,16 @@ from companion.core.errors import Refusal, TableError
 from companion.core.events import GM
 from companion.core.game import AnyGame
 from companion.core.names import MAX_PLAYERS
-from companion.core.tables import TableFiles, read_toml
-from companion.core.words import counted
+from companion.core.tables import TableFiles, parse_toml, validate
+from companion.core.words import counted, spoken
 from companion.rules.blueprint import Blueprint
+from companion.rules.cards import Cards, cards_of, sheets_of
 from companion.rules.faults import GameFileError, blamed
 from companion.rules.listing import Move, Together, offers_of
 from companion.rules.machine import Machine, Observation
 from companion.rules.packing import Packed
 from companion.rules.state import Codec, Recall, Trace
+from companion.rules.wording import text_of, with_values
 
 #: The bots that every game with packed rules has. Each is the module of its name in `analysis.bots`.
 SHARED_BOTS = ("random", "search", "best")
@@ -64,9 +66,17 @@ class PackedRules:
         self._machines = [Machine(self.blueprint, tables, names), *self._machines[:3]]
         return self._machines[0]
 
+    def sheets(self, tables: Any = None) -> list[tuple[str, str, Cards]]:
+        """Each dial that is cards: its name, the name of its table file, and the cards of these tables."""
+        found = sheets_of(self.blueprint.rules.Tables() if tables is None else tables)
+        return [(name, f"{name}.csv", cards) for name, cards in found.items()]
+
     def load_tables(self, files: TableFiles) -> Any:
+        sheets = {name: cards.under(files[file]) for name, file, cards in self.sheets() if file in files}
         try:
-            return read_toml(files, DIALS, self.blueprint.rules.Tables)
+            dials = parse_toml(files.get(DIALS, ""), DIALS)
+            cards_of(tables := validate(self.blueprint.rules.Tables, dials | sheets, file=DIALS))
+            return tables
         except TableError:
             raise
         except Exception as error:
@@ -78,7 +88,24 @@ class PackedRules:
 
         names = _names(self.blueprint.rules.player_counts[0])
         values = tables.model_dump(mode="json", exclude_none=True)
-        return {DIALS: tomlkit.dumps(values), "roster.csv": "\n".join(["player", *names, ""])}
+        sheets = {file: cards.sheet.text for _, file, cards in self.sheets(tables)}
+        return {DIALS: tomlkit.dumps(values), **sheets, "roster.csv": "\n".join(["player", *names, ""])}
+
+    def in_words(self, tables: Any) -> list[tuple[str, list[str]]]:
+        """The rules as far as the file gives them: headings, each with its paragraphs.
+
+        A dial's name in braces stands for its value.
+        """
+        dials = {name: text_of(value) for name, value in tables if not isinstance(value, Cards)}
+        helps = {rule.title: rule.help.given for rule in self.blueprint.moves.values()}
+        paragraphs = [" ".join(text.split()) for text in self.about.split("\n\n") if text]
+        moves = [f"{title}: {help}" for title, help in helps.items() if help and isinstance(help, str)]
+        written = " ".join(paragraphs + moves)
+        values = [f"{spoken(name)}: {value}" for name, value in dials.items() if f"{{{name}}}" not in written]
+        sections = ("", paragraphs), ("Moves", moves), ("Settings", values)
+        return [
+            (heading, [with_values(text, tables) for text in texts]) for heading, texts in sections if texts
+        ]
 
     def bot_names(self) -> list[str]:
         return list(dict.fromkeys([*SHARED_BOTS, *self.blueprint.bots]))

@@ -16,6 +16,8 @@ from companion.core.errors import Refusal
 from companion.core.game import Words
 from companion.core.names import find, fold
 from companion.core.words import spoken
+from companion.rules.base import Seat
+from companion.rules.boards import Cell
 
 #: The most ways in which one move can be made.
 MAX_CHOICES = 10_000
@@ -35,6 +37,8 @@ class Choice(NamedTuple):
     names: Sequence[str] = ()
     #: For a menu, if that should say more than its name.
     label: str = ""
+    #: For a choice of several: each of them.
+    members: Sequence["Choice"] = ()
 
     @property
     def text(self) -> str:
@@ -51,6 +55,8 @@ class Choice(NamedTuple):
 
 def spelled(value: Any) -> Words:
     """A value as words. `None`, which skips a step, has none."""
+    if isinstance(value, Cell):
+        return (str(value),)
     if isinstance(value, tuple):
         return tuple(word for part in value for word in spelled(part))
     if isinstance(value, Enum) and not isinstance(value, Real | str):
@@ -129,7 +135,9 @@ class OneOf(Parameter):
                 yield choice, words[count:]
 
     def refusal(self, words: Words, name: str) -> Refusal:
-        what, names = self.what or spoken(name).lower(), [each.name for each in self.choices() if each.words]
+        names = [each.name for each in self.choices() if each.words]
+        is_seat = any(isinstance(each.value, Seat) for each in self.options)
+        what = self.what or ("player" if is_seat else spoken(name).lower())
         if not any(words):
             shown = [each.explained for each in self.choices() if each.words][:24]
             return Refusal(f"The {what} is needed." + (f" Choose from: {', '.join(shown)}." * bool(shown)))
@@ -176,7 +184,8 @@ class Several(Parameter):
 
     def _together(self, picked: Iterable[Choice]) -> Choice:
         chosen = sorted(picked, key=self._kinds.index)
-        return Choice(tuple(each.value for each in chosen), tuple(w for each in chosen for w in each.words))
+        words = tuple(word for each in chosen for word in each.words)
+        return Choice(tuple(each.value for each in chosen), words, members=chosen)
 
     def readings(self, words: Words, name: str, *, is_last: bool) -> Readings:
         if is_last and not any(self._one.leading(words)):

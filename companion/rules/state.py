@@ -42,7 +42,9 @@ class State(Record):
     played_by: dict[str, str]
     #: Whether real dice reach the bots' rolls too.
     bots_take_dice: bool = False
+    #: Of the present game. Those before it are in the save's earlier steps.
     moves_made: int
+    game_number: int = 1
     #: While seats choose together: the words of each that has chosen.
     chosen: dict[int, Words] = Field({})
     #: Whether the latest secret move has kept its secret, so that the next may open it.

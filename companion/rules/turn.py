@@ -19,6 +19,7 @@ from companion.rules.listing import Move, Together, find_move, offers_of
 from companion.rules.machine import Machine
 from companion.rules.packed_rules import outlook
 from companion.rules.state import State, Trace
+from companion.rules.steps import Stage, Stepper
 
 
 class Turn:
@@ -82,6 +83,21 @@ class Turn:
             return list(options_of(rule, seen, tables, {}))
         help = rule.help(seen, tables, {})
         return [Option(move.label, tuple(move), group=move.title, help=help) for move in moves]
+
+    def stages(self, seat: str, taps: Sequence[str]) -> list[Stage]:
+        """How each of a seat's moves begins. Or where some taps lead, of which the first names a move."""
+        found = []
+        for name, rule in self._machine.blueprint.moves.items():
+            is_due = self.payoffs is None if seat == GM else seat in self.waiting
+            is_theirs = rule.is_gms == (seat == GM) and (
+                not rule.is_listed or rule.together == bool(self.together)
+            )
+            if is_due and is_theirs and name in (taps[:1] or [name]):
+                try:
+                    found.append(Stepper(rule, self._as_seen_by(seat), self._machine.tables).after(taps[1:]))
+                except Exception as error:
+                    raise blamed(error, rule.function) from None
+        return [stage for stage in found if stage]
 
     def read(self, rule: MoveRule, command: Command) -> tuple[str, Move]:
         """Who makes the move that a command means, and the move."""

@@ -15,6 +15,10 @@ if TYPE_CHECKING:  # Every save asks for this capability, and most games have no
     from companion.rules.sources import Sources
 
 
+#: Among a save's tables, before a sheet's name: that sheet as the game's own files had it.
+STANDARD = "standard:"
+
+
 @dataclass(eq=False)
 class Version:
     """A capability, of a game whose rules may be edited while a save goes by them."""
@@ -25,10 +29,14 @@ class Version:
     #: The files that it was run from, unless Python imported it.
     sources: "Sources | None" = None
 
+    def standard_sheets(self) -> dict[str, str]:
+        """For a save to hold, so that its own changes to a sheet can be told from the designer's."""
+        return {STANDARD + file: cards.sheet.text for _, file, cards in self.rules.sheets()}
+
     def load_tables(self, files: TableFiles) -> Any:
         """A save may hold a dial that the game's file has since lost, or given another type."""
         saved, taken = tomllib.loads(files[DIALS]), self.saved_dials(files)
-        return self.rules.load_tables(files) if taken == saved else self._under(taken)
+        return self.rules.load_tables(files) if taken == saved else self._under(files, taken)
 
     def saved_dials(self, files: TableFiles) -> dict[str, Any]:
         """Those of a save's dials that this version can take."""
@@ -40,14 +48,14 @@ class Version:
         taken: dict[str, Any] = {}
         for name in (name for name in saved if name in known):
             with suppress(TableError):
-                self._under(taken | {name: saved[name]})
+                self._under(files, taken | {name: saved[name]})
                 taken[name] = saved[name]
         return taken
 
-    def _under(self, dials: dict[str, Any]) -> Any:
+    def _under(self, files: TableFiles, dials: dict[str, Any]) -> Any:
         import tomlkit
 
-        return self.rules.load_tables({DIALS: tomlkit.dumps(dials)})
+        return self.rules.load_tables({**files, DIALS: tomlkit.dumps(dials)})
 
 
 def sources_of(game: AnyGame) -> "Sources | None":

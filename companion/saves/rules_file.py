@@ -10,7 +10,7 @@ from companion.core.errors import CompanionError, Refusal
 from companion.core.events import public, secret
 from companion.core.game import AnyGame
 from companion.play import catalog, kept_copies
-from companion.rules.carrying import Changes, carry, try_moves
+from companion.rules.carrying import Changes, carry, carry_sheets, try_moves
 from companion.rules.version import Version, sources_of
 from companion.saves.opening import open_save
 from companion.saves.store import NOBODY, THE_GM, Store
@@ -73,7 +73,8 @@ def _adopt(store: Store, game: AnyGame) -> Changes:
         return Changes()
     timeline = Timeline(store, game)
     try:
-        changes, tables = carry(version, state, files), game.load_saved_tables(files)
+        changes = carry(version, state, files)
+        tables = game.load_saved_tables(files := carry_sheets(version, state, files, changes))
         position = timeline.position(head, game, tables, game.state_type.model_validate(state))
         game.adopt(tables, position.state)
         if files.get(EARLIER_RULES) != version.digest:  # The way back is open, whatever faults it has.

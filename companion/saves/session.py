@@ -21,6 +21,7 @@ from companion.evening import views
 from companion.evening.handouts import HANDOUT
 from companion.play import catalog
 from companion.play.position import Position
+from companion.rules.version import STANDARD
 from companion.saves import copies, rolls
 from companion.saves.deadlines import Deadlines
 from companion.saves.news import News
@@ -354,7 +355,7 @@ class Session:
             position = replace(self._timeline.load(head), tables=loaded)
             self.game.adopt(loaded, position.state)
             event = secret(f"Adopted edited tables: {', '.join(changed)}.", "tables")
-            version = {key: old[key] for key in (RULES_FILE, EARLIER_RULES) if key in old}
+            version = {key: old[key] for key in old if key.startswith((RULES_FILE, EARLIER_RULES, STANDARD))}
             blob = self._store.put(json.dumps({**files, **version}))
             self._timeline.record(head, Command(("adopt",)), position, blob, [event])
             self._store.records.change(undone=0)

@@ -28,7 +28,7 @@ def noted(game: AnyGame, version: Version, files: TableFiles) -> TableFiles:
         )
     if version.digest and version.sources:  # Any other is found by its name.
         game_files.remember(version.sources)
-    return {**files, RULES_FILE: version.digest}
+    return {**files, **version.standard_sheets(), RULES_FILE: version.digest}
 
 
 class Versions:

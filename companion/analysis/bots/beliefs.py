@@ -7,10 +7,12 @@ from random import Random
 from typing import Any
 
 from companion.analysis.solve.luck import RolloutChance
+from companion.rules.cards import Card
 from companion.rules.faults import GameFileError
 from companion.rules.listing import Move, Together, offers_of
 from companion.rules.machine import Machine, Observation
 from companion.rules.packing import Packed, freeze
+from companion.rules.piles import Backs, Pile
 
 _WORLDS, _TRIES = 60, 240
 
@@ -43,7 +45,7 @@ def sample_worlds(
                 break
         wanted = _WORLDS - len(agreeing) if len(agreeing) < _WORLDS // 10 else 0
         worlds = agreeing + [
-            _mended(machine, seat, world, observation) for world in (others or worlds)[:wanted]
+            _mended(machine, seat, world, observation, luck) for world in (others or worlds)[:wanted]
         ]
     return worlds
 
@@ -67,30 +69,77 @@ def _replay(
     return after, machine.observation(seat, offers_of(world[0], moves), move, said, after)
 
 
-def _mended(machine: Machine, seat: int, world: Packed, observation: Observation) -> Packed:
+def _mended(machine: Machine, seat: int, world: Packed, observation: Observation, luck: Random) -> Packed:
     """Put what the seat really sees in place of what it would, and swap those cards among the rest."""
-    blueprint, fields = machine.blueprint, machine.fields(world)
+    blueprint, seen = machine.blueprint, machine.seen_fields(observation.seen)
+    fields = {name: _as_lists(value) for name, value in machine.fields(world).items()}
     gained, lost = Counter[Any](), dict[Any, list[Any]]()
-    unseen: list[tuple[Any, Any]] = [(fields, name) for name in fields if name in blueprint.hidden]
-    holder: Any
-    for name, real in machine.seen_fields(observation.seen).items():
-        holder, key = (fields[name], seat) if name in blueprint.own else (fields, name)
-        if name in blueprint.own:
-            unseen += [(holder, other) for other in range(len(holder)) if other != seat]
-            if seat >= len(holder):
-                continue
-        if name in blueprint.own or (isinstance(real, list) and name not in blueprint.seated):
+    #: Each place that the seat cannot see, with what it sees there instead.
+    unseen: list[tuple[Any, Any, Any]] = []
+
+    def take(holder: Any, key: Any, real: Any, are_cards: bool) -> None:
+        if are_cards:
             for place, at in _cards(holder, key):
                 lost.setdefault(freeze(place[at]), []).append(place[at])
             gained.update(freeze(place[at]) for place, at in _cards([real], 0))
         holder[key] = real
+
+    for name, value in fields.items():
+        real = _as_lists(seen.get(name))
+        if name in blueprint.hidden:
+            unseen.append((fields, name, real))
+        elif name in blueprint.secrets:
+            for at in range(min(len(value), machine.players)):
+                if (at == seat) == (name in blueprint.own):
+                    take(value, at, real[at], True)
+                else:
+                    unseen.append((value, at, real[at]))
+        else:
+            is_row = isinstance(real, list) and name not in blueprint.seated
+            take(fields, name, real, is_row or name in blueprint.piled or isinstance(real, Card))
     gained.subtract({card: len(copies) for card, copies in lost.items()})
     spare = [card for key, copies in lost.items() for card in copies[: max(0, -gained[key])]]
-    for place, at in (card for holder, key in unseen for card in _cards(holder, key)):
+    piles = [pile for holder, key, backs in unseen for pile in _piles(holder[key], backs)]
+    _redeal(piles, gained, spare, luck)
+    for place, at in (card for holder, key, backs in unseen if not backs for card in _cards(holder, key)):
         if spare and gained[card := freeze(place[at])] > 0:
             gained[card] -= 1
             place[at] = spare.pop()
     return machine.position(fields)
+
+
+def _redeal(
+    piles: Sequence[tuple[list[Any], int]], gained: Counter[Any], spare: list[Any], luck: Random
+) -> None:
+    """Take the cards that are seen elsewhere out of face-down piles, and give each its real size."""
+    everything = [card for pile, _ in piles for card in pile] + spare
+    for pile, size in piles:
+        luck.shuffle(pile)
+        for card in list(pile):
+            if gained[freeze(card)] > 0:
+                gained[freeze(card)] -= 1
+                pile.remove(card)
+        spare += pile[size:]
+        del pile[size:]
+    for pile, size in piles:
+        while len(pile) < size and everything:
+            fitting = [card for card in spare if isinstance(card, str) == isinstance(everything[0], str)]
+            pile.append(card := luck.choice(fitting or everything))
+            if fitting:
+                spare.remove(card)
+
+
+def _piles(held: Any, backs: Any) -> Iterator[tuple[list[Any], int]]:
+    """Each face-down pile in a value, and the size that it is seen to have."""
+    if isinstance(backs, Backs) and isinstance(held, list):
+        yield held, int(backs)
+    elif isinstance(backs, list) and isinstance(held, list):
+        yield from (pile for each in zip(held, backs, strict=False) for pile in _piles(*each))
+
+
+def _as_lists(value: Any) -> Any:
+    """Piles as lists, whose cards have places to be swapped in. Packing makes them piles again."""
+    return list(map(_as_lists, value)) if type(value) in (list, Pile) else value
 
 
 def _cards(holder: Any, key: Any) -> Iterator[tuple[Any, Any]]:

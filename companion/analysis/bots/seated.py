@@ -33,7 +33,8 @@ def answer(position: Position, command: Command, chance: SeededChance, seed: str
         if not (seat := next((name for name in game.to_act(tables, state) if name in state.played_by), "")):
             return events
         try:
-            move = _choose(rules, position, seat, Random(f"{seed}:bot:{state.moves_made}"), events)
+            luck = Random(f"{seed}:bot:{state.moves_made + MAX_MOVES * (state.game_number - 1)}")
+            move = _choose(rules, position, seat, luck, events)
         except GameFileError as error:
             raise rules.discreet(error, command.seat) from None
         except Refusal as refusal:

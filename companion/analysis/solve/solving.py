@@ -136,6 +136,7 @@ class HiddenSolution(Solution):
     def strategy(self) -> Iterator[tuple[int, dict[str, Any], list[str], list[Worth]]]:
         for decision in self.found.plays:
             fields = self.machine.seen_fields(decision.observations[-1].seen)
+            fields |= {name: fields[name][decision.seat] for name in self.machine.blueprint.own}
             moves = [str(observation.move or "?") for observation in decision.observations[1:]]
             yield decision.seat, fields, moves, self.worths(decision)
 

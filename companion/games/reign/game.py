@@ -9,13 +9,14 @@ from companion.core.chance import Chance
 from companion.core.commands import Field
 from companion.core.errors import Refusal, refusing
 from companion.core.events import GM, PUBLIC, Event, public
+from companion.core.faces import Face
 from companion.core.game import Payoffs, Setup, View
 from companion.core.numbers import decimal_text, exact
 from companion.core.tables import TableFiles, read_players
 from companion.games.reign.model.meters import FINE, FULL, METERS, TREASURY, TRUST
 from companion.games.reign.model.state import Reign
 from companion.games.reign.model.tables import Tables, load
-from companion.games.reign.rules import commands, narration, views
+from companion.games.reign.rules import commands, narration, printing, views
 from companion.games.reign.rules.court import check_death, check_victory, rearm
 from companion.games.reign.rules.single import OneCourt, opening
 from companion.rules import seating
@@ -114,6 +115,12 @@ class MasterOfTheCourt(SeatedGame[Tables, Reign]):
 
     def worded(self, tables: Tables, view: View) -> View:
         return views.worded(tables, view)
+
+    def faces(self, tables: Tables) -> Sequence[Face]:
+        return printing.faces(tables)
+
+    def rules_sheet(self, tables: Tables) -> Sequence[tuple[str, Sequence[str]]]:
+        return printing.rules_sheet(tables)
 
     def warnings(self, tables: Tables) -> Sequence[str]:
         from companion.games.reign.odds import graphs

@@ -8,7 +8,9 @@ from companion.core.chance import Chance, SeededChance
 from companion.core.commands import Command, Field
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Event, public
+from companion.core.faces import Face, colours_of
 from companion.core.game import Payoffs, Setup, View
+from companion.core.numbers import decimal_text
 from companion.core.tables import TableFiles, read_players
 from companion.games.silvereye.model.cards import STANDARD_DECK
 from companion.games.silvereye.model.state import State
@@ -84,6 +86,20 @@ class Silvereye(SeatedGame[Tables, State]):
         if state.ending:
             return f"{views.status(state).capitalize()} in round {state.round}"
         return f"Round {state.round} of {tables.rounds}" + ("" if state.in_round else " cleared")
+
+    def faces(self, tables: Tables) -> Sequence[Face]:
+        """The characters that can be offered, coloured by when they act."""
+        active = [each for each in tables.characters.values() if each.active]
+        colours = colours_of([each.does.trigger for each in active])
+        return [
+            Face(each.name, each.description, str(each.price), colour=colours[each.does.trigger])
+            for each in active
+        ]
+
+    def rules_sheet(self, tables: Tables) -> Sequence[tuple[str, Sequence[str]]]:
+        hands = [f"{hand.name}: {hand.base} × {decimal_text(hand.factor)}" for hand in tables.hands.values()]
+        about = "These cards are the characters. The number in the corner is the price."
+        return [("", [self.blurb, about]), ("Each hand’s base and factor", hands)]
 
     def warnings(self, tables: Tables) -> Sequence[str]:
         return [

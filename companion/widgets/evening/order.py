@@ -55,10 +55,10 @@ def _line(desk: Desk, turn: Turn) -> h.Node:
     face = [h.b[turn.score], h.span(".name")[turn.name], turn.hidden and parts.badge("hidden", "warn")]
     item = h.li(aria_current="true" if turn.current else None, data_key="has-turn" if turn.current else None)
     if desk.seat != GM:
-        return item[h.div(".face")[face]]
+        return item[h.div(".front")[face]]
     name = desk.following(turn.name)
     edit = controls.opener(turn.name, lambda: _editing(desk, *name()))
-    return item[h.button(".face", controls.pressable(edit), title=turn.name)[face]]
+    return item[h.button(".front", controls.pressable(edit), title=turn.name)[face]]
 
 
 def _entry_form(desk: Desk, name: str, turn: Turn | None) -> h.Node:

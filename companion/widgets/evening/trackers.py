@@ -50,10 +50,10 @@ def _tile(desk: Desk, tracker: Tracker) -> h.Node:
     face = [_clock(tracker), h.span(".name")[tracker.name], figure, bar]
     tile = h.div(f".eve-tracker.{tracker.look}", data_key=tracker.name)
     if desk.seat == PUBLIC or desk.seat not in (GM, tracker.owner):
-        return h.div(f".eve-tracker.{tracker.look}.fixed", data_key=tracker.name)[h.div(".face")[face]]
+        return h.div(f".eve-tracker.{tracker.look}.fixed", data_key=tracker.name)[h.div(".front")[face]]
     whose = tracker.name if tracker.owner in (desk.seat, PUBLIC) else tracker.title
     edit = controls.pressable(partial(_open, desk, tracker.name, desk.following(tracker.owner)))
-    button = h.button(".face", edit, aria_label=f"{whose}: {tracker.reading}", title=tracker.name)[face]
+    button = h.button(".front", edit, aria_label=f"{whose}: {tracker.reading}", title=tracker.name)[face]
     if _is_brief(desk, tracker):
         return h.div(".eve-tracker.brief", data_key=tracker.name)[button]
 

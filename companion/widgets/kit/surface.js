@@ -156,6 +156,18 @@ function render({ model, el }) {
   let heldPress = null;
   let wanted = null;
   let opener = null;
+  // How a move that is made tap by tap was last pressed: "keys" or "pointer".
+  let pressedIn = null;
+
+  // Brings what is to be tapped next out from under the hand, and takes the keyboard there.
+  function offerNext(how) {
+    const table = screen.querySelector(".playing");
+    if (!table || screen.querySelector(".dialog")) return;
+    const next = table.querySelector(".open") ?? table.querySelector(".moves button");
+    root.style.setProperty("--foot", `${table.querySelector(".foot")?.offsetHeight ?? 0}px`);
+    if (table.querySelector("[data-back]") && next?.closest(".laid")) next.scrollIntoView({ block: "nearest" });
+    if (how === "keys" && !screen.contains(document.activeElement)) next?.focus();
+  }
 
   function send(cause, message) {
     ticket = Math.random().toString(36);
@@ -213,6 +225,8 @@ function render({ model, el }) {
     if (editing !== document.activeElement) editing = null;
     if (wanted) sight.reveal(screen.querySelector(`[data-key="${CSS.escape(wanted)}"]`));
     wanted = null;
+    if (pressedIn) offerNext(pressedIn);
+    pressedIn = null;
     if (unreported?.isConnected && (isEager(unreported) || heldPress)) return report(unreported);
     showValues();
     const held = heldPress;
@@ -262,6 +276,7 @@ function render({ model, el }) {
     event.preventDefault();
     if (button.dataset.theme !== undefined) return toggleTheme();
     if (event.detail > 1 && button.dataset.repeat === undefined) return;
+    if (button.closest(".playing")) pressedIn = event.detail ? "pointer" : "keys";
     // Safari leaves the focus in a field when a button is tapped, so no change has been reported.
     if (unreported?.isConnected) report(unreported);
     if (waiting === "change") heldPress = { button, label: labelOf(button) };
@@ -309,7 +324,8 @@ function render({ model, el }) {
     const dialog = screen.querySelector(".dialog");
     if (!uncopied.hidden) return uncopied.querySelector("button").click();
     if (!question.hidden) return stopAsking();
-    if (!dialog || !drafts.begunIn(dialog)) return closeDialog();
+    if (!dialog) return screen.querySelector("[data-back] button")?.click();
+    if (!drafts.begunIn(dialog)) return closeDialog();
     question.hidden = false;
     keepGoing.focus();
   }

@@ -37,7 +37,8 @@ class BoardFrame(Panel):
         self._log = LogPanel(self._desk)
         self._tray: Tray | None = None
         # Only a player's own link says that it is they who look.
-        self._missed = MissedPanel(session, self._desk) if token and self._desk.seat != PUBLIC else None
+        is_own = token and self._desk.seat != PUBLIC
+        self._missed = MissedPanel(session, self._desk, lambda: self._board.shows_from()) if is_own else None
 
     def _take_up_game(self) -> None:
         """Make all that depends on the rules, whose version may change while the page is open."""

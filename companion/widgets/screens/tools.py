@@ -8,7 +8,7 @@ from companion.core.commands import Field
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC
 from companion.saves import Session
-from companion.widgets.kit import controls, parts
+from companion.widgets.kit import controls, faces, parts
 from companion.widgets.kit.page import Panel, current, notify
 from companion.widgets.screens.table_sets import TableSets
 from companion.widgets.seat.desk import Desk
@@ -24,7 +24,8 @@ class ToolsPanel(Panel):
         self.keep("override", "_key")
 
     def render(self) -> h.Node:
-        return parts.grid(self._override(), self._note(), self._export(), self._tables(), width=380)
+        printing = faces.printing(self._desk.game, self._desk.tables)
+        return parts.grid(self._override(), self._note(), self._export(), self._tables(), printing, width=380)
 
     def _override(self) -> h.Node:
         fields = {

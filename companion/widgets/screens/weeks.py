@@ -1,5 +1,6 @@
 """What pages show in a game over weeks: the deadline, and what a returning player has missed."""
 
+from collections.abc import Callable
 from functools import partial
 
 import htpy as h
@@ -8,6 +9,7 @@ from companion.core.words import counted
 from companion.saves import Session
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import Panel, current
+from companion.widgets.screens.onefile.lately import KINDS
 from companion.widgets.seat.desk import Desk
 
 _MOST_MISSED = 8
@@ -32,8 +34,8 @@ class MissedPanel(Panel):
     #: The numbers of the first and the last entry on show.
     _range: tuple[int, int] | None = None
 
-    def __init__(self, session: Session, desk: Desk) -> None:
-        self._news, self._desk = session.news, desk
+    def __init__(self, session: Session, desk: Desk, shows_from: Callable[[], int | None]) -> None:
+        self._news, self._desk, self._shows_from = session.news, desk, shows_from
         self._shown = _MOST_MISSED
         self.keep("missed", "_range")
         self._gather()
@@ -45,6 +47,9 @@ class MissedPanel(Panel):
         if count := self._news.unseen(self._desk.seat):
             last = self._desk.log(last=1)[0].number
             first = last + 1 - count
+            is_in_sight = (shown := self._shows_from()) is not None and first >= shown
+            if is_in_sight and all(entry.kind in (*KINDS, "result") for entry in self._desk.log(last=count)):
+                return
             self._range = min(first, self._range[0] if self._range else first), last
 
     def _looked(self, mark: int, returned: bool) -> None:

@@ -175,6 +175,10 @@ class Desk:
     def moves(self, seat: str | None = None) -> list[Any]:
         return list(self._at.game.moves(self._at.tables, self._at.state, self._as(seat)))
 
+    def stages(self, taps: Sequence[str], seat: str | None = None) -> Sequence[Any]:
+        with self._told_in_full():
+            return self._at.game.stages(self._at.tables, self._at.state, self._as(seat), taps)
+
     def log(self, *kinds: str, last: int | None = 50, seat: str | None = None) -> list[Entry]:
         """The latest entries, oldest first: of these kinds, or of all."""
         return self._session.log(self._as(seat), last=last, kinds=kinds)
@@ -294,7 +298,7 @@ class Desk:
             events = tuple(event for event in result.events if event.visible_to(self.looking_as))
             return Result(events, tuple(made for made in result.rolls if made.physical))
 
-        RollPrompt(as_seen, roll).begin()
+        RollPrompt(as_seen, roll, self.game.faces(self.tables)).begin()
         self._has_prompted = True
 
     def ask_for_own_dice(self, words: Sequence[str], check: Callable[[], None]) -> None:

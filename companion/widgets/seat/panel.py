@@ -28,6 +28,10 @@ class SeatPanel(Panel):
         """The seat whose knowledge the page shows. A GM who also plays may not want to see everything."""
         return self.desk.seat
 
+    def shows_from(self) -> int | None:
+        """For a board that shows the latest lines of the log itself: the number of the first."""
+        return None
+
     def elsewhere(self) -> h.Node:
         """What a console keeps in sight while the GM is on another tab. Players may be looking."""
         return None

@@ -8,9 +8,11 @@ from pydantic import BaseModel
 
 from companion.core.chance import Request, Roll, RollNeeded
 from companion.core.commands import Command
+from companion.core.faces import Face
 from companion.core.physical_dice import thrown_faces
+from companion.rules.card_sheets import MAX_CARDS
 from companion.saves.session import Result
-from companion.widgets.kit import charts, controls, parts
+from companion.widgets.kit import charts, controls, faces, parts
 from companion.widgets.kit.page import bring_into_view, current
 
 #: Beyond these, faces are typed rather than tapped.
@@ -73,8 +75,13 @@ class RollPrompt:
 
     _title = "Roll by roll"
 
-    def __init__(self, commit: Callable[[Sequence[int | None], bool], Result], roll: UnfinishedRoll) -> None:
-        self._commit, self._roll = commit, roll
+    def __init__(
+        self,
+        commit: Callable[[Sequence[int | None], bool], Result],
+        roll: UnfinishedRoll,
+        cards: Sequence[Face] = (),
+    ) -> None:
+        self._commit, self._roll, self._cards = commit, roll, cards
 
     def begin(self) -> None:
         """Ask for the next roll. A step that needs none is saved at once."""
@@ -112,7 +119,8 @@ class RollPrompt:
 
     def _render(self) -> h.Node:
         request, made = self._needed.request, self._needed.rolls
-        odds = request.odds()
+        cards = self._card_faces(request)
+        odds = {} if cards else request.odds()
         answers = self._roll.answers
         back = partial(self._attempt, answers[:-1]) if answers else None
         if entered := bool(self._roll.faces):
@@ -120,9 +128,11 @@ class RollPrompt:
         return [
             h.div(".stack", data_key="latest")[rolls_made(made[-1:])] if made else None,
             h.div(".well.stack", data_key="next", data_unsaved=entered)[
-                parts.row(h.h3(".roll-label")[request.label], parts.badge(request.notation, "accent")),
+                parts.row(
+                    h.h3(".roll-label")[request.label], not cards and parts.badge(request.notation, "accent")
+                ),
                 charts.odds_bars(odds) if 0 < len(odds) <= 16 else None,
-                self._faces(request),
+                cards or self._faces(request),
             ],
             h.div(".row", data_key="buttons")[
                 self._on_screen(request),
@@ -131,6 +141,22 @@ class RollPrompt:
             len(made) > 1
             and parts.fold(f"Earlier rolls ({len(made) - 1})", rolls_made(made[:-1]), key="earlier"),
         ]
+
+    def _card_faces(self, request: Request) -> h.Node:
+        """For a draw of cards that have faces: one of each that is left."""
+        if not (self._cards and request.face and request.count == 1 and request.sides <= MAX_CARDS):
+            return None
+        names = [request.face(place) for place in range(1, request.sides + 1)]
+        if not set(names) <= {card.name for card in self._cards}:
+            return None
+
+        def drawn(card: Face) -> h.Node:
+            tap = partial(self._tap, self._needed, 0, names.index(card.name) + 1)
+            press = controls.pressable(tap, repeat=True) | {"aria-label": card.name}
+            return faces.face(card, faces.copies(names.count(card.name)), press=press)
+
+        left = [drawn(card) for card in self._cards if card.name in names]
+        return [h.span(".label")["Tap the card that you drew"], h.div(".faces")[left]]
 
     def _on_screen(self, request: Request) -> h.Node:
         return [

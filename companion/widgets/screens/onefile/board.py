@@ -1,34 +1,37 @@
-"""The table as one seat sees it: whose turn it is, the fields, the moves and their odds."""
+"""The table as one seat sees it: what has just happened, the fields, their hand and their move."""
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
 from typing import Any
 
 import htpy as h
 
-from companion.core.commands import Option
+from companion.core.errors import StaleRevision
 from companion.core.events import GM, PUBLIC
 from companion.core.game import View
 from companion.rules import narration
-from companion.rules.declaring import MoveRule
 from companion.rules.faults import blamed, fault_in
 from companion.rules.listing import Move
 from companion.rules.machine import MAX_SIZE
 from companion.rules.packed_rules import PackedRules
-from companion.widgets.kit import controls, parts
-from companion.widgets.screens.onefile import parts as layout
+from companion.rules.steps import Stage
+from companion.saves.timeline import MOVED_ON
+from companion.widgets.kit import controls, faces, parts
+from companion.widgets.screens.onefile.choosing import MOST_BUTTONS, Chooser, Taps
+from companion.widgets.screens.onefile.lately import KINDS, Lately
+from companion.widgets.screens.onefile.layout import Layout, places_in
 from companion.widgets.screens.onefile.odds import odds_of
+from companion.widgets.screens.onefile.pieces import Pieces
 from companion.widgets.seat.desk import Desk
-from companion.widgets.seat.forms import option_form, option_picker
 from companion.widgets.seat.panel import SeatPanel
 
-_MOST_BUTTONS, _BARS_IN_SIGHT, _LATEST = 60, 24, 24
-_MOST_FORMS = 2
+_BARS_IN_SIGHT, _LATEST = 24, 80
 
 
 class Board(SeatPanel):
     wants_log = False
+    #: A move that is half made: the occasion on which it was begun, and then its taps.
+    _begun: list[str]
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -37,36 +40,102 @@ class Board(SeatPanel):
         assert rules
         self.game, self.rules = desk.game, rules
         self.machine = self.rules.machine(desk.tables, desk.players)
+        self._begun, self._occasion = [], ""
+        self._view: Any = None
+        self._before: Any = None
+        self.keep("move", "_begun")
+
+    def _lately(self, reader: str) -> Lately:
+        return Lately(self.desk.log(*KINDS, last=_LATEST, seat=reader))
+
+    def shows_from(self) -> int | None:
+        return self._lately(self.desk.seat).since
+
+    def mover(self, reader: str) -> str:
+        """The player whose move this page would make."""
+        return reader
 
     def render(self) -> h.Node:
         desk, reader = self.desk, self.looking_as()
         self.machine, view = self.rules.machine(desk.tables, desk.players), desk.view_of(reader)
-        latest = desk.log("move", "told", "setup", "bot", "rules", last=_LATEST, seat=reader)
-        moves = desk.moves(reader)
-        table = [
-            self._headline(view, reader, moves),
-            self.table(view, reader),
-            self._choosing(view, reader),
-            self.setting_up(),
-            layout.lately(latest),
+        self._follow(view)
+        mover, lately, moves = self.mover(reader), self._lately(reader), desk.moves(reader)
+        # A rival's secret choice changes nothing here, so it neither shows nor disturbs.
+        self._occasion = f"{mover} {lately.latest_move}"
+        taps = self._begun[1:] if self._begun[:1] == [self._occasion] else []
+        places, stages = places_in(self.rules.blueprint, view), partial(self._stages, reader, mover)
+        chooser = Chooser(desk, mover, places, taps, stages, partial(self._go, self._occasion, stages, mover))
+        pieces = Pieces(
+            desk.players, {face.name: face for face in self.game.faces(desk.tables)}, chooser.targets
+        )
+        holder = desk.players.index(mover) if mover in desk.players else None
+        self._layout = Layout(self.rules.blueprint, view, self._before, reader, holder, pieces)
+        foot = h.div(class_=["foot", {"loose": chooser.has_forms}], data_key="foot")[
+            h.div(".foot-top")[
+                h.div[
+                    h.div(".row.headline")[
+                        self._headline(view, reader, mover, lately), self.choosers(view, reader)
+                    ],
+                    chooser.render(pieces),
+                ],
+                chooser.back(),
+            ],
+            self._layout.hand(),
         ]
-        cards = [
-            self.advice(moves),
-            self._odds(view, reader, moves),
-            self.seating(),
-            layout.about(self.rules, desk.tables),
+        table = h.section(class_=["playing", {"watched": reader == PUBLIC}])[
+            self._ending(view),
+            h.div(".news")[lately.render(), reader != GM and lately.told_earlier()],
+            h.div(".stack.laid")[self.table(view, reader), self.setting_up()],
+            foot if view["result"] is None else self._layout.hand(),
         ]
-        return h.div(".onefile.stack")[parts.card(None, table), parts.grid(cards, width=340)]
+        cards = [self.advice(moves), self._odds(view, reader, moves), self.seating(), self._about(reader)]
+        return h.div(".onefile.stack")[table, parts.grid(cards, width=340)]
 
-    def _headline(self, view: Any, reader: str, moves: Sequence[Move]) -> h.Node:
-        if view["result"] is not None:
-            ending = narration.ending(view["players"], view["result"])
-            return h.div(".ending", role="status")[h.span(".label")["The game is over"], h.h2[ending]]
-        if view.is_simultaneous:
-            waiting = "Waiting for the others" if reader in view["players"] else "All choose at once"
-            return h.h2(role="status")["Your choice" if moves and reader != GM else waiting]
-        mover = view["players"][view["turn"]]
-        return h.h2(role="status")["Your turn" if mover == reader else f"{mover} to move"]
+    def _follow(self, view: Any) -> None:
+        """Keep the view before this one, to mark what has changed."""
+        if last := self._view:
+            if (last.seat, last.game_number, last.tables) != (view.seat, view.game_number, view.tables):
+                self._before = None
+            elif last != view:
+                self._before = last
+        self._view = view
+
+    def _stages(self, reader: str, mover: str, taps: Taps) -> list[Stage]:
+        seats = dict.fromkeys([mover, reader] if reader == GM else [reader])
+        return [stage for seat in seats for stage in self.desk.stages(taps, seat)]
+
+    def _go(self, occasion: str, stages: Any, mover: str, taps: Taps) -> None:
+        """The GM's press is made as the player, so it is never taken for the next seat's move."""
+        self.desk.refresh()
+        reached = stages(taps) if taps and "," not in taps[0] else None
+        if reached == []:
+            raise StaleRevision(MOVED_ON)
+        if reached and reached[0].words:
+            self.desk.do(reached[0].words, seat=GM if reached[0].rule.is_gms else mover)
+            taps = []
+        self._begun = [occasion, *taps] if taps else []
+
+    def _ending(self, view: Any) -> h.Node:
+        if view["result"] is None:
+            return None
+        ending = narration.ending(view["players"], view["result"])
+        banner = h.div(".ending", role="status")[
+            h.div[h.span(".label")["The game is over"], h.h2[ending]], self.playing_again()
+        ]
+        return parts.cue(f"over:{view.game_number}", "The game is over", banner)
+
+    def _headline(self, view: Any, reader: str, mover: str, lately: Lately) -> h.Node:
+        if not view.is_simultaneous:
+            moving = view["players"][view["turn"]]
+            return h.h2(role="status")["Your turn" if moving == reader else f"{moving} to move"]
+        if reader in (GM, PUBLIC):
+            return h.h2(role="status")["All choose at once"]
+        if self.desk.moves(mover):
+            return h.h2(role="status")["Your choice"]
+        return [
+            h.h2(role="status")["Waiting for the others"],
+            view.has_chosen and h.span[f"You chose: {lately.choice}"],
+        ]
 
     def table(self, view: View, reader: str) -> h.Node:
         """The fields. A function `picture(view)` in the game's file is drawn above them."""
@@ -80,8 +149,8 @@ class Board(SeatPanel):
                 raise fault_in(picture, f"a picture has at most {MAX_SIZE:,} characters.")
         return [
             h.pre(".picture")[drawn] if type(drawn) is str else drawn,
-            layout.seats(self.rules, view, reader, sees_all=reader == GM),
-            layout.middle(self.rules, view),
+            self._layout.seats(),
+            self._layout.middle(),
         ]
 
     def advice(self, moves: Sequence[Move]) -> h.Node:
@@ -96,66 +165,34 @@ class Board(SeatPanel):
         """Only the console can change who plays."""
         return None
 
-    def _choosing(self, view: Any, reader: str) -> h.Node:
-        """The GM's press is made as the player, so it is never taken for the next seat's move."""
-        if reader != GM:
-            return self._moves(self.desk.options(reader), reader)
-        waiting = [name for name in self.desk.players if self.desk.moves(name)]
-        own = [option for option in self.desk.options() if self._rule(option).is_gms]
-        return [
-            [
-                [view.is_simultaneous and h.h3[name], self._moves(self.desk.options(name), name)]
-                for name in waiting
-            ],
-            self._moves(own, GM) if own else None,
+    def playing_again(self) -> h.Node:
+        """Only the console can begin another game."""
+        return None
+
+    def choosers(self, view: Any, reader: str) -> h.Node:
+        """Only the console can choose for one seat or another."""
+        return None
+
+    def _about(self, reader: str) -> h.Node:
+        sections = [
+            parts.row(map(parts.badge, texts)) if heading == "Settings" else [h.p[text] for text in texts]
+            for heading, texts in self.rules.in_words(self.desk.tables)
         ]
-
-    def _rule(self, option: Option) -> MoveRule:
-        return self.rules.blueprint.moves[option.words[0]]
-
-    def _moves(self, options: Sequence[Option], seat: str) -> h.Node:
-        by_rule = [list(group) for _, group in groupby(options, key=self._rule)]
-        forms = [option for group in by_rule for option in group if option.fields]
-        groups = [bare for group in by_rule if (bare := [option for option in group if not option.fields])]
-        plain = [self._button(group[0], group[0].label, seat) for group in groups if len(group) == 1]
-        chosen = [self._choices(group, seat) for group in groups if len(group) > 1]
-        return h.div(".moves.stack", data_key=f"moves:{seat}")[
-            parts.row(plain) if plain else None, chosen, self._forms(forms, seat)
-        ]
-
-    def _forms(self, options: Sequence[Option], seat: str) -> h.Node:
-        if len(options) > _MOST_FORMS:
-            return option_picker(self.desk, f"move:{seat}", options, seat=seat, submit="Confirm")
-        return [option_form(self.desk, option, seat=seat) for option in options]
-
-    def _button(self, option: Option, label: str, seat: str) -> h.Node:
-        mark = self._rule(option).secret and h.small["(secret)"]
-        act = partial(self.desk.do, option.words, seat=seat)
-        return controls.button([label, mark], act, tone="primary", hint=option.help, name=option.label)
-
-    def _choices(self, options: Sequence[Option], seat: str) -> h.Node:
-        rule = self._rule(options[0])
-        labels = [
-            option.label if callable(rule.offer.label) else ", ".join(option.words[1:]) or "nothing"
-            for option in options
-        ]
-        if len(options) <= _MOST_BUTTONS:
-            return parts.row(
-                h.b[rule.title], [self._button(*each, seat) for each in zip(options, labels, strict=True)]
-            )
-        by_text = {" ".join(option.words): option.words for option in options}
-
-        def send(values: controls.Values) -> None:
-            self.desk.do(by_text.get(str(values.get("choice"))) or rule.verbs[0], seat=seat)
-
-        menu = controls.select("choice", rule.title, dict(zip(by_text, labels, strict=False)))
-        return controls.form(f"move:{seat}:{rule.title}", menu, parts.row(controls.submit(rule.title, send)))
+        if cards := self.game.faces(self.desk.tables):
+            show = controls.opener("The cards", faces.gallery, cards)
+            sections.append(parts.row(controls.button("See all the cards", show)))
+        if reader == PUBLIC:  # Nobody scrolls a TV, and the table needs the room.
+            return parts.fold("The rules", sections) if sections else None
+        return parts.card("The rules", sections) if sections else None
 
     def _odds(self, view: Any, reader: str, moves: Sequence[Move]) -> h.Node:
-        if reader == PUBLIC or view.is_simultaneous or (reader != GM and self.rules.blueprint.has_secrets):
+        blueprint = self.rules.blueprint
+        if reader == PUBLIC or view.is_simultaneous or (reader != GM and blueprint.has_secrets):
             return None
-        position = self.machine.position({name: view[name] for name in self.rules.blueprint.fields})
-        tried = moves if len(moves) <= _MOST_BUTTONS else [move for move in moves if not move.arguments]
+        if blueprint.piled & blueprint.secrets:  # Every move would list each hand that might be drawn.
+            return None
+        position = self.machine.position({name: view[name] for name in blueprint.fields})
+        tried = moves if len(moves) <= MOST_BUTTONS else [move for move in moves if not move.arguments]
         players = tuple(view["players"])
         known = {move: odds for move in tried if (odds := odds_of(self.machine, players, position, move))}
         if not known:

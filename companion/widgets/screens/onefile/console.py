@@ -13,8 +13,9 @@ from companion.core.events import GM
 from companion.core.numbers import percent
 from companion.core.words import spoken
 from companion.rules.bot_seats import NO_BOT, REAL_DICE, SCREEN_DICE
+from companion.rules.game import PLAY_AGAIN
 from companion.rules.listing import Move
-from companion.widgets.kit import controls, parts
+from companion.widgets.kit import controls, faces, parts
 from companion.widgets.kit.background import BackgroundTask, Progress
 from companion.widgets.kit.page import current
 from companion.widgets.screens.onefile.board import Board
@@ -34,7 +35,7 @@ _MOVES_RANKED = 20
 class Console(Board):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._advising, self._chosen_reader = False, ""
+        self._advising, self._chosen_reader, self._chosen_mover = False, "", ""
         self._advice: BackgroundTask[Any] | None = None
         #: The machine and the knowledge that the advice is for.
         self._advised: tuple[object, object] = None, None
@@ -55,6 +56,42 @@ class Console(Board):
             return self._chosen_reader
         people = [name for name in self.desk.players if name not in self.desk.view["played_by"]]
         return people[0] if len(people) == 1 else GM
+
+    def _awaited(self) -> list[str]:
+        return [name for name in self.desk.players if self.desk.moves(name)]
+
+    def mover(self, reader: str) -> str:
+        if reader != GM:
+            return reader
+        waiting = self._awaited()
+        return self._chosen_mover if self._chosen_mover in waiting else next(iter(waiting), GM)
+
+    def choosers(self, view: Any, reader: str) -> h.Node:
+        if reader != GM or not view.is_simultaneous:
+            return None
+        mover = self.mover(reader)
+        buttons = [
+            controls.button(
+                name,
+                partial(setattr, self, "_chosen_mover", name),
+                pressed=name == mover,
+                name=f"Choose for {name}",
+            )
+            for name in self._awaited()
+        ]
+        return parts.row(h.span(".label")["Yet to choose"], buttons)
+
+    def _can_play_again(self) -> bool:
+        return self.desk.state.moves_made > 0 and "play_again" not in self.rules.blueprint.moves
+
+    def playing_again(self) -> h.Node:
+        return self._can_play_again() and self.desk.button("Play again", [PLAY_AGAIN], tone="primary")
+
+    def _starting_over(self) -> h.Node:
+        if not self._can_play_again() or self.desk.view["result"] is not None:
+            return None
+        warning = "This game ends unfinished, and a new one begins on the same links. Undo takes that back."
+        return parts.row(self.desk.button("Start over", [PLAY_AGAIN], confirm=warning))
 
     def tick(self) -> bool:
         news = [task.tick() for task in (self._advice, self._seating) if task]
@@ -127,12 +164,14 @@ class Console(Board):
             menus.append(
                 controls.select("reader", "See the table as", readers, self.looking_as(), on_change=choose)
             )
-        return parts.card(
+        seats = parts.card(
             "Who plays",
             h.div(".fields")[menus, self._bots_dice()],
             _solving(self._seating, "the game for the bot") if self._seating else None,
             h.small["A bot answers at once. Undo takes back your move and its answer."],
+            self._starting_over(),
         )
+        return [seats, faces.printing(self.game, self.desk.tables)]
 
     def advice(self, moves: Sequence[Move]) -> h.Node:
         if not moves:

@@ -27,21 +27,30 @@ class OneFileGames:
 
     def cards(self, card: Callable[[str], h.Node]) -> h.Node:
         if self._stamp != (stamp := _stamp()):
-            loaders, shipped = game_files.by_name(), game_files.examples()
-            names = sorted(loaders, key=lambda name: name in shipped)
-            self._stamp, self._found = stamp, {name: _load(name, loaders[name]) for name in names}
+            self._stamp, self._found = (
+                stamp,
+                {name: _load(name, load) for name, load in game_files.by_name().items()},
+            )
         versions = [game.capability(Version) for game in self._found.values() if not isinstance(game, str)]
         used = {file for each in versions if each and each.sources for file in each.sources.files}
-        cards = [
-            parts.card(name, h.pre[found], mood="bad") if isinstance(found, str) else card(name)
+        shipped = game_files.examples().keys() - {path.stem for path in game_files.own_files()}
+        cards = {
+            name: parts.card(name, h.pre[found], mood="bad") if isinstance(found, str) else card(name)
             for name, found in self._found.items()
             if not (isinstance(found, str) and f"{name}.py" in used)
-        ]
+        }
+        own = [drawn for name, drawn in cards.items() if name not in shipped]
+        examples = [drawn for name, drawn in cards.items() if name in shipped]
         folder = h.code[str(data_folder() / "games")]
         return [
             h.h2["Games in one file"],
             parts.muted(["Put a game of your own in ", folder, ", and it appears here."]),
-            parts.grid(cards, width=300),
+            parts.grid(own, width=300) if own else None,
+            parts.fold(
+                f"{len(examples)} examples, with cards, boards and dice",
+                parts.grid(examples, width=300),
+                key="examples",
+            ),
         ]
 
 

@@ -14,8 +14,8 @@ from companion.rules import narration
 from companion.rules.listing import Move
 from companion.rules.machine import Machine
 from companion.rules.packing import Packed
+from companion.rules.wording import text_of
 from companion.widgets.kit import charts
-from companion.widgets.screens.onefile.parts import text_of
 
 _MOST_PATHS, _MOST_OUTCOMES = 2000, 24
 
@@ -26,8 +26,9 @@ def _changes(machine: Machine, players: Sequence[str], before: Packed, after: Pa
         return
     was: dict[str, Any] = machine.fields(before)
     for name, value in machine.fields(after).items():
-        if name == "turn" or value == was[name]:
+        if name == "turn" or name in machine.blueprint.undrawn or value == was[name]:
             continue
+        value = narration.with_seats(machine.blueprint, name, value, players)
         if all(narration.by_seat(machine.blueprint, name, each, len(players)) for each in (value, was[name])):
             for player, old, new in zip(players, was[name], value, strict=False):
                 if old != new:

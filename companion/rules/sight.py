@@ -1,0 +1,30 @@
+"""What a seat sees of each field. Pages, bots and solvers all learn it here."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from companion.rules.blueprint import Blueprint
+from companion.rules.piles import Backs, Pile
+
+
+def visible(blueprint: Blueprint, name: str, value: Any, seat: int | None, players: int) -> Any:
+    """A field as a seat sees it, or with `None` the public. What is hidden is `None`, or a pile's `Backs`."""
+    hide = _face_down if name in blueprint.piled else lambda value: None
+    if name in blueprint.hidden:
+        return hide(value)
+    if name not in blueprint.secrets:
+        return value
+    entries = [*value[:players], *[None] * (players - len(value))]
+    # Whoever may not see their own entry can see the screen that everyone shares.
+    return [
+        entry if seat is not None and (at == seat) == (name in blueprint.own) else hide(entry)
+        for at, entry in enumerate(entries)
+    ]
+
+
+def _face_down(value: Any) -> Any:
+    if isinstance(value, Pile):
+        return Backs(len(value))
+    if isinstance(value, Mapping):
+        return {key: _face_down(item) for key, item in value.items()}
+    return [_face_down(item) for item in value] if isinstance(value, list) else None
