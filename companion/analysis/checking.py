@@ -18,6 +18,7 @@ def check_by_playing(game: AnyGame) -> list[str]:
     if not (rules := game.capability(PackedRules)):
         return []
     tables, luck, made = load_tables(game), Random(0), set[str]()
+    game.warnings(tables)  # It refuses a broken picture.
     counts, chance = rules.blueprint.rules.player_counts, SeededChance(0)
     for players in dict.fromkeys((counts[0], counts[-1])):
         machine, moves_made = rules.machine(tables, players), 0

@@ -56,7 +56,7 @@ class Cards(Mapping[str, Card]):
     `tab` picks a worksheet. The columns in `text` are never numbers, and those in `undrawn` are on no face.
 
     >>> _ = Path("dishes.csv").write_text("name,copies,points\\nPie,8,2\\nSwan,3,5")
-    >>> Cards("dishes.csv")["Swan"].points
+    >>> Cards(Path.cwd() / "dishes.csv")["Swan"].points
     5
     """
 

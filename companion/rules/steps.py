@@ -95,6 +95,7 @@ class Stepper:
             if choice is None:
                 return None if taps else stage
             words, known[name] = words + rule.spelled(name, choice), choice.value
+            stage.taps, stage.picked, stage.wanted = (), (), None
         if callable(rule.offer.label):
             stage.label, stage.chosen = rule.label(self._state, self._tables, known), []
         stage.words = words

@@ -73,8 +73,8 @@ def test_later_options_follow_from_earlier_ones_and_a_seat_is_typed_as_its_name(
     [
         ("play", "The card is needed. Choose from: Peek, Rest"),
         ("play Poke Bo", "no card called “Poke”"),
-        ("play Peek", "The target is needed. Choose from: Bo, Cy"),
-        ("play Peek Ada", "no target called “Ada”"),
+        ("play Peek", "The player is needed. Choose from: Bo, Cy"),
+        ("play Peek Ada", "no player called “Ada”"),
         ("play Rest Bo", "no target called “Bo”"),
         ("spend 1 1 1", "cannot be chosen again"),
         ("spend", "choose 1 to 2, not 0"),
@@ -113,15 +113,15 @@ def test_what_is_told_reaches_its_seat_alone_and_its_bot_after_a_reload(start):
 def test_the_gm_has_a_move_with_free_text_at_any_time(start):
     session = start("spies.py", "Ada", "Bo", "Cy")
     console = Screen.console(session)
-    console.press("Hint Bo").press("Confirm", text="Mind <b>Cy</b>")
+    console.press("Hint Bo").press("Hint Bo", text="Mind <b>Cy</b>")
     assert said(session, "Bo")[-1] == "Mind <b>Cy</b>."
     assert not any("Mind" in line for line in said(session, "Cy"))
     assert session.position().status == "Ada to move"
 
 
-def test_a_form_asks_for_several(start):
+def test_several_are_tapped_one_by_one(start):
     session = start("spies.py", "Ada", "Bo", "Cy")
-    assert Screen.board(session, "Ada").press("Spend", coins=["1", "1 "]).error is None
+    assert Screen.board(session, "Ada").press("Spend 1").press("Spend 1").press("Done").error is None
     assert session.view()["coins"][0] == [2]
 
 
@@ -135,10 +135,7 @@ def test_a_seat_that_is_kept_in_a_field_is_a_plain_number_before_and_after_a_rel
         """)
     session = start(game, "Ada", "Bo")
     session.do("point Bo"), session.do("point Ada")
-    assert said(session, "Bo")[-2:] == [
-        "Ada: Point Bo — Ada  Bo 1 0 Ada.",
-        "Ada: Point Ada — Ada Ada 0 1 Bo.",
-    ]
+    assert said(session, "Bo")[-2:] == ["Ada  Bo 1 0 Ada.", "Ada Ada 0 1 Bo."]
 
 
 def test_a_game_keeps_its_own_seats_and_tell_and_its_turn_stays_a_number(start, written):
