@@ -2,7 +2,7 @@
 
 On your turn buy a card with the coins in your hand, or burn up to {grate} cards, or rest. Then discard your
 hand and draw {hand}. The game ends with the round in which someone reaches {goal} light, or after {rounds}
-rounds. The most light wins.
+rounds. The most light wins. Each deck starts with a quarter of the cards that have no cost.
 """
 
 from companion import Cards, Hidden, Own, Pile, Rules, Score, Several, move
@@ -10,7 +10,7 @@ from companion import Cards, Hidden, Own, Pile, Rules, Score, Several, move
 
 class Beacon(Rules, players=range(2, 5)):
     class Tables(Rules.Tables):
-        cards: Cards = Cards("beacon.csv", undrawn=["start"])
+        cards: Cards = Cards("beacon.csv")
         hand: int = 4
         grate: int = 2
         goal: int = 20
@@ -24,8 +24,9 @@ class Beacon(Rules, players=range(2, 5)):
     light: Score[list[int]]
 
     def setup(self, tables, chance):
-        self.market = Pile(tables.cards)
-        self.deck = [Pile(card for card in tables.cards for _ in range(card.start)) for seat in self.seats]
+        self.market = Pile(card for card in Pile(tables.cards) if card.cost)
+        free = [card for card in tables.cards if not card.cost for _ in range(card.copies // 4)]
+        self.deck = [Pile(free) for seat in self.seats]
         self.hand = [Pile() for seat in self.seats]
         self.discards = [Pile() for seat in self.seats]
         self.light = [0] * self.players
