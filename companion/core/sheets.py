@@ -8,7 +8,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -30,6 +30,8 @@ class Sheet:
 
     name: str
     rows: tuple[tuple[int, tuple[str, ...]], ...]
+    #: What parted the cells of a text file. With a semicolon or a tab, a comma may be a decimal point.
+    separator: str = field(default="", compare=False)
 
     @classmethod
     def of(cls, name: str, rows: Iterable[Iterable[object]], first: int = 1) -> "Sheet":
@@ -138,7 +140,10 @@ def parse_delimited(text: str, name: str, delimiter: str = "") -> Sheet:
     # An unclosed quote swallows all later rows into the last cell without any complaint from `csv`.
     if sheet.rows and "\n" in sheet.rows[-1][1][-1] and text.count('"') % 2:
         raise TableError("a quotation mark is opened and never closed", file=name, row=sheet.rows[-1][0])
-    return sheet
+    # Text that is copied from a chat or a forum may still be in its fence.
+    return Sheet(
+        name, tuple(row for row in sheet.rows if not re.fullmatch(r"```\w*", "".join(row[1]))), delimiter
+    )
 
 
 def _regularity(text: str, delimiter: str) -> tuple[int, int]:

@@ -27,7 +27,7 @@ _WIDTH, _HEIGHT, _ACROSS, _DOWN = 63, 88, 3, 3
 _TEXT_WIDTH, _TEXT_HEIGHT, _PICTURE_HEIGHT = 54, 81, 36
 #: Type sizes, from the largest.
 _SIZES = [tenths / 10 for tenths in range(46, 15, -1)]
-#: A generous width of a letter, and the height of a line, as shares of the type size.
+#: As shares of the type size: a letter's width, with its part of a line's unused end, and a line's height.
 _LETTER, _LINE = 0.56, 1.22
 
 
@@ -89,9 +89,7 @@ def _type_size(face: Face) -> float:
 
     def height(size: float) -> float:
         def lines(text: str, scale: float = 1) -> int:
-            # Words that are moved down leave room unused, and letters such as 龍 are twice as wide.
-            letters = sum(1 if letter < "\u2e80" else 2 for letter in text)
-            return ceil(letters * _LETTER * scale * size / _TEXT_WIDTH)
+            return ceil(sum(map(_breadth, text)) * _LETTER * scale * size / _TEXT_WIDTH)
 
         stats = "   ".join(map(" ".join, face.stats))
         rows = 1.2 * lines(f"{face.name}   {face.cost}", 1.3) + lines(face.kind) + 1.2 * lines(stats, 1.1)
@@ -100,6 +98,11 @@ def _type_size(face: Face) -> float:
 
     room = _TEXT_HEIGHT - _PICTURE_HEIGHT * bool(face.picture)
     return next((size for size in _SIZES if height(size) <= room), _SIZES[-1])
+
+
+def _breadth(letter: str) -> float:
+    """Against a usual letter."""
+    return 2 if letter >= "\u2e80" else 1.7 if letter in "MWmw" else 1.3 if letter.isupper() else 1
 
 
 def _rules(title: str, sections: Sequence[tuple[str, Sequence[str]]], faces: Sequence[Face]) -> h.Node:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Self
 
@@ -22,6 +23,7 @@ _DASHES = ("-", "–", "—")
 _TITLE_ROWS = 30
 #: One thousand in one country is one in another.
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3}|\.000)")
+_TWO_NUMBERS = "“{}” could be two numbers, so write it in plain digits"
 Cells = Mapping[str, str]
 
 
@@ -52,11 +54,8 @@ class CardSheet:
             with found._at(line, found.copies):
                 cells[found.copies] = str(_copies(cells.get(found.copies, "1")))
             for column, cell in cells.items():
-                # Outside quotes, a comma is a decimal point. Within them it may part two numbers.
-                if re.fullmatch(r"[-+−]?\d+,\d\d?", cell) and re.search(
-                    rf"[;\t|]{re.escape(cell)}".encode(), data
-                ):
-                    cells[column] = cell.replace(",", ".")
+                with found._at(line, column):
+                    cells[column] = cell if column == "name" else _plain(cell, sheet.separator)
         found._check()
         return found
 
@@ -106,9 +105,7 @@ class CardSheet:
             return {line: _FLAGS.get(fold(cell), False) for line, cell in cells.items()}
         for line, cell in filled.items():
             if _THOUSANDS.fullmatch(cell):
-                raise self._at(line, column).error(
-                    f"“{cell}” could be two numbers, so write it in plain digits"
-                )
+                raise self._at(line, column).error(_TWO_NUMBERS.format(cell))
             if re.fullmatch(r"#[A-Z/0]{3,5}[!?]|#N/A", cell):
                 raise self._at(line, column).error(f"a formula has failed here, with {cell}")
         numbers = {line: number for line, cell in filled.items() if (number := _number(cell)) is not None}
@@ -222,6 +219,18 @@ def _is_sum(cells: Cells) -> bool:
     """Whether a last row only adds up the others."""
     figures = [_number(cell) for column, cell in cells.items() if column != "name"]
     return column_key(cells.get("name", "")) in ("total", "totals") and None not in figures
+
+
+def _plain(cell: str, separator: str) -> str:
+    """A number as a spreadsheet formats it, written in the one way that dials are."""
+    if money := re.fullmatch(r"[$€£]\s?([\d.,]+)|([\d.,]+)\s?[$€£]", cell):
+        cell = money[1] or money[2]
+    if separator in (";", "\t"):
+        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell):
+            raise ValueError(_TWO_NUMBERS.format(cell))
+        if re.fullmatch(r"[-+−]?\d+,\d+", cell) and not _THOUSANDS.fullmatch(cell):
+            return cell.replace(",", ".")
+    return f"{Decimal(cell):f}" if re.fullmatch(r"-?\d(\.\d+)?[eE][-+]\d\d", cell) else cell
 
 
 def _copies(cell: str) -> int:

@@ -25,7 +25,7 @@ _TEXT = ("text", "rules", "effect", "ability", "description")
 _COST = ("cost", "price")
 _KIND = ("kind", "type", "suit")
 _COLOUR = ("colour", "color")
-_UNDRAWN = ("name", "image", "id", "note", "notes", "comment", "comments")
+_UNDRAWN = ("name", "image", "id", "note", "notes", "comment", "comments", "remarks")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 
 

@@ -166,7 +166,8 @@ function render({ model, el }) {
     const next = table.querySelector(".open") ?? table.querySelector(".moves button");
     root.style.setProperty("--foot", `${table.querySelector(".foot")?.offsetHeight ?? 0}px`);
     if (table.querySelector("[data-back]") && next?.closest(".laid")) next.scrollIntoView({ block: "nearest" });
-    if (how === "keys" && !screen.contains(document.activeElement)) next?.focus();
+    const stays = document.activeElement.matches(".playing :is(.open, [aria-pressed], .moves button)");
+    if (how === "keys" && !stays) next?.focus();
   }
 
   function send(cause, message) {
