@@ -63,7 +63,10 @@ def offered(trial: Trial) -> Mapping[str, Measure]:
     own = trial.game.own_measures()
     if not own and not trial.is_playable:
         raise Refusal(f"{trial.game.title} has no measures.")
-    solved = {"value": _VALUE} if trial.game.capability(PackedRules) else {}
+    solved = {}
+    if rules := trial.game.capability(PackedRules):
+        # A game with hidden piles is seldom small enough, and to find that out takes many seconds.
+        solved["value"] = replace(_VALUE, listed=not rules.blueprint.piled & rules.blueprint.secrets)
     return {**solved, **(_OF_ANY_GAME if trial.is_playable else {}), **own}
 
 

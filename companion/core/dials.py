@@ -21,7 +21,7 @@ from companion.core.commands import Field, flag
 from companion.core.errors import Refusal, refusing
 from companion.core.names import find, fold
 from companion.core.numbers import exact
-from companion.core.sheets import parse_delimited
+from companion.core.sheets import COPIES, attribute_of, parse_delimited
 from companion.core.tables import TableFiles, parse_toml
 
 Place = tuple[str | int, ...]
@@ -75,7 +75,7 @@ def _in_toml(file: str, node: Any, names: tuple[str, ...], place: Place) -> Iter
 def _in_csv(file: str, text: str) -> Iterator[tuple[str, Dial]]:
     rows = [cells for _, cells in parse_delimited(text, file).rows]
     top = max(range(len(rows)), key=lambda at: sum(map(bool, rows[at])), default=0)
-    if rows and rows[top][0] == "name" and {"copies", "quantity", "qty", "count"} & set(map(fold, rows[top])):
+    if rows and rows[top][0] == "name" and set(COPIES) & set(map(attribute_of, rows[top])):
         yield from _in_cards(file, rows)
         return
     for at in range(top + 1, len(rows)):
@@ -92,7 +92,7 @@ def _in_cards(file: str, rows: list[tuple[str, ...]]) -> Iterator[tuple[str, Dia
         values = [_read(row[column]) for row in rows[1:]]
         empty = "" if all(isinstance(value, str) for value in values) else 0
         for at, value in enumerate(values, 1):
-            key = f"{Path(file).stem}.{rows[at][0]}.{title.casefold()}"
+            key = f"{Path(file).stem}.{rows[at][0]}.{attribute_of(title)}"
             yield key, Dial(file, (at, column), empty if value in ("", "-", "–", "—") else value)
 
 
@@ -146,6 +146,11 @@ def find_dial(known: Mapping[str, Dial], key: str) -> str:
         return key
     if not known:
         raise Refusal(f"There is no dial called “{key}”: this game has no dials.")
+    card, _, column = fold(key).rpartition(".")
+    if column == "copies" and (
+        same := [name for name in known for c in COPIES if fold(name) == f"{card}.{c}"]
+    ):
+        return same[0]
     if ending := [name for name in known if name.casefold().endswith(f".{key.casefold()}")]:
         raise Refusal(f"There is no dial called “{key}”. Did you mean {' or '.join(ending[:3])}?")
     return find(key, known, "dial")

@@ -54,7 +54,7 @@ class Face(NamedTuple):
         """What goes inside an element of the class `face`."""
         return [
             h.span(".face-top")[
-                h.b(class_={"long": max(map(len, self.name.split()), default=0) > 9})[self.name],
+                h.b(style=f"--letters:{max(map(len, self.name.split()), default=1)}")[self.name],
                 self.cost and h.span(".face-cost", title="Cost")[self.cost],
             ],
             self.kind and h.span(".face-kind")[self.kind],

@@ -19,6 +19,8 @@ from companion.core.workbooks import MAX_CELLS, MAX_ROWS, read_workbook
 MAX_FILE_BYTES = 2_000_000
 _MAX_COLUMNS = 1_000
 _LONGEST_HEADING = 200
+#: The headings of the column that says how many there are of a card.
+COPIES = ("copies", "quantity", "qty", "count")
 _DELIMITERS = ",;\t|"
 # It would print a warning of its own about every empty file.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
@@ -85,6 +87,11 @@ class Sheet:
 
 def column_key(heading: str) -> str:
     return re.sub(r"[\W_]+", "", fold(heading[:_LONGEST_HEADING]))
+
+
+def attribute_of(heading: str) -> str:
+    """A card's column as rules and dials name it: `victory_points`."""
+    return re.sub(r"[\W_]+", "_", fold(heading)).strip("_")
 
 
 def _cell_text(value: object) -> str:

@@ -83,21 +83,24 @@ def _trusted() -> list[Path]:
     return [*own_files(), *kept_copies.named_files()]
 
 
-def file_of(name: str, digest: str) -> Path | None:
+def file_of(name: str, digest: str, place: str = "") -> Path | None:
     """The file in which a save's game is being worked on, whatever it holds now."""
+    for file in _trusted() if place else ():
+        if kept_copies.place_of(file) == place and file.stem == name and file.is_file():
+            return file
     origin = kept.origin if (kept := kept_copies.find(digest)) else None
     if origin and origin.is_file():
         return origin
     return next((file for file in _trusted() if file.stem == name and file.is_file()), None)
 
 
-def of_save(save: Path, name: str, digest: str) -> OneFileGame:
+def of_save(save: Path, name: str, digest: str, place: str = "") -> OneFileGame:
     """The very version that a save goes by: from its own files while they are unchanged, else the copy."""
     if not digest and name in examples():
         return examples()[name]()
     if not (kept := kept_copies.find(digest)):
         return _without_copy(save, name, digest)
-    file = file_of(name, digest)
+    file = file_of(name, digest, place)
     if file and kept.sources.is_at(file):
         with suppress(CompanionError):
             if (game := load_file(file)).version.digest == kept.sources.digest:
@@ -154,8 +157,8 @@ def _load_among(copy: Path, file: Path) -> OneFileGame:
     return load_new(Sources.gather(file.resolve(), source=content(copy)))
 
 
-def changed(save: Path, name: str, digest: str, why: str = "") -> ChangedRules:
-    if present := str(file_of(name, digest) or (name if name in installed() else "")):
+def changed(save: Path, name: str, digest: str, why: str = "", place: str = "") -> ChangedRules:
+    if present := str(file_of(name, digest, place) or (name if name in installed() else "")):
         problem = f"{present}, or a file that it uses, has changed since {save.name} was played with it.{why}"
         advice = f'To go on under the rules as they now are: companion adopt "{save}" "{present}"'
     else:

@@ -39,7 +39,12 @@ def keep(sources: Sources, digest: str) -> None:
         if content(path := _folder() / digest / name) != data:
             write_whole(path, data)
     if origin:  # A note for each file, so that two programs never write different things to one.
-        write_whole(_folder() / f"{digest_of(bytes(sources.file))}.json", json.dumps(origin))
+        write_whole(_folder() / f"{place_of(sources.file)}.json", json.dumps(origin))
+
+
+def place_of(file: Path) -> str:
+    """What a save holds in place of its game's path. Two folders may hold the very same version."""
+    return digest_of(bytes(file))
 
 
 def find(digest: str) -> Kept | None:

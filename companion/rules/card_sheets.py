@@ -3,21 +3,21 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Self
 
 from companion.core.errors import TableError
 from companion.core.names import clean_name, fold
 from companion.core.numbers import exact, whole
-from companion.core.sheets import Sheet, column_key, parse_sheets
+from companion.core.sheets import COPIES, Sheet, attribute_of, column_key, parse_sheets
 from companion.core.tables import require_unique
 
 MAX_CARDS, MAX_COLUMNS, MAX_CELL = 2000, 50, 1000
-_COPIES = ("copies", "quantity", "qty", "count")
 _FLAGS = {"yes": True, "true": True, "no": False, "false": False}
 _DASHES = ("-", "–", "—")
 _TITLE_ROWS = 30
@@ -38,14 +38,17 @@ class CardSheet:
     @classmethod
     def read(cls, data: bytes, file: str, tab: str = "") -> Self:
         sheet, titles = _with_names(parse_sheets(data, file), file, tab)
-        spelled = [re.sub(r"[\W_]+", "_", title).strip("_") for title in titles if column_key(title)]
-        headings = {"name": "name"} | {title.casefold(): title for title in spelled if fold(title) != "name"}
+        headings = {"name": "name"} | {
+            key: " ".join(title.split())
+            for title in titles
+            if (key := attribute_of(title)) not in ("", "name")
+        }
         if len(headings) > MAX_COLUMNS:
             raise TableError(f"a sheet of cards has at most {MAX_COLUMNS} columns", file=sheet.name)
         rows = dict(sheet.records(["name"], list(headings)[1:]))
         if rows and _is_sum(rows[max(rows)]):
             del rows[max(rows)]
-        if not any(column in headings for column in _COPIES):
+        if not any(column in headings for column in COPIES):
             headings["copies"] = "copies"
         found = cls(sheet.name, headings, rows)
         for line, cells in rows.items():
@@ -76,9 +79,9 @@ class CardSheet:
     @property
     def copies(self) -> str:
         """The column that says how many there are of each card."""
-        return next(column for column in _COPIES if column in self.headings)
+        return next(column for column in COPIES if column in self.headings)
 
-    @property
+    @cached_property
     def cards(self) -> dict[str, Cells]:
         return {cells["name"]: cells for cells in self.rows.values()}
 
@@ -122,25 +125,6 @@ class CardSheet:
             raise word.cell.error(f"“{word[:40]}” is not a number, as the others in this column are.{advice}")
         return dict.fromkeys(cells, 0) | numbers | words
 
-    def edited_like(self, base: Self, mine: Self, keeps: Callable[[str], bool]) -> Self:
-        """This sheet, with what `mine` has changed since `base`, which both come from.
-
-        A card that it has lost stays, with no copies, if `keeps` says that play still needs it.
-        """
-        before, own, rows = base.cards, mine.cards, dict[int, Cells]()
-        for line, cells in self.rows.items():
-            was, now = before.get(cells["name"], {}), own.get(cells["name"], {})
-            if now or not was:
-                changed = {
-                    key: now.get(key, "") for key in cells.keys() | now if now.get(key) != was.get(key)
-                }
-                rows[line] = {**cells, **(changed if was else {})}
-        for name in [name for name in own if name not in self.cards]:
-            copies = "0" if name in before else own[name][mine.copies]
-            if copies != "0" or keeps(name):
-                rows[max([*self.rows, *rows]) + 1] = {**own[name], self.copies: copies}
-        return type(self)(self.file, self.headings, rows or self.rows)
-
 
 @dataclass(frozen=True)
 class _Cell:
@@ -151,7 +135,7 @@ class _Cell:
     heading: str
 
     def error(self, problem: str) -> TableError:
-        return TableError(problem, file=self.file, row=f"{self.row}, column {self.heading.replace('_', ' ')}")
+        return TableError(problem, file=self.file, row=f"{self.row}, column {self.heading}")
 
     def __enter__(self) -> None:
         pass

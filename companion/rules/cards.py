@@ -60,6 +60,9 @@ class Cards(Mapping[str, Card]):
     5
     """
 
+    #: In a save: the cards that edits have taken out of the sheet. Any that are in play stay what they were.
+    retired: "Cards | None" = None
+
     def __init__(
         self, file: str | Path, *, tab: str = "", text: Sequence[str] = (), undrawn: Sequence[str] = ()
     ):
@@ -86,16 +89,23 @@ class Cards(Mapping[str, Card]):
             vars(card).update({key: values[line] for key, values in columns.items()})
             vars(card)["copies"] = int(cells[sheet.copies])
 
-    def under(self, text: str) -> Self:
+    def under(self, text: str, retired: str = "") -> Self:
         """The same dial, with the sheet that a save or a variant has for it."""
-        if text == self.sheet.text:
+        if text == self.sheet.text and not retired:
             return self
         vars(other := copy(self)).pop("faces", None)
         other._take(CardSheet.read(text.encode(), self.file))
+        other.retired = self.under(retired) if retired else None
         return other
 
     def __getitem__(self, name: str) -> Card:
+        if name not in self._cards:
+            raise KeyError(f"{self.file} has no card called “{name}”")
         return self._cards[name]
+
+    @property
+    def with_retired(self) -> list["Cards"]:
+        return [self, self.retired] if self.retired else [self]
 
     def __iter__(self) -> Iterator[Card]:
         return iter(self._cards.values())
@@ -150,7 +160,7 @@ class Cards(Mapping[str, Card]):
         def face(card: Card, cells: Cells) -> Face:
             said = cells.get(text, "")
             stats = [
-                (spoken(title), "" if getattr(card, key) is True else cells[key])
+                _stat(title, "" if getattr(card, key) is True else cells[key])
                 for key, title in headings.items()
                 if cells.get(key) and getattr(card, key) is not False
                 if key not in placed and f"{{{key}}}" not in said.casefold()
@@ -170,10 +180,14 @@ class Cards(Mapping[str, Card]):
         return {name: face(self[name], cells) for name, cells in self.sheet.cards.items()}
 
 
+def _stat(heading: str, cell: str) -> tuple[str, str]:
+    """A 2 under “+Cards” is “Cards +2”."""
+    sign = "+" if heading.startswith("+") and cell[:1].isdigit() else ""
+    return spoken(heading.removeprefix("+")), sign + cell
+
+
 def _keys(columns: Sequence[str]) -> list[str]:
-    return [
-        "_".join(name.casefold().split()) for name in ([columns] if isinstance(columns, str) else columns)
-    ]
+    return [attribute_of(name) for name in ([columns] if isinstance(columns, str) else columns)]
 
 
 def sheets_of(tables: Any) -> dict[str, Cards]:
@@ -189,4 +203,5 @@ def cards_of(tables: Any) -> dict[str, Card]:
             if vars(found.setdefault(name := cells["name"], cards[name])) != vars(cards[name]):
                 problem = f"another sheet has a card called “{name}”, so this one needs another name"
                 raise TableError(problem, file=cards.file, row=f"{line}, column name")
-    return found
+    retired = (card for cards in sheets_of(tables).values() for card in cards.retired or ())
+    return {str(card): card for card in retired} | found

@@ -1,6 +1,5 @@
 """Carrying a saved position over to another version of its game. What that has no place for is set aside."""
 
-import json
 import tomllib
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,15 +10,14 @@ from companion.core.chance import SeededChance
 from companion.core.defaults import DIALS
 from companion.core.tables import TableFiles
 from companion.core.words import spoken
-from companion.rules.card_sheets import CardSheet
 from companion.rules.packed_rules import outlook
 from companion.rules.state import Codec, State
-from companion.rules.version import STANDARD, Version
+from companion.rules.version import Version
 
 _DIAL = "the dial "
 #: Beside a value that is set aside: the one that took its place.
 _STAND_IN = "in place of "
-_LONGEST_VALUE = 120
+_LONGEST_VALUE, _CARDS_LISTED = 120, 12
 
 
 @dataclass
@@ -34,6 +32,10 @@ class Changes:
     superseded: dict[str, Any] = field(default_factory=dict)
     #: The dials that the save has set otherwise than the file.
     own: dict[str, Any] = field(default_factory=dict)
+    #: What an edit of a sheet has done, in words.
+    cards: list[str] = field(default_factory=list)
+    #: Whether the game is over under these rules, with a result that it did not have before.
+    ends: bool = False
 
     def listed(self, *, values: bool = True) -> list[tuple[str, list[str]]]:
         """Under headings. Values may be secret."""
@@ -45,11 +47,14 @@ class Changes:
             "Stays aside, as play has since given it another value": self.superseded,
             "Stays as this game has it, whatever the file says": self.own,
         }
-        return [
+        listed = [
             (heading, [f"{spoken(name)}: {_text(held[name])}" if values else spoken(name) for name in held])
             for heading, held in groups.items()
             if held
         ]
+        more = len(self.cards) - _CARDS_LISTED
+        cards = self.cards[:_CARDS_LISTED] + [f"and {more} more"] * (more > 0)
+        return [("The cards", cards)] * bool(cards) + listed
 
 
 def _text(value: Any) -> str:
@@ -96,24 +101,6 @@ def carry(version: Version, state: dict[str, Any], files: TableFiles) -> Changes
     _carry_dials(version, files, aside, changes)
     state.update(position=new, set_aside=aside | changes.dropped | stand_ins, imagined={})
     return changes
-
-
-def carry_sheets(version: Version, state: dict[str, Any], files: TableFiles, changes: Changes) -> TableFiles:
-    """A save's tables with this version's cards. Cells that the save has set otherwise stay so."""
-    carried, position = dict(files), json.dumps(state["position"])
-    for name, file, cards in version.rules.sheets():
-        sheet = cards.sheet
-        if STANDARD + file in files:
-            base, own = (CardSheet.read(files[key].encode(), cards.file) for key in (STANDARD + file, file))
-            sheet = sheet.edited_like(base, own, keeps=lambda card: json.dumps(card) in position)
-        carried[file], standard = sheet.text, cards.sheet.cards
-        for card, cells in sheet.cards.items():
-            if card not in standard:
-                changes.own[f"the card {card}"] = True
-                continue
-            own_cells = {key: cell for key, cell in cells.items() if cell != standard[card].get(key, "")}
-            changes.own |= {f"{_DIAL}{name}.{card}.{key}": cell for key, cell in own_cells.items()}
-    return carried
 
 
 def try_moves(version: Version, tables: Any, state: State) -> None:

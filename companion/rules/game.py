@@ -44,8 +44,8 @@ class SeatView(dict[str, Any]):
     tables: Any = None
     #: Whether the seats are choosing together.
     is_simultaneous = False
-    #: Whether this seat has made its choice, and waits for the others.
-    has_chosen = False
+    #: What this seat has chosen, while it waits for the others.
+    choice: Move | None = None
     game_number = 1
     recall: Callable[[], tuple[Observation, ...]] = tuple
 
@@ -237,7 +237,7 @@ class OneFileGame(Game[Any, State]):
         elif command.verb == "setup":
             _check_setup(state, command)
         elif self._is_play_again(command):
-            _check_play_again(state, command)
+            _check_play_again(command)
         else:
             try:
                 self._read(self._turn(tables, state), command)
@@ -251,8 +251,8 @@ class OneFileGame(Game[Any, State]):
             _check_setup(state, command)
             return self._set_up(self._machine(tables, state), state, chance, "The game is set up afresh")
         if self._is_play_again(command):
-            _check_play_again(state, command)
-            state.game_number, state.moves_made = state.game_number + 1, 0
+            _check_play_again(command)
+            state.game_number, state.moves_made = state.game_number + bool(state.moves_made), 0
             return self._set_up(
                 self._machine(tables, state), state, chance, f"Game {state.game_number} begins"
             )
@@ -270,7 +270,7 @@ class OneFileGame(Game[Any, State]):
         turn = Turn(machine, state)
         view["result"] = None if turn.payoffs is None else list(turn.payoffs)
         view.seat, view.tables, view.is_simultaneous = index, tables, bool(turn.together)
-        view.has_chosen, view.game_number = index in turn.picks, state.game_number
+        view.choice, view.game_number = None if index is None else turn.picks.get(index), state.game_number
         if self.blueprint.keeps_trail and index is not None:
             view.recall = partial(observations, machine, index, state.history())
         return view
@@ -319,13 +319,11 @@ def _check_setup(state: State, command: Command) -> None:
         raise Refusal("The game can be set up afresh only before its first move. Undo the moves first.")
 
 
-def _check_play_again(state: State, command: Command) -> None:
+def _check_play_again(command: Command) -> None:
     if command.seat != GM:
         raise Refusal("Only the GM can begin another game.")
     if command.args:
         raise Refusal(f"“{PLAY_AGAIN}” takes no more words.")
-    if not state.moves_made:
-        raise Refusal("This game has only just begun.")
 
 
 def _blaming(measure: Measure) -> Measure:

@@ -9,6 +9,7 @@ from companion.core.errors import Refusal
 from companion.core.game import Words
 from companion.core.names import fold
 from companion.core.words import spoken
+from companion.rules.cards import cards_of
 from companion.rules.declaring import Known, MoveRule
 from companion.rules.faults import blamed, fault_in
 from companion.rules.packing import size_of
@@ -105,7 +106,7 @@ def offers_of(turn: int, moves: Sequence[Move]) -> Mapping[int, Sequence[Move]]:
 
 class Lister:
     def __init__(self, rules: Mapping[str, MoveRule], tables: Any, seats: Sequence[int]) -> None:
-        self._rules, self._tables, self.seats = rules, tables, seats
+        self._rules, self._tables, self.seats, self._cards = rules, tables, seats, cards_of(tables)
         #: For each listed move: its one plain condition, and its one `Move` or else the way to list them.
         self._listed = [self._prepared(name, rule) for name, rule in rules.items() if rule.is_listed]
         self._has_together = any(rule.together for rule in rules.values())
@@ -168,7 +169,7 @@ class Lister:
         try:
             if choice is None:
                 raise TypeError
-            move = Move(rule.verbs[0][0], spelled(choice), (choice,))
+            move = Move(rule.verbs[0][0], spelled(choice), (self._cards.get(choice, choice),))
         except TypeError:
             problem = f"a choice is a number, a string or a tuple of them, not {choice!r:.80}."
             raise fault_in(rule.function, problem) from None

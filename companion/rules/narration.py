@@ -160,7 +160,8 @@ def ending(players: Sequence[str], payoffs: Sequence[Fraction]) -> str:
     if not won:
         return "Nobody wins" if payoffs[0] == 0 else f"All end level, on {scores[0]}"
     text = f"{listed(won)} {'wins' if len(won) == 1 else 'win'}"
-    return text if plain else f"{text} ({', '.join(map(' '.join, zip(players, scores, strict=True)))})"
+    between = ": " if any(name[-1].isdigit() for name in players) else " "
+    return text if plain else f"{text} ({', '.join(map(between.join, zip(players, scores, strict=True)))})"
 
 
 def by_seat(blueprint: Blueprint, name: str, value: Any, players: int) -> bool:

@@ -12,6 +12,7 @@ from typing import Any
 from companion.core.defaults import DIALS
 from companion.core.errors import Refusal, TableError
 from companion.core.events import GM
+from companion.core.faces import Face
 from companion.core.game import AnyGame
 from companion.core.names import MAX_PLAYERS
 from companion.core.tables import TableFiles, parse_toml, validate
@@ -23,6 +24,7 @@ from companion.rules.listing import Move, Together, offers_of
 from companion.rules.machine import Machine, Observation
 from companion.rules.packing import Packed
 from companion.rules.state import Codec, Recall, Trace
+from companion.rules.version import RETIRED
 from companion.rules.wording import text_of, with_values
 
 #: The bots that every game with packed rules has. Each is the module of its name in `analysis.bots`.
@@ -71,8 +73,17 @@ class PackedRules:
         found = sheets_of(self.blueprint.rules.Tables() if tables is None else tables)
         return [(name, f"{name}.csv", cards) for name, cards in found.items()]
 
+    def faces(self, tables: Any) -> dict[str, Face]:
+        """By name, of every card that may be on the table."""
+        sheets = [each for _, _, cards in self.sheets(tables) for each in cards.with_retired]
+        return {name: face for cards in sheets for name, face in cards.faces.items()}
+
     def load_tables(self, files: TableFiles) -> Any:
-        sheets = {name: cards.under(files[file]) for name, file, cards in self.sheets() if file in files}
+        sheets = {
+            name: cards.under(files[file], files.get(RETIRED + file, ""))
+            for name, file, cards in self.sheets()
+            if file in files
+        }
         try:
             dials = parse_toml(files.get(DIALS, ""), DIALS)
             cards_of(tables := validate(self.blueprint.rules.Tables, dials | sheets, file=DIALS))

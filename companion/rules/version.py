@@ -17,6 +17,8 @@ if TYPE_CHECKING:  # Every save asks for this capability, and most games have no
 
 #: Among a save's tables, before a sheet's name: that sheet as the game's own files had it.
 STANDARD = "standard:"
+#: Likewise: the cards that edits have taken out of it.
+RETIRED = "retired:"
 
 
 @dataclass(eq=False)

@@ -10,7 +10,8 @@ from companion.core.errors import CompanionError, Refusal
 from companion.core.events import public, secret
 from companion.core.game import AnyGame
 from companion.play import catalog, kept_copies
-from companion.rules.carrying import Changes, carry, carry_sheets, try_moves
+from companion.rules.carrying import Changes, carry, try_moves
+from companion.rules.sheet_edits import carry_sheets
 from companion.rules.version import Version, sources_of
 from companion.saves.opening import open_save
 from companion.saves.store import NOBODY, THE_GM, Store
@@ -77,13 +78,17 @@ def _adopt(store: Store, game: AnyGame) -> Changes:
         tables = game.load_saved_tables(files := carry_sheets(version, state, files, changes))
         position = timeline.position(head, game, tables, game.state_type.model_validate(state))
         game.adopt(tables, position.state)
+        is_over = game.result(tables, position.state) is not None
+        changes.ends = is_over and game.status(tables, position.state) != head.status
         if files.get(EARLIER_RULES) != version.digest:  # The way back is open, whatever faults it has.
             try_moves(version, tables, position.state)
     except CompanionError as error:
         raise Refusal(
             f"Nothing was changed: {game.name}.py cannot take up the game in {save.name}. {error}"
         ) from None
-    events = [public("The game goes on under other rules.", "rules")]
+    events = [
+        public(f"The game goes on {'with edited cards' if changes.cards else 'under other rules'}.", "rules")
+    ]
     events += [secret(line, "rules") for line in _lines(replace(changes, own={}))]
     with store.writing(THE_GM):
         blob = store.put(json.dumps({**noted(game, version, files), EARLIER_RULES: digest}))

@@ -21,7 +21,7 @@ from companion.evening import views
 from companion.evening.handouts import HANDOUT
 from companion.play import catalog
 from companion.play.position import Position
-from companion.rules.version import STANDARD
+from companion.rules.version import RETIRED, STANDARD
 from companion.saves import copies, rolls
 from companion.saves.deadlines import Deadlines
 from companion.saves.news import News
@@ -30,7 +30,7 @@ from companion.saves.pace import Pace
 from companion.saves.recaps import Recaps
 from companion.saves.records import Step
 from companion.saves.store import NOBODY, THE_GM, Store, new_token, seat_holding
-from companion.saves.timeline import EARLIER_RULES, MOVED_ON, RULES_FILE, Timeline, game_at
+from companion.saves.timeline import EARLIER_RULES, MOVED_ON, PLACE, RULES_FILE, Timeline, game_at
 from companion.saves.undoing import Move, Plan, Undoing, command_of
 from companion.saves.versions import Versions
 
@@ -355,7 +355,11 @@ class Session:
             position = replace(self._timeline.load(head), tables=loaded)
             self.game.adopt(loaded, position.state)
             event = secret(f"Adopted edited tables: {', '.join(changed)}.", "tables")
-            version = {key: old[key] for key in old if key.startswith((RULES_FILE, EARLIER_RULES, STANDARD))}
+            version = {
+                key: old[key]
+                for key in old
+                if key.startswith((RULES_FILE, EARLIER_RULES, PLACE, STANDARD, RETIRED))
+            }
             blob = self._store.put(json.dumps({**files, **version}))
             self._timeline.record(head, Command(("adopt",)), position, blob, [event])
             self._store.records.change(undone=0)

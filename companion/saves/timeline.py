@@ -29,6 +29,8 @@ MOVED_ON = "The game has moved on, so that was not done. Look again, and repeat 
 #: Keys among a one-file game's tables, for the digest of its version and of the one that it went by before.
 #: The first is also an extra of the save, which holds for steps whose tables do not say.
 RULES_FILE, EARLIER_RULES = "rules-file", "earlier-rules"
+#: Another, for a digest of the path of the game's file.
+PLACE = "rules-place"
 
 
 def game_of(store: Store, name: str) -> AnyGame:
@@ -46,11 +48,11 @@ def game_at(store: Store, step: Step) -> AnyGame:
     name = store.records.save.game
     if name in catalog.PACKAGES and store.extra(RULES_FILE) is None:
         return catalog.game(name)
-    if (digest := version_of(store, json.loads(store.get(step.tables)))) is None:
+    if (digest := version_of(store, files := json.loads(store.get(step.tables)))) is None:
         return game_of(store, name)
     from companion.play import game_files
 
-    return game_files.of_save(store.database.path, name, str(digest))
+    return game_files.of_save(store.database.path, name, str(digest), str(files.get(PLACE, "")))
 
 
 def _written_trail(store: Store, last: Step, since: int) -> list[Any]:

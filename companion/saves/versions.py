@@ -5,13 +5,14 @@
 
 import json
 from pathlib import Path
+from typing import NamedTuple
 
 from companion.core.errors import ChangedRules, Refusal
 from companion.core.game import AnyGame
 from companion.core.tables import TableFiles
 from companion.rules.version import Version, sources_of
 from companion.saves.store import Store
-from companion.saves.timeline import EARLIER_RULES, RULES_FILE, version_of
+from companion.saves.timeline import EARLIER_RULES, PLACE, RULES_FILE, version_of
 
 #: The key in a save for the digest of a kept copy that the GM has chosen over the file as it is.
 CHOSEN_COPY = "chosen-copy"
@@ -19,7 +20,7 @@ CHOSEN_COPY = "chosen-copy"
 
 def noted(game: AnyGame, version: Version, files: TableFiles) -> TableFiles:
     """A save's tables with the version that they are for, of which a copy is kept."""
-    from companion.play import game_files
+    from companion.play import game_files, kept_copies
 
     if version.digest is None:
         raise Refusal(
@@ -28,26 +29,36 @@ def noted(game: AnyGame, version: Version, files: TableFiles) -> TableFiles:
         )
     if version.digest and version.sources:  # Any other is found by its name.
         game_files.remember(version.sources)
+        if not kept_copies.is_copy(file := version.sources.file):
+            files = {**files, PLACE: kept_copies.place_of(file)}
     return {**files, **version.standard_sheets(), RULES_FILE: version.digest}
+
+
+class _Noted(NamedTuple):
+    name: str
+    #: The digests of the game's version, of the one before, and of its file's path.
+    digest: str
+    earlier: str | None
+    place: str
 
 
 class Versions:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def _noted(self) -> tuple[str, str | None, str | None]:
-        """The game's name, and the digests of its version and of the one before."""
+    def _noted(self) -> _Noted:
         store = self._store
         with store.database.transaction():
             files = json.loads(store.get(store.head().tables))
-            return store.records.save.game, version_of(store, files), files.get(EARLIER_RULES)
+            digests = version_of(store, files) or "", files.get(EARLIER_RULES), files.get(PLACE, "")
+            return _Noted(store.records.save.game, *digests)
 
     def file(self) -> Path | None:
         """Where the game is being worked on. A shipped example has no such place."""
         from companion.play import game_files
 
-        name, digest, _ = self._noted()
-        return game_files.file_of(name, digest) if digest else None
+        name, digest, _, place = self._noted()
+        return game_files.file_of(name, digest, place) if digest else None
 
     def unanswered_edit(self, game: AnyGame) -> ChangedRules | None:
         """The question to put, if the game's files have been edited and nobody has said which rules hold."""
@@ -58,19 +69,19 @@ class Versions:
         with self._store.database.transaction():
             if self._store.extra(CHOSEN_COPY) == sources.digest:
                 return None
-        name, digest, _ = self._noted()
-        return game_files.changed(self._store.database.path, name, digest or "")
+        name, digest, _, place = self._noted()
+        return game_files.changed(self._store.database.path, name, digest, place=place)
 
     def refuse_unanswered_edit(self, game: AnyGame) -> None:
         if question := self.unanswered_edit(game):
             raise question
 
     def earlier_digest(self) -> str | None:
-        return self._noted()[2]
+        return self._noted().earlier
 
     def earlier(self) -> AnyGame:
         """The version that the save went by before this one."""
         from companion.play import game_files
 
-        name, _, digest = self._noted()
-        return game_files.of_save(self._store.database.path, name, digest or "")
+        name, _, digest, place = self._noted()
+        return game_files.of_save(self._store.database.path, name, digest or "", place)

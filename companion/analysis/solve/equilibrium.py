@@ -137,9 +137,9 @@ class _Tree:
             raise Unsolvable("Something is hidden and positions recur, so what a seat recalls has no end.")
 
     def _check_size(self, starts: list[_Step]) -> None:
-        """A rough estimate settles most games, and a finer one the rest."""
+        """Rough estimates settle most games, and a finer one the rest."""
         limit = sizing.MAX_HISTORIES
-        for sample, margin in ((100, 4), (900, 1.25)):
+        for sample, margin in ((12, 25), (100, 4), (900, 1.25)):
             if (estimate := self._estimate(starts, sample, margin * limit)) > margin * limit:
                 raise sizing.estimated(estimate, "histories", limit)
             if estimate < limit / 4:

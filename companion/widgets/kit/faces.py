@@ -28,6 +28,7 @@ def face(
     attributes = {"class": " ".join(["face", *classes]), "style": f"--colour:{card.colour}", **(press or {})}
     if press:
         attributes["aria-description"] = card.description
+    attributes["title"] = card.description
     return (h.button if press else h.span)(attributes)[card.contents(_picture(card.picture)), marks]
 
 

@@ -1,5 +1,6 @@
 """Cards from a designer's sheet: reading it, its cells as dials, and editing it in mid-play."""
 
+import shutil
 from fractions import Fraction
 
 import openpyxl
@@ -144,13 +145,50 @@ def test_an_edit_of_the_sheet_is_offered_and_keeps_what_the_save_set_or_holds(ba
     assert "row 3, column points" in console.text
     sheet.write_text("name,copies,points,salt\nPie,8,2,1\nSwan,3,8,0\nCarp,5,3,2\n")
     assert session.position().tables.dishes["Swan"].points == 5
-    assert console.press("Go on with the changed file").error is None
+    assert "dishes.csv has been edited" in console.text
+    assert "Swan has points 8" in console.press("Go on with the changed file").text
     with Session(session.path) as opened:
         dishes = opened.position().tables.dishes
         now = {str(card): (card.copies, card.points, card.salt) for card in dishes}
-    assert now == {"Pie": (8, 1, 1), "Swan": (3, 8, 0), "Carp": (5, 3, 2), "Eel": (0, 3, 0)}
+    assert now == {"Pie": (8, 1, 1), "Swan": (3, 8, 0), "Carp": (5, 3, 2)}
     session.undo()
     assert list(session.position().tables.dishes) == ["Pie", "Eel", "Swan"]
+
+
+def test_a_renamed_card_is_so_in_play_and_a_deleted_one_lasts_until_the_next_game(banquet, start):
+    session, sheet = start(banquet, **{"dishes.Pie.points": 1}), banquet.with_name("dishes.csv")
+    session.do("set hands.0 Pie,Swan"), session.do("set hands.1 Swan,Pie")
+    session.do("serve Pie", seat="Ilse")
+    sheet.write_text(sheet.read_text().replace("Pie", "Tart").partition("Swan")[0])
+    assert "Pie becomes Tart; Swan leaves the sheet" in companion("adopt", session.path, banquet).out
+    assert "Everybody wants one" in Screen.board(session, "Marlow").text
+    session.do("serve Swan", seat="Marlow")
+    assert (session.view()["points"], session.view()["hands"]) == ([1, 5], [["Swan"], ["Tart"]])
+    session.do("play-again")
+    assert {*session.view()["kitchen"], *session.view()["hands"][0]} == {"Tart", "Eel"}
+
+
+def test_a_save_follows_its_own_folder_and_not_a_copy(banquet, start, tmp_path):
+    session = start(banquet)
+    (other := tmp_path / "copy").mkdir()
+    for name in ("banquet.py", "dishes.csv"):
+        shutil.copy(tmp_path / name, other)
+    twin = start(other / "banquet.py")
+    (other / "dishes.csv").write_text("name,copies,points\nPie,9,1\n")
+    assert ["has been edited" in Screen.console(each).text for each in (session, twin)] == [False, True]
+
+
+def test_check_warns_of_a_name_that_only_the_rules_have(banquet):
+    banquet.write_text(banquet.read_text().replace("== 1:", '== 1 and dish[seat] not in ("Eel", "Goose"):'))
+    assert companion("check", banquet).out.splitlines()[1:] == [
+        "  Warning: a rule compares a card with “Goose”, and no card has that name."
+    ]
+
+
+def test_copies_is_a_dial_under_any_heading(banquet, start):
+    banquet.with_name("dishes.csv").write_text("Name,Qty,+Points\nPie,2,1\n")
+    dishes = start(banquet, **{"dishes.Pie.copies": 7}).position().tables.dishes
+    assert (len(Pile(dishes)), dishes["Pie"].points, dishes.faces["Pie"].stats) == (7, 1, [("Points", "+1")])
 
 
 def test_a_save_goes_on_when_the_sheet_and_its_pictures_are_gone(banquet, start):

@@ -187,8 +187,6 @@ def test_a_real_card_is_entered_by_its_face(banquet, start):
 def test_play_again_deals_anew_on_the_same_links_and_keeps_the_game_before(start):
     session = start("posy", rounds=1)
     links, dealt, phone = session.tokens(), session.view()["hand"], Screen.board(session, "Ilse")
-    with pytest.raises(Refusal, match="only just begun"):
-        session.do("play-again")
     session.do("bot Marlow random")
     while ringed(phone):
         phone.press(ringed(phone)[0])
@@ -203,6 +201,20 @@ def test_play_again_deals_anew_on_the_same_links_and_keeps_the_game_before(start
         assert len(opened.log(kinds=["result"])) == 1
         opened.undo()
         assert opened.view() == ended
+
+
+def test_a_seat_shows_who_is_out_and_a_hand_what_was_chosen(written, start):
+    game = written("""
+        hand: Own[list[Pile]] = [Pile(["Pie", "Eel"]), Pile(["Pie"])]
+        out: list[bool] = [False, True]
+        shielded: list[bool] = [True, False]
+        @move(together=True, card=lambda self, tables: self.hand[self.turn])
+        def play(self, tables, chance, card):
+            self.over = self.out[self.turn] or self.shielded[self.turn]
+        """)
+    phone = Screen.board(start(game), "Ilse").press("Play Eel")
+    assert [seat.text for seat in phone.soup.select(".seat")] == ["IIlseyouShielded", "MMarlowOutHand1"]
+    assert phone.soup.select_one(".picked b").text == "Eel"
 
 
 def test_the_home_screen_folds_the_examples_into_one_row():

@@ -1,6 +1,6 @@
 """The table as one seat sees it: what has just happened, the fields, their hand and their move."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,18 +10,21 @@ from companion.core.errors import StaleRevision
 from companion.core.events import GM, PUBLIC
 from companion.core.game import View
 from companion.rules import narration
+from companion.rules.cards import Card
 from companion.rules.faults import blamed, fault_in
 from companion.rules.listing import Move
 from companion.rules.machine import MAX_SIZE
 from companion.rules.packed_rules import PackedRules
 from companion.rules.steps import Stage
+from companion.rules.wording import items_of
 from companion.saves.timeline import MOVED_ON
 from companion.widgets.kit import controls, faces, parts
 from companion.widgets.screens.onefile.choosing import MOST_BUTTONS, Chooser, Taps
 from companion.widgets.screens.onefile.lately import KINDS, Lately
 from companion.widgets.screens.onefile.layout import Layout, places_in
 from companion.widgets.screens.onefile.odds import odds_of
-from companion.widgets.screens.onefile.pieces import Pieces
+from companion.widgets.screens.onefile.pieces import Pieces, Place, Spot, Target
+from companion.widgets.screens.onefile.spots import LINES
 from companion.widgets.seat.desk import Desk
 from companion.widgets.seat.panel import SeatPanel
 
@@ -65,8 +68,14 @@ class Board(SeatPanel):
         taps = self._begun[1:] if self._begun[:1] == [self._occasion] else []
         places, stages = places_in(self.rules.blueprint, view), partial(self._stages, reader, mover)
         chooser = Chooser(desk, mover, places, taps, stages, partial(self._go, self._occasion, stages, mover))
+        numbered = {
+            LINES[name]
+            for rule in self.rules.blueprint.moves.values()
+            for name in rule.parameters
+            if name in LINES
+        }
         pieces = Pieces(
-            desk.players, {face.name: face for face in self.game.faces(desk.tables)}, chooser.targets
+            desk.players, self.rules.faces(desk.tables), chooser.targets | _chosen(view, places), numbered
         )
         holder = desk.players.index(mover) if mover in desk.players else None
         self._layout = Layout(self.rules.blueprint, view, self._before, reader, holder, pieces)
@@ -80,13 +89,13 @@ class Board(SeatPanel):
                 ],
                 chooser.back(),
             ],
-            self._layout.hand(),
+            self._layout.hand(small=chooser.needs_room(pieces)),
         ]
         table = h.section(class_=["playing", {"watched": reader == PUBLIC}])[
             self._ending(view),
             h.div(".news")[lately.render(), reader != GM and lately.told_earlier()],
             h.div(".stack.laid")[self.table(view, reader), self.setting_up()],
-            foot if view["result"] is None else self._layout.hand(),
+            foot if view["result"] is None else self._layout.hand(is_over=True),
         ]
         cards = [self.advice(moves), self._odds(view, reader, moves), self.seating(), self._about(reader)]
         return h.div(".onefile.stack")[table, parts.grid(cards, width=340)]
@@ -134,7 +143,7 @@ class Board(SeatPanel):
             return h.h2(role="status")["Your choice"]
         return [
             h.h2(role="status")["Waiting for the others"],
-            view.has_chosen and h.span[f"You chose: {lately.choice}"],
+            bool(view.choice) and h.span[f"You chose: {lately.choice}"],
         ]
 
     def table(self, view: View, reader: str) -> h.Node:
@@ -203,3 +212,11 @@ class Board(SeatPanel):
             for move, odds in known.items()
         ]
         return parts.card("The odds", listed)
+
+
+def _chosen(view: Any, places: Mapping[Place, Any]) -> dict[Spot, Target]:
+    """Marks for the cards that a seat has chosen, while it waits for the others."""
+    arguments = view.choice.arguments if view.choice else ()
+    cards = [card for each in arguments for card in items_of(each) or [each] if isinstance(card, Card)]
+    hands = [place for place in places if place[1] == view.seat and "hand" in place[0]]
+    return {(place, card): Target({}, "picked", cards.count(card)) for place in hands for card in cards}

@@ -18,6 +18,8 @@ from companion.widgets.seat.forms import option_form, option_picker
 MOST_BUTTONS = 60
 #: While other moves are open too, one with more buttons than this waits behind its name.
 _MOST_BESIDE_OTHERS = 12
+#: More cards than this are offered at the foot without their text, or they would hide the table.
+_MOST_FACES = 4
 _MOST_FORMS = 2
 #: The first names a move. Where a tap could begin several, it names them all, with commas between.
 Taps = Sequence[str]
@@ -100,6 +102,12 @@ class Chooser:
     def has_forms(self) -> bool:
         return any(stage.forms for stage in self.stages)
 
+    def needs_room(self, pieces: Pieces) -> bool:
+        """Whether a move that has been begun now asks for a card from elsewhere than the hand."""
+        offered = [(self._spots(stage).get(tap), tap) for stage in self.stages for tap in stage.taps]
+        places = [spot and spot[0] for spot, tap in offered if pieces.is_card(tap.value)]
+        return bool(self._taps and places) and not any(place and place[1] == self._seat for place in places)
+
     def back(self) -> h.Node:
         if not self._taps:
             return None
@@ -148,7 +156,11 @@ class Chooser:
             return [heading, self._menu(stage, loose)]
         are_cards = any(pieces.is_card(tap.value) for tap in loose)
         options = [self._option(stage, tap, pieces) for tap in loose]
-        return [heading, h.div(".faces")[options]] if are_cards else parts.row(heading, options)
+        return (
+            [heading, h.div(".faces.brief" if len(loose) > _MOST_FACES else ".faces")[options]]
+            if are_cards
+            else parts.row(heading, options)
+        )
 
     def _option(self, stage: Stage, tap: Tap, pieces: Pieces) -> h.Node:
         target = self._target([(stage, tap)])
@@ -199,7 +211,10 @@ def _question(stage: Stage, spots: Mapping[Tap, Spot], seat: int | None, whose: 
     if len(places) == 1 and SEATS not in places:
         ((field, owner),) = places
         name = "hand" if "hand" in field else spoken(field).lower()
-        where = f" in the {name}" if owner is None else f" in {whose} {name}" if owner == seat else ""
+        within = "in" if all(isinstance(tap.value, str) for tap in spots) or "hand" in field else "on"
+        where = (
+            f" {within} the {name}" if owner is None else f" {within} {whose} {name}" if owner == seat else ""
+        )
     if (wanted := stage.wanted) is not None:
         count = f"{wanted[0]} to {wanted[-1]}" if wanted[1:] else wanted[0]
         return f": tap {count}{where}" + ", then Done" * bool(stage.picked)

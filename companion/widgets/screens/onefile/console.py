@@ -82,7 +82,7 @@ class Console(Board):
         return parts.row(h.span(".label")["Yet to choose"], buttons)
 
     def _can_play_again(self) -> bool:
-        return self.desk.state.moves_made > 0 and "play_again" not in self.rules.blueprint.moves
+        return "play_again" not in self.rules.blueprint.moves
 
     def playing_again(self) -> h.Node:
         return self._can_play_again() and self.desk.button("Play again", [PLAY_AGAIN], tone="primary")

@@ -56,9 +56,10 @@ class EditsPanel(Panel):
     def render(self) -> h.Node:
         self.tick()
         name, edited = self._file.name if self._file else "", self._edited
-        said: h.Node = (
-            f"{name}, or a file that it uses, has been edited. Play goes by the rules as they were."
-        )
+        was, now = (sources.files if sources else {} for sources in (self._sources, self._tried))
+        files = [file for file in was if file in now and was[file] != now[file]]
+        what = files[0] if len(files) == 1 else f"{name}, or a file that it uses,"
+        said = f"{what} has been edited. Play goes by the rules as they were."
         if isinstance(edited, str):
             return parts.notice(parts.stack(h.p[said, " The edit has a mistake:"], h.pre[edited]), "bad")
         if edited:
@@ -85,9 +86,9 @@ def offer_switch(save: Path, game: AnyGame, then: Callable[[], object], *, value
         rules_file.adopt(save, game, changes)
         then()
 
-    if not (changes.dropped or changes.afresh or changes.restored or changes.superseded):
+    if not (changes.dropped or changes.afresh or changes.restored or changes.superseded or changes.ends):
         switch()
-        if changes.own:
+        if changes.own or changes.cards:
             notify(" ".join(f"{heading}: {'; '.join(lines)}." for heading, lines in changes.listed()))
         return
     body: h.Node = [
@@ -95,6 +96,7 @@ def offer_switch(save: Path, game: AnyGame, then: Callable[[], object], *, value
             [h.h3[heading], h.ul(".list")[[h.li[line] for line in lines]]]
             for heading, lines in changes.listed(values=values)
         ],
+        changes.ends and parts.notice("Under these rules the game is over at once.", "warn"),
         parts.muted("What is set aside comes back with Undo, or with rules that have a place for it."),
     ]
     controls.confirm("Go on under these rules?", body, "Go on", switch)

@@ -1,5 +1,6 @@
 """Any game's fields laid out as a table, from a view alone: the seats, the middle, and a player's hand."""
 
+from types import NoneType
 from typing import Any
 
 import htpy as h
@@ -13,6 +14,9 @@ from companion.rules.wording import items_of
 from companion.widgets.kit import parts
 from companion.widgets.screens.onefile.pieces import SEATS, UNKNOWN, Pieces, Place, as_grid
 
+#: Fields by seat that say whether a player is still in the game, with the value that means not.
+_MEANS_OUT = {"out": True, "eliminated": True, "folded": True, "alive": False}
+
 
 def places_in(blueprint: Blueprint, view: Any) -> dict[Place, Any]:
     """What is drawn of a view: each field, or each seat's entry of it."""
@@ -23,7 +27,7 @@ def places_in(blueprint: Blueprint, view: Any) -> dict[Place, Any]:
             places |= {
                 (name, seat): value[seat] if seat < len(value) else None for seat in range(len(players))
             }
-        else:
+        elif name != "winner" or type(value) not in (int, NoneType):  # The ending says that by name.
             places[name, None] = value
     return places
 
@@ -65,12 +69,11 @@ class Layout:
             h.span(".label")[spoken(name), mark], drawn
         ]
 
-    def hand(self) -> h.Node:
-        return (
-            h.div(".holdings")[[self._held(place, "hand") for place in self._in_hand]]
-            if self._in_hand
-            else None
-        )
+    def hand(self, *, small: bool = False, is_over: bool = False) -> h.Node:
+        """It is `small` while other cards are being chosen among."""
+        held = [place for place in self._in_hand if not is_over or items_of(self._places[place]) != []]
+        classes = ["hand", "brief"] if small else ["hand"]
+        return h.div(".holdings")[[self._held(place, *classes) for place in held]] if held else None
 
     def seats(self) -> h.Node:
         """A tile for each seat, with the fields that have an entry for each."""
@@ -87,6 +90,14 @@ class Layout:
         view, payoffs = self._view, self._view["result"]
         own = [place for place in self._places if place[1] == seat and place not in self._in_hand]
         scores = [place for place in own if place[0] in self._blueprint.scores]
+        # Yes or no is a badge, or none.
+        flags = {place[0]: value for place in own if isinstance(value := self._places[place], bool)}
+        is_out = any(_MEANS_OUT.get(field) is value for field, value in flags.items())
+        marks = [
+            parts.badge(spoken(field), "warn")
+            for field, value in flags.items()
+            if value and field not in _MEANS_OUT
+        ]
         is_moving = payoffs is None and view["turn"] == seat and not view.is_simultaneous
         has_won = payoffs is not None and name in narration.winners(view["players"], payoffs)
         bot = view["played_by"].get(name)
@@ -97,10 +108,16 @@ class Layout:
             has_won and parts.badge("wins", "good"),
         ]
         player = self._pieces.spot((SEATS, seat), ["player"], self._pieces.token(seat), h.b[name], badges)
-        return h.div(class_=["seat", {"moving": is_moving, "won": has_won}], data_key=f"seat:{seat}")[
+        return h.div(
+            class_=["seat", {"moving": is_moving, "won": has_won, "out": is_out}], data_key=f"seat:{seat}"
+        )[
             player,
             h.div(".scores")[[self._held(place, "score") for place in scores]],
-            h.div(".holdings")[[self._held(place) for place in own if place not in scores]],
+            h.div(".holdings")[
+                is_out and parts.badge("Out", "bad"),
+                marks,
+                [self._held(place) for place in own if place not in scores and place[0] not in flags],
+            ],
         ]
 
     def middle(self) -> h.Node:

@@ -1,7 +1,7 @@
 """A field's value as it lies on the table: cards, backs, boards, tokens and numbers."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from fractions import Fraction
 from string import ascii_uppercase
 from typing import Any, NamedTuple
@@ -50,8 +50,14 @@ def as_grid(value: Any) -> Grid[Any] | None:
 
 class Pieces:
     def __init__(
-        self, players: Sequence[str], cards: Mapping[str, Face], targets: Mapping[Spot, Target]
+        self,
+        players: Sequence[str],
+        cards: Mapping[str, Face],
+        targets: Mapping[Spot, Target],
+        numbered: Collection[str],
     ) -> None:
+        """`numbered` holds `column` or `row` if moves name those by number, as a grid's edge then does."""
+        self._numbered = numbered
         self._players, self.cards, self.targets = players, cards, targets
 
     def has_targets(self, place: Place) -> bool:
@@ -70,7 +76,7 @@ class Pieces:
 
     def spot(self, spot: Spot, classes: Sequence[str], *children: h.Node, **attributes: Any) -> h.Node:
         """A button, if this can be tapped now."""
-        if target := self.targets.get(spot):
+        if (target := self.targets.get(spot)) and target.attributes:
             return h.button(dict(target.attributes), class_=[*classes, target.state], **attributes)[children]
         return h.span(class_=list(classes), **attributes)[children]
 
@@ -157,9 +163,9 @@ class Pieces:
 
     def _grid(self, place: Place, grid: Grid[Any], was: Grid[Any], *, is_labelled: bool) -> h.Node:
         def edge(line: str, at: int, label: str) -> h.Node:
-            is_open = (place, (line, at)) in self.targets
-            arrow = "▼" if line == "column" else "▶"
-            return self.spot((place, (line, at)), ["edge"], arrow if is_open else is_labelled and label)
+            arrow = (place, (line, at)) in self.targets and h.span["▼" if line == "column" else "▶"]
+            shown = str(at) if line in self._numbered else is_labelled and not self._numbered and label
+            return self.spot((place, (line, at)), ["edge"], shown, arrow)
 
         def cell(at: Cell) -> h.Node:
             changed = ["changed"] * (at in was and was[at] != grid[at])
@@ -171,7 +177,7 @@ class Pieces:
             [edge("row", row, str(row + 1)), [cell(Cell(row, column)) for column in columns]]
             for row in range(grid.rows)
         ]
-        return h.div(".board", style=f"--columns:{grid.columns}")[h.span, top, rows]
+        return h.div(".board", style=f"--columns:{grid.columns};--rows:{grid.rows}")[h.span, top, rows]
 
     def _track(self, place: Place, track: Track, was: Track) -> h.Node:
         def space(at: int) -> h.Node:

@@ -11,7 +11,7 @@ from companion.rules.steps import DONE, Stage, Tap
 from companion.rules.wording import items_of
 from companion.widgets.screens.onefile.pieces import SEATS, Place, Spot, as_grid
 
-_LINES = {"column": "column", "col": "column", "row": "row"}
+LINES = {"column": "column", "col": "column", "row": "row"}
 
 
 def spots_of(stage: Stage, places: Mapping[Place, Any], seat: int | None) -> dict[Tap, Spot]:
@@ -37,7 +37,7 @@ def spots_of(stage: Stage, places: Mapping[Place, Any], seat: int | None) -> dic
 def _key(stage: Stage, place: Place, held: Any, option: Any) -> Any:
     """What stands for an option in a place, if anything is sure to. A wrong guess would make a wrong move."""
     is_read = place[0] in stage.read
-    if type(option) is int and (grid := as_grid(held)) and (line := _LINES.get(stage.parameter)):
+    if type(option) is int and (grid := as_grid(held)) and (line := LINES.get(stage.parameter)):
         # A list of lists that is taller than it is wide may well hold columns.
         is_upright = grid is held or grid.rows < grid.columns
         return (line, option) if is_upright and 0 <= option < getattr(grid, f"{line}s") else None
