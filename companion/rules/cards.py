@@ -14,7 +14,7 @@ from pydantic_core import core_schema
 from companion.core.errors import Refusal, TableError
 from companion.core.faces import Face, colours_of, picture_address
 from companion.core.names import find
-from companion.core.sheets import read_bytes
+from companion.core.sheets import attribute_of, read_bytes
 from companion.core.words import spoken
 from companion.rules.card_sheets import CardSheet, Cells
 

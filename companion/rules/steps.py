@@ -11,6 +11,7 @@ from companion.core.game import Words
 from companion.rules.declaring import Known, MoveRule
 from companion.rules.forms import options_from
 from companion.rules.parameters import Choice, OneOf, Parameter, Several, spelled
+from companion.rules.wording import with_values
 
 #: The tap that ends a choice of several. No option is written so.
 DONE = "\n"
@@ -71,7 +72,9 @@ class Stepper:
             return None if taps else stage
         if given is None or not self._can_finish({}):
             return None
-        stage.help = "" if rule.help.needs else rule.help(self._state, self._tables, {})
+        stage.help = (
+            "" if rule.help.needs else with_values(rule.help(self._state, self._tables, {}), self._tables)
+        )
         return self._walk(stage, list(taps))
 
     def _can_finish(self, known: Known) -> bool:

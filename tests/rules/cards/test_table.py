@@ -106,6 +106,15 @@ def test_a_released_games_long_list_of_choices_becomes_steps_and_its_columns_are
     assert last_line(session) == "Ilse: Bid 3, 4."
 
 
+def test_a_table_of_the_files_own_leaves_every_option_within_reach(written, start):
+    game = written(MARKET)
+    own = "from companion.widgets.screens.onefile.board import Board as Usual\n"
+    game.write_text(f"{game.read_text()}\n{own}class Board(Usual):\n    table = lambda *_: 'Mine'\n")
+    phone = Screen.board(session := start(game), "Ilse").press("Buy…").press("Buy Pie")
+    phone.press("Eel").press("Give Eel").press("Give Eel, Marlow")
+    assert [entry.text for entry in session.log()[1:]] == ["Ilse: Buy Pie.", "Ilse: Give Eel, Marlow."]
+
+
 def test_numbers_in_a_list_are_never_taken_for_places_in_it(written, start):
     game = written("""
         hand: Own[list[list[int]]] = [[1, 0], []]

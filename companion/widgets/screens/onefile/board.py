@@ -79,6 +79,7 @@ class Board(SeatPanel):
         )
         holder = desk.players.index(mover) if mover in desk.players else None
         self._layout = Layout(self.rules.blueprint, view, self._before, reader, holder, pieces)
+        laid, hand = self.table(view, reader), self._layout.hand(small=chooser.needs_room(pieces))
         foot = h.div(class_=["foot", {"loose": chooser.has_forms}], data_key="foot")[
             h.div(".foot-top")[
                 h.div[
@@ -89,12 +90,12 @@ class Board(SeatPanel):
                 ],
                 chooser.back(),
             ],
-            self._layout.hand(small=chooser.needs_room(pieces)),
+            hand,
         ]
         table = h.section(class_=["playing", {"watched": reader == PUBLIC}])[
             self._ending(view),
             h.div(".news")[lately.render(), reader != GM and lately.told_earlier()],
-            h.div(".stack.laid")[self.table(view, reader), self.setting_up()],
+            h.div(".stack.laid")[laid, self.setting_up()],
             foot if view["result"] is None else self._layout.hand(is_over=True),
         ]
         cards = [self.advice(moves), self._odds(view, reader, moves), self.seating(), self._about(reader)]

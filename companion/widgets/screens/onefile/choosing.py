@@ -8,6 +8,7 @@ import htpy as h
 
 from companion.core.commands import Option
 from companion.core.words import spoken
+from companion.rules.cards import Card
 from companion.rules.steps import DONE, Stage, Tap
 from companion.widgets.kit import controls, faces, parts
 from companion.widgets.screens.onefile.pieces import SEATS, Pieces, Place, Spot, Target
@@ -74,7 +75,8 @@ class Chooser:
 
     def _is_harmless(self, before: Taps, tap: Tap) -> bool:
         """A card that is not marked as open must not make a whole move when it is touched."""
-        return not any(stage.words for stage in self._stages_after([*before, tap.key]))
+        is_card = isinstance(tap.value, Card)
+        return is_card and not any(stage.words for stage in self._stages_after([*before, tap.key]))
 
     def _open_targets(self) -> dict[Spot, Target]:
         wanting: dict[Spot, list[tuple[Stage, Tap]]] = {}
@@ -104,9 +106,13 @@ class Chooser:
 
     def needs_room(self, pieces: Pieces) -> bool:
         """Whether a move that has been begun now asks for a card from elsewhere than the hand."""
-        offered = [(self._spots(stage).get(tap), tap) for stage in self.stages for tap in stage.taps]
-        places = [spot and spot[0] for spot, tap in offered if pieces.is_card(tap.value)]
-        return bool(self._taps and places) and not any(place and place[1] == self._seat for place in places)
+        wants_card = any(pieces.is_card(tap.value) for stage in self.stages for tap in stage.taps)
+        owners = {place[1] for stage in self.stages for place, _ in self._spots(stage).values()}
+        return bool(self._taps) and wants_card and self._seat not in owners
+
+    def _in_sight(self, stage: Stage, pieces: Pieces) -> dict[Tap, Spot]:
+        """A file may draw a table of its own, so what has not been drawn becomes a button."""
+        return {tap: spot for tap, spot in self._spots(stage).items() if spot in pieces.drawn}
 
     def back(self) -> h.Node:
         if not self._taps:
@@ -115,6 +121,7 @@ class Chooser:
         return h.span(data_back=True)[controls.button("‹ Back", partial(self._go, earlier), repeat=True)]
 
     def render(self, pieces: Pieces) -> h.Node:
+        """After the table and the hand have been drawn."""
         whole = [stage for stage in self.stages if self._is_one_button(stage, pieces)]
         stepped = [stage for stage in self.stages if stage not in whole]
         return h.div(".moves", data_key=f"moves:{self._mover}")[
@@ -133,7 +140,7 @@ class Chooser:
             pieces.is_card(tap.value) for tap in stage.taps
         )
         has_rivals = sum(not each.reason for each in self.stages) > 1
-        return is_large and has_rivals and not self._spots(stage)
+        return is_large and has_rivals and not self._in_sight(stage, pieces)
 
     def _button(self, stage: Stage) -> h.Node:
         label = _so_far(stage) + ("" if stage.words else "…")
@@ -142,7 +149,7 @@ class Chooser:
         return controls.button([label, mark], go, tone="primary", hint=stage.help, name=label)
 
     def _asking(self, stage: Stage, pieces: Pieces) -> h.Node:
-        spots = self._spots(stage)
+        spots = self._in_sight(stage, pieces)
         loose = [tap for tap in dict.fromkeys([*stage.picked, *stage.taps]) if tap not in spots]
         loose.sort(key=lambda tap: (tap.key == DONE, stage.wanted is not None and tap.key))
         whose = "your" if self._desk.looking_as == self._mover else f"{self._mover}’s"

@@ -58,10 +58,16 @@ class Pieces:
     ) -> None:
         """`numbered` holds `column` or `row` if moves name those by number, as a grid's edge then does."""
         self._numbered = numbered
+        #: The spots that have been drawn so far.
+        self.drawn: set[Spot] = set()
         self._players, self.cards, self.targets = players, cards, targets
 
     def has_targets(self, place: Place) -> bool:
         return any(at == place for at, _ in self.targets)
+
+    def _target(self, spot: Spot) -> Target | None:
+        self.drawn.add(spot)
+        return self.targets.get(spot)
 
     def is_card(self, value: Any) -> bool:
         return isinstance(value, str) and value in self.cards
@@ -76,7 +82,7 @@ class Pieces:
 
     def spot(self, spot: Spot, classes: Sequence[str], *children: h.Node, **attributes: Any) -> h.Node:
         """A button, if this can be tapped now."""
-        if (target := self.targets.get(spot)) and target.attributes:
+        if (target := self._target(spot)) and target.attributes:
             return h.button(dict(target.attributes), class_=[*classes, target.state], **attributes)[children]
         return h.span(class_=list(classes), **attributes)[children]
 
@@ -146,7 +152,7 @@ class Pieces:
         return faces.copies(count)
 
     def _card(self, place: Place, name: str, count: int, classes: Sequence[str]) -> h.Node:
-        target = self.targets.get((place, name))
+        target = self._target((place, name))
         classes = [*classes, *([target.state] if target else [])]
         press = target.attributes if target else None
         return faces.face(self.cards[name], self._count(place, name, count), classes=classes, press=press)
@@ -185,7 +191,9 @@ class Pieces:
             changed = ["changed"] * any(piece not in was.at(at) for piece in here)
             return self.spot((place, at), ["space", *changed], h.small[label], map(self._piece, here))
 
-        return h.div(class_=["spaces", {"named": not isinstance(track.spaces, int)}])[map(space, track)]
+        return h.div(class_=["spaces", {"named": not isinstance(track.spaces, int)}])[
+            [space(at) for at in track]
+        ]
 
 
 def _pieces(drawn: Sequence[h.Node], count: int) -> h.Node:
