@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from PIL import Image
 
-from companion import Cards, CompanionError, Pile, Session, catalog, solve
+from companion import Cards, CompanionError, Pile, Session, catalog, simulate, solve
 from companion.core.files import load_tables
 from companion.testing import Screen
 from tests.support.cli import companion
@@ -216,3 +216,10 @@ def test_a_picture_must_be_one_and_lie_beside_the_sheet(tmp_path, image):
 def test_cards_outside_the_dials_are_refused(banquet):
     banquet.write_text(banquet.read_text() + '\nSPARE = Cards("dishes.csv")\n')
     assert "cards are a dial" in companion("check", banquet).err
+
+
+def test_cards_reach_other_processes_and_a_cell_is_tuned(banquet):
+    alone, shared = (simulate(banquet, "random", n=500, workers=workers) for workers in (1, 2))
+    assert alone.sections() == shared.sections()
+    words = "--vary", "dishes.Swan.points=0..8", "--target", "payoff=max", "-n", 100, "--json"
+    assert companion("tune", banquet, *words).json["best"] == {"dishes.Swan.points": 8}
