@@ -19,6 +19,8 @@ from companion.widgets.kit.page import bring_into_view, current
 _TAPPED_DICE, _TAPPED_SIDES = 4, 20
 #: A face that is no plain number is hard to type, so more of those are tapped.
 _TAPPED_NAMED_DICE = 20
+#: More cards than this are offered without their text.
+_FACES_IN_FULL = 12
 #: The most cards in a menu.
 _LISTED = 500
 _COMMON_DICE = (4, 6, 8, 10, 12, 20)
@@ -156,7 +158,11 @@ class RollPrompt:
             return faces.face(card, faces.copies(names.count(card.name)), press=press)
 
         left = [drawn(card) for card in self._cards if card.name in names]
-        return [h.span(".label")["Tap the card that you drew"], h.div(".faces")[left]]
+        return [
+            h.span(".label")["Tap the card that you drew"],
+            h.div(".faces.brief" if len(left) > _FACES_IN_FULL else ".faces")[left],
+            parts.fold("Use a list or a die", self._typed(request)),
+        ]
 
     def _on_screen(self, request: Request) -> h.Node:
         return [

@@ -220,6 +220,6 @@ def test_cards_outside_the_dials_are_refused(banquet):
 
 def test_cards_reach_other_processes_and_a_cell_is_tuned(banquet):
     alone, shared = (simulate(banquet, "random", n=500, workers=workers) for workers in (1, 2))
-    assert alone.sections() == shared.sections()
+    assert alone == shared
     words = "--vary", "dishes.Swan.points=0..8", "--target", "payoff=max", "-n", 100, "--json"
     assert companion("tune", banquet, *words).json["best"] == {"dishes.Swan.points": 8}

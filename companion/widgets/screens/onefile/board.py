@@ -1,6 +1,6 @@
 """The table as one seat sees it: what has just happened, the fields, their hand and their move."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -24,7 +24,7 @@ from companion.widgets.screens.onefile.lately import KINDS, Lately
 from companion.widgets.screens.onefile.layout import Layout, places_in
 from companion.widgets.screens.onefile.odds import odds_of
 from companion.widgets.screens.onefile.pieces import Pieces, Place, Spot, Target
-from companion.widgets.screens.onefile.spots import LINES
+from companion.widgets.screens.onefile.spots import numbered_lines
 from companion.widgets.seat.desk import Desk
 from companion.widgets.seat.panel import SeatPanel
 
@@ -43,7 +43,7 @@ class Board(SeatPanel):
         assert rules
         self.game, self.rules = desk.game, rules
         self.machine = self.rules.machine(desk.tables, desk.players)
-        self._begun, self._occasion = [], ""
+        self._begun = []
         self._view: Any = None
         self._before: Any = None
         self.keep("move", "_begun")
@@ -64,33 +64,22 @@ class Board(SeatPanel):
         self._follow(view)
         mover, lately, moves = self.mover(reader), self._lately(reader), desk.moves(reader)
         # A rival's secret choice changes nothing here, so it neither shows nor disturbs.
-        self._occasion = f"{mover} {lately.latest_move}"
-        taps = self._begun[1:] if self._begun[:1] == [self._occasion] else []
+        occasion = f"{mover} {lately.latest_move}"
+        taps = self._begun[1:] if self._begun[:1] == [occasion] else []
         places, stages = places_in(self.rules.blueprint, view), partial(self._stages, reader, mover)
-        chooser = Chooser(desk, mover, places, taps, stages, partial(self._go, self._occasion, stages, mover))
-        numbered = {
-            LINES[name]
-            for rule in self.rules.blueprint.moves.values()
-            for name in rule.parameters
-            if name in LINES
-        }
+        chooser = Chooser(desk, mover, places, taps, stages, partial(self._go, occasion, stages, mover))
+        targets = chooser.targets | _chosen(view, places)
         pieces = Pieces(
-            desk.players, self.rules.faces(desk.tables), chooser.targets | _chosen(view, places), numbered
+            desk.players, self.rules.faces(desk.tables), targets, numbered_lines(self.rules.blueprint)
         )
         holder = desk.players.index(mover) if mover in desk.players else None
         self._layout = Layout(self.rules.blueprint, view, self._before, reader, holder, pieces)
         laid, hand = self.table(view, reader), self._layout.hand(small=chooser.needs_room(pieces))
+        headline = h.div(".row.headline")[
+            self._headline(view, reader, mover, lately), self.choosers(view, reader)
+        ]
         foot = h.div(class_=["foot", {"loose": chooser.has_forms}], data_key="foot")[
-            h.div(".foot-top")[
-                h.div[
-                    h.div(".row.headline")[
-                        self._headline(view, reader, mover, lately), self.choosers(view, reader)
-                    ],
-                    chooser.render(pieces),
-                ],
-                chooser.back(),
-            ],
-            hand,
+            h.div(".foot-top")[h.div[headline, chooser.render(pieces)], chooser.back()], hand
         ]
         table = h.section(class_=["playing", {"watched": reader == PUBLIC}])[
             self._ending(view),
@@ -114,7 +103,7 @@ class Board(SeatPanel):
         seats = dict.fromkeys([mover, reader] if reader == GM else [reader])
         return [stage for seat in seats for stage in self.desk.stages(taps, seat)]
 
-    def _go(self, occasion: str, stages: Any, mover: str, taps: Taps) -> None:
+    def _go(self, occasion: str, stages: Callable[[Taps], list[Stage]], mover: str, taps: Taps) -> None:
         """The GM's press is made as the player, so it is never taken for the next seat's move."""
         self.desk.refresh()
         reached = stages(taps) if taps and "," not in taps[0] else None

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from companion.rules.base import Seat
+from companion.rules.blueprint import Blueprint
 from companion.rules.boards import Cell, Grid, Track
 from companion.rules.cards import Card
 from companion.rules.piles import Pile
@@ -11,7 +12,12 @@ from companion.rules.steps import DONE, Stage, Tap
 from companion.rules.wording import items_of
 from companion.widgets.screens.onefile.pieces import SEATS, Place, Spot, as_grid
 
-LINES = {"column": "column", "col": "column", "row": "row"}
+_LINES = {"column": "column", "col": "column", "row": "row"}
+
+
+def numbered_lines(blueprint: Blueprint) -> set[str]:
+    """Which of `column` and `row` some move names by number."""
+    return {_LINES[name] for rule in blueprint.moves.values() for name in rule.parameters if name in _LINES}
 
 
 def spots_of(stage: Stage, places: Mapping[Place, Any], seat: int | None) -> dict[Tap, Spot]:
@@ -37,7 +43,7 @@ def spots_of(stage: Stage, places: Mapping[Place, Any], seat: int | None) -> dic
 def _key(stage: Stage, place: Place, held: Any, option: Any) -> Any:
     """What stands for an option in a place, if anything is sure to. A wrong guess would make a wrong move."""
     is_read = place[0] in stage.read
-    if type(option) is int and (grid := as_grid(held)) and (line := LINES.get(stage.parameter)):
+    if type(option) is int and (grid := as_grid(held)) and (line := _LINES.get(stage.parameter)):
         # A list of lists that is taller than it is wide may well hold columns.
         is_upright = grid is held or grid.rows < grid.columns
         return (line, option) if is_upright and 0 <= option < getattr(grid, f"{line}s") else None
