@@ -10,6 +10,9 @@ from companion.core.game import AnyGame
 from companion.core.tables import TableFiles
 
 DIALS = "rules.toml"
+#: Among a save's tables, before the name of a sheet of cards: that sheet as the game's own files had it,
+#: and the cards that edits have taken out of it.
+STANDARD, RETIRED = "standard:", "retired:"
 
 
 def without_defaults(game: AnyGame, files: TableFiles) -> dict[str, str]:

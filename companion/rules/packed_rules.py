@@ -9,7 +9,7 @@ from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
-from companion.core.defaults import DIALS
+from companion.core.defaults import DIALS, RETIRED
 from companion.core.errors import Refusal, TableError
 from companion.core.events import GM
 from companion.core.faces import Face
@@ -24,7 +24,6 @@ from companion.rules.listing import Move, Together, offers_of
 from companion.rules.machine import Machine, Observation
 from companion.rules.packing import Packed
 from companion.rules.state import Codec, Recall, Trace
-from companion.rules.version import RETIRED
 from companion.rules.wording import text_of, with_values
 
 #: The bots that every game with packed rules has. Each is the module of its name in `analysis.bots`.

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from companion.core.defaults import RETIRED, STANDARD
 from companion.core.tables import TableFiles
 from companion.rules.card_sheets import CardSheet, Cells
 from companion.rules.carrying import Changes
-from companion.rules.version import RETIRED, STANDARD, Version
+from companion.rules.version import Version
 
 
 def carry_sheets(version: Version, state: dict[str, Any], files: TableFiles, changes: Changes) -> TableFiles:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from companion.core.defaults import DIALS
+from companion.core.defaults import DIALS, STANDARD
 from companion.core.errors import TableError
 from companion.core.game import AnyGame
 from companion.core.tables import TableFiles
@@ -13,12 +13,6 @@ from companion.core.tables import TableFiles
 if TYPE_CHECKING:  # Every save asks for this capability, and most games have no use for these modules.
     from companion.rules.packed_rules import PackedRules
     from companion.rules.sources import Sources
-
-
-#: Among a save's tables, before a sheet's name: that sheet as the game's own files had it.
-STANDARD = "standard:"
-#: Likewise: the cards that edits have taken out of it.
-RETIRED = "retired:"
 
 
 @dataclass(eq=False)

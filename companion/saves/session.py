@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from companion.core.chance import Roll, ScriptedChance
 from companion.core.commands import Command, Option
+from companion.core.defaults import RETIRED, STANDARD
 from companion.core.errors import LostSave, Refusal, SaveError, StaleRevision, refusing
 from companion.core.events import GM, Entry, Event, secret
 from companion.core.files import Folder, table_files
@@ -21,7 +22,6 @@ from companion.evening import views
 from companion.evening.handouts import HANDOUT
 from companion.play import catalog
 from companion.play.position import Position
-from companion.rules.version import RETIRED, STANDARD
 from companion.saves import copies, rolls
 from companion.saves.deadlines import Deadlines
 from companion.saves.news import News

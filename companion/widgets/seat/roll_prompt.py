@@ -19,7 +19,7 @@ from companion.widgets.kit.page import bring_into_view, current
 _TAPPED_DICE, _TAPPED_SIDES = 4, 20
 #: A face that is no plain number is hard to type, so more of those are tapped.
 _TAPPED_NAMED_DICE = 20
-#: More cards than this are offered without their text.
+#: More cards than this are offered by name, without their text.
 _FACES_IN_FULL = 12
 #: The most cards in a menu.
 _LISTED = 500
@@ -157,10 +157,12 @@ class RollPrompt:
             press = controls.pressable(tap, repeat=True) | {"aria-label": card.name}
             return faces.face(card, faces.copies(names.count(card.name)), press=press)
 
-        left = [drawn(card) for card in self._cards if card.name in names]
+        left = [card for card in self._cards if card.name in names]
+        if is_many := len(left) > _FACES_IN_FULL:
+            left.sort(key=lambda card: card.name)
         return [
             h.span(".label")["Tap the card that you drew"],
-            h.div(".faces.brief" if len(left) > _FACES_IN_FULL else ".faces")[left],
+            h.div(class_=["faces", {"brief": is_many}])[[drawn(card) for card in left]],
             parts.fold("Use a list or a die", self._typed(request)),
         ]
 
