@@ -1,6 +1,5 @@
 """What a seat sees of each field. Pages, bots and solvers all learn it here."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from companion.rules.blueprint import Blueprint
@@ -25,6 +24,5 @@ def visible(blueprint: Blueprint, name: str, value: Any, seat: int | None, playe
 def _face_down(value: Any) -> Any:
     if isinstance(value, Pile):
         return Backs(len(value))
-    if isinstance(value, Mapping):
-        return {key: _face_down(item) for key, item in value.items()}
+    # The keys of a dict may be the very secret, such as the cells on which piles lie.
     return [_face_down(item) for item in value] if isinstance(value, list) else None

@@ -97,6 +97,18 @@ def test_everyone_sees_the_size_of_a_pile_and_no_more(banquet, start):
     assert "Kitchen: 10 cards" in export(session, "Marlow")
 
 
+def test_a_hidden_dict_of_piles_keeps_its_keys_secret(written, start):
+    game = written("""
+        caches: Hidden[dict[str, Pile]] = {"cellar": Pile(["Pie"])}
+        stashes: Own[list[dict[str, Pile]]] = [{"attic": Pile(["Eel"])}, {}]
+        @move
+        def stop(self, tables, chance):
+            self.over = True
+        """)
+    view = start(game).view("Marlow")
+    assert (view["caches"], view["stashes"]) == (None, [None, {}])
+
+
 def test_all_but_its_owner_see_a_mask_and_the_shared_screen_sees_none(start):
     session = start("masked_ball", "Ada", "Bo", "Cy")
     first, _, third = session.view()["mask"]
