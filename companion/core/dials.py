@@ -5,8 +5,6 @@ by its place from 1: `card.white-stag.choice.2.effects.trust`. In CSV it is file
 `hands.H03.base`.
 """
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -21,7 +19,7 @@ from companion.core.commands import Field, flag
 from companion.core.errors import Refusal, refusing
 from companion.core.names import find, fold
 from companion.core.numbers import exact
-from companion.core.sheets import COPIES, attribute_of, parse_delimited
+from companion.core.sheets import COPIES, DASHES, as_csv, attribute_of, parse_delimited
 from companion.core.tables import TableFiles, parse_toml
 
 Place = tuple[str | int, ...]
@@ -93,7 +91,7 @@ def _in_cards(file: str, rows: list[tuple[str, ...]]) -> Iterator[tuple[str, Dia
         empty = "" if all(isinstance(value, str) for value in values) else 0
         for at, value in enumerate(values, 1):
             key = f"{Path(file).stem}.{rows[at][0]}.{attribute_of(title)}"
-            yield key, Dial(file, (at, column), empty if value in ("", "-", "–", "—") else value)
+            yield key, Dial(file, (at, column), empty if value in ("", *DASHES) else value)
 
 
 def _read(value: Any) -> Any:
@@ -210,10 +208,7 @@ def _edit_csv(name: str, text: str, changes: Mapping[Place, Any]) -> str:
     rows = list(numbered.values())
     for (row, column), value in changes.items():
         rows[int(row)][int(column)] = written(value)
-    out = io.StringIO()
-    # Each row keeps its number, by which a mistake is told.
-    csv.writer(out, lineterminator="\n").writerows(numbered.get(at + 1, ()) for at in range(max(numbered)))
-    return out.getvalue()
+    return as_csv(numbered)
 
 
 def changed_dials(before: TableFiles, after: TableFiles) -> dict[str, tuple[Any, Any]]:

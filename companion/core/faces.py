@@ -27,6 +27,8 @@ COLOURS = {
     "black": "#26242b",
 }
 _SYNONYMS = {"gray": "grey", "silver": "grey", "white": "grey", "gold": "yellow", "violet": "purple"}
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+PICTURE_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 #: 300 dots an inch across a card.
 _PIXELS = 750
 _MAX_PIXELS = 50_000_000
@@ -91,7 +93,7 @@ def picture_address(path: Path) -> str:
 def _shrunk(path: Path, modified: int) -> str:
     from PIL import Image, ImageOps
 
-    with Image.open(path, formats=("PNG", "JPEG", "GIF", "WEBP")) as image:
+    with Image.open(path, formats=PICTURE_FORMATS) as image:
         if image.width * image.height > _MAX_PIXELS:
             raise ValueError(path)
         image.thumbnail((_PIXELS, _PIXELS))

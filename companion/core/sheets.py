@@ -21,6 +21,8 @@ _MAX_COLUMNS = 1_000
 _LONGEST_HEADING = 200
 #: The headings of the column that says how many there are of a card.
 COPIES = ("copies", "quantity", "qty", "count")
+#: What people type for an empty cell.
+DASHES = ("-", "–", "—")
 _DELIMITERS = ",;\t|"
 # It would print a warning of its own about every empty file.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
@@ -151,6 +153,13 @@ def parse_delimited(text: str, name: str, delimiter: str = "") -> Sheet:
     return Sheet(
         name, tuple(row for row in sheet.rows if not re.fullmatch(r"```\w*", "".join(row[1]))), delimiter
     )
+
+
+def as_csv(rows: Mapping[int, Iterable[str]]) -> str:
+    """Each row keeps its number, by which a mistake is told."""
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(rows.get(number + 1, ()) for number in range(max(rows)))
+    return out.getvalue()
 
 
 def _regularity(text: str, delimiter: str) -> tuple[int, int]:

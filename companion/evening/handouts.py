@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from companion.core.commands import MAX_TEXT
 from companion.core.errors import Refusal
 from companion.core.events import PUBLIC, Event
+from companion.core.faces import PICTURE_FORMATS
 from companion.core.sheets import MAX_FILE_BYTES
 from companion.evening.metadata import stripped
 from companion.evening.model import Evening, seats_named
@@ -20,8 +21,6 @@ from companion.rules.parameters import Rest
 
 HANDOUT = "handout"
 MAX_PIXELS = 25_000_000
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
-_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 _PICTURE = "picture=data:"
 #: Pillow takes 16 bytes a pixel to decode a WebP. Of a larger one, it checks only the headers and the length.
 _WEBP_PIXELS_DECODED = 10_000_000
@@ -73,7 +72,7 @@ def checked_picture(word: str) -> str:
         content = stripped(base64.b64decode(encoded, validate=True))
         with (
             warnings.catch_warnings(action="ignore"),
-            Image.open(io.BytesIO(content), formats=_FORMATS) as image,
+            Image.open(io.BytesIO(content), formats=PICTURE_FORMATS) as image,
         ):
             pixels, kind = image.width * image.height, str(image.format).lower()
             if pixels > MAX_PIXELS:

@@ -1,7 +1,5 @@
 """A designer's sheet of cards: from the file as it was saved to one plain form, and what its cells mean."""
 
-import csv
-import io
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -14,12 +12,11 @@ from typing import Any, Self
 from companion.core.errors import TableError
 from companion.core.names import clean_name, fold
 from companion.core.numbers import exact, whole
-from companion.core.sheets import COPIES, Sheet, attribute_of, column_key, parse_sheets
+from companion.core.sheets import COPIES, DASHES, Sheet, as_csv, attribute_of, column_key, parse_sheets
 from companion.core.tables import require_unique
 
 MAX_CARDS, MAX_COLUMNS, MAX_CELL = 2000, 50, 1000
 _FLAGS = {"yes": True, "true": True, "no": False, "false": False}
-_DASHES = ("-", "–", "—")
 _TITLE_ROWS = 30
 #: One thousand in one country is one in another.
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3}|\.000)")
@@ -87,23 +84,19 @@ class CardSheet:
 
     @property
     def text(self) -> str:
-        """As a save holds it. Each card keeps its row, by which a mistake is told."""
+        """As a save holds it."""
         lines = {
             line: [cells.get(column, "") for column in self.headings] for line, cells in self.rows.items()
         }
         lines[min(lines) - 1] = list(self.headings.values())
-        out = io.StringIO()
-        csv.writer(out, lineterminator="\n").writerows(
-            lines.get(line, ()) for line in range(1, max(lines) + 1)
-        )
-        return out.getvalue()
+        return as_csv(lines)
 
     def values(self, column: str, as_text: Collection[str] = ()) -> dict[int, Any]:
         """What each row has in a column. An empty cell is 0 among numbers, and no among yes and no."""
         cells = {line: row.get(column, "") for line, row in self.rows.items()}
         if column in ("name", "image", *as_text):
             return cells
-        filled = {line: cell for line, cell in cells.items() if cell and cell not in _DASHES}
+        filled = {line: cell for line, cell in cells.items() if cell and cell not in DASHES}
         if filled and all(fold(cell) in _FLAGS for cell in filled.values()):
             return {line: _FLAGS.get(fold(cell), False) for line, cell in cells.items()}
         for line, cell in filled.items():

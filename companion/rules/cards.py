@@ -12,7 +12,7 @@ from typing import Any, NoReturn, Self
 from pydantic_core import core_schema
 
 from companion.core.errors import Refusal, TableError
-from companion.core.faces import Face, colours_of, picture_address
+from companion.core.faces import PICTURE_SUFFIXES, Face, colours_of, picture_address
 from companion.core.names import find
 from companion.core.sheets import attribute_of, read_bytes
 from companion.core.words import spoken
@@ -26,7 +26,6 @@ _COST = ("cost", "price")
 _KIND = ("kind", "type", "suit")
 _COLOUR = ("colour", "color")
 _UNDRAWN = ("name", "image", "id", "note", "notes", "comment", "comments", "remarks")
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 
 
 class Card(str):
@@ -103,10 +102,6 @@ class Cards(Mapping[str, Card]):
             raise KeyError(f"{self.file} has no card called “{name}”")
         return self._cards[name]
 
-    @property
-    def with_retired(self) -> list["Cards"]:
-        return [self, self.retired] if self.retired else [self]
-
     def __iter__(self) -> Iterator[Card]:
         return iter(self._cards.values())
 
@@ -135,7 +130,9 @@ class Cards(Mapping[str, Card]):
     def _picture(self, cells: Cells) -> Path | None:
         """A sheet may come from someone else's save, so it reaches no file outside its folder."""
         path = (self._folder / cells.get("image", "").replace("\\", "/")).resolve()
-        is_picture = path.suffix.casefold() in _PICTURES and path.is_relative_to(self._folder.resolve())
+        is_picture = path.suffix.casefold() in PICTURE_SUFFIXES and path.is_relative_to(
+            self._folder.resolve()
+        )
         return path if is_picture and path.is_file() else None
 
     def check_pictures(self, *, opened: bool = False) -> None:
@@ -193,6 +190,14 @@ def _keys(columns: Sequence[str]) -> list[str]:
 def sheets_of(tables: Any) -> dict[str, Cards]:
     """The dials that are cards, by name."""
     return {name: value for name, value in tables if isinstance(value, Cards)}
+
+
+def faces_of(tables: Any, *, retired: bool = False) -> dict[str, Face]:
+    """By name. With `retired`, of every card that may be on the table."""
+    sheets = [
+        each for cards in sheets_of(tables).values() for each in (cards, retired and cards.retired) if each
+    ]
+    return {name: face for cards in sheets for name, face in cards.faces.items()}
 
 
 def cards_of(tables: Any) -> dict[str, Card]:

@@ -22,6 +22,7 @@ from companion.core.words import counted, listed, spoken
 from companion.rules import bot_seats, narration, overriding
 from companion.rules.blueprint import Blueprint
 from companion.rules.card_sheets import CardSheet
+from companion.rules.cards import faces_of
 from companion.rules.faults import GameFileError, blamed, fault_in
 from companion.rules.listing import Move, find_move
 from companion.rules.machine import Machine, Observation, Said
@@ -126,8 +127,7 @@ class OneFileGame(Game[Any, State]):
         }
 
     def faces(self, tables: Any) -> Sequence[Face]:
-        sheets = (cards.faces for _, _, cards in self.packed.sheets(tables))
-        return list({name: face for faces in sheets for name, face in faces.items()}.values())
+        return list(faces_of(tables).values())
 
     def rules_sheet(self, tables: Any) -> Sequence[tuple[str, Sequence[str]]]:
         fewest, most = (self.blueprint.rules.player_counts[at] for at in (0, -1))

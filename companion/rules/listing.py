@@ -9,7 +9,7 @@ from companion.core.errors import Refusal
 from companion.core.game import Words
 from companion.core.names import fold
 from companion.core.words import spoken
-from companion.rules.cards import cards_of
+from companion.rules.cards import Card
 from companion.rules.declaring import Known, MoveRule
 from companion.rules.faults import blamed, fault_in
 from companion.rules.packing import size_of
@@ -105,8 +105,10 @@ def offers_of(turn: int, moves: Sequence[Move]) -> Mapping[int, Sequence[Move]]:
 
 
 class Lister:
-    def __init__(self, rules: Mapping[str, MoveRule], tables: Any, seats: Sequence[int]) -> None:
-        self._rules, self._tables, self.seats, self._cards = rules, tables, seats, cards_of(tables)
+    def __init__(
+        self, rules: Mapping[str, MoveRule], tables: Any, cards: Mapping[str, Card], seats: Sequence[int]
+    ) -> None:
+        self._rules, self._tables, self.seats, self._cards = rules, tables, seats, cards
         #: For each listed move: its one plain condition, and its one `Move` or else the way to list them.
         self._listed = [self._prepared(name, rule) for name, rule in rules.items() if rule.is_listed]
         self._has_together = any(rule.together for rule in rules.values())

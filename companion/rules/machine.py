@@ -72,10 +72,12 @@ class Machine:
             blueprint.rules.result,
         )
         self.lister = Lister(
-            blueprint.moves, tables, self._seats if blueprint.names_turn else range(len(names))
+            blueprint.moves, tables, self.cards, self._seats if blueprint.names_turn else range(len(names))
         )
         self._payoffs: dict[tuple[Any, ...], Payoffs] = {}
         self._secrets = {at: name for at, name in enumerate(blueprint.fields) if name in blueprint.secrets}
+        #: The fields of which a seat sees nothing at all, not even a size.
+        self._unseen = blueprint.hidden - blueprint.piled
         self._tables_were = copy.deepcopy(tables)
         self._reach: Footprint | None = None
         start_watchdog()
@@ -218,9 +220,13 @@ class Machine:
         """A position with no more of each secret field than a seat sees, or with `None` the public."""
         if not self._secrets:
             return position
-        seen, state = list(position), self.state(position)
+        seen = list(position)
+        state = self.state(position) if len(self._unseen) < len(self._secrets) else None
         for at, name in self._secrets.items():
-            seen[at] = freeze(visible(self.blueprint, name, getattr(state, name), seat, self.players))
+            if name in self._unseen:
+                seen[at] = None
+            else:
+                seen[at] = freeze(visible(self.blueprint, name, getattr(state, name), seat, self.players))
         return tuple(seen)
 
     def seen_fields(self, seen: Packed) -> dict[str, Any]:
@@ -234,8 +240,7 @@ class Machine:
         )
 
     def _in_sight(self, fields: dict[str, Any]) -> dict[str, Any]:
-        unseen = self.blueprint.hidden - self.blueprint.piled
-        return {name: value for name, value in fields.items() if name not in unseen}
+        return {name: value for name, value in fields.items() if name not in self._unseen}
 
     def observation(
         self, seat: int, offers: Mapping[int, Sequence[Move]], move: Move | None, said: Said, after: Packed

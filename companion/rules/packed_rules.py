@@ -12,7 +12,6 @@ from typing import Any
 from companion.core.defaults import DIALS, RETIRED
 from companion.core.errors import Refusal, TableError
 from companion.core.events import GM
-from companion.core.faces import Face
 from companion.core.game import AnyGame
 from companion.core.names import MAX_PLAYERS
 from companion.core.tables import TableFiles, parse_toml, validate
@@ -71,11 +70,6 @@ class PackedRules:
         """Each dial that is cards: its name, the name of its table file, and the cards of these tables."""
         found = sheets_of(self.blueprint.rules.Tables() if tables is None else tables)
         return [(name, f"{name}.csv", cards) for name, cards in found.items()]
-
-    def faces(self, tables: Any) -> dict[str, Face]:
-        """By name, of every card that may be on the table."""
-        sheets = [each for _, _, cards in self.sheets(tables) for each in cards.with_retired]
-        return {name: face for cards in sheets for name, face in cards.faces.items()}
 
     def load_tables(self, files: TableFiles) -> Any:
         sheets = {

@@ -11,7 +11,6 @@ from typing import Any, Self
 
 from companion.core.chance import Roll, ScriptedChance
 from companion.core.commands import Command, Option
-from companion.core.defaults import RETIRED, STANDARD
 from companion.core.errors import LostSave, Refusal, SaveError, StaleRevision, refusing
 from companion.core.events import GM, Entry, Event, secret
 from companion.core.files import Folder, table_files
@@ -30,9 +29,9 @@ from companion.saves.pace import Pace
 from companion.saves.recaps import Recaps
 from companion.saves.records import Step
 from companion.saves.store import NOBODY, THE_GM, Store, new_token, seat_holding
-from companion.saves.timeline import EARLIER_RULES, MOVED_ON, PLACE, RULES_FILE, Timeline, game_at
+from companion.saves.timeline import MOVED_ON, Timeline, game_at
 from companion.saves.undoing import Move, Plan, Undoing, command_of
-from companion.saves.versions import Versions
+from companion.saves.versions import Versions, notes_in
 
 Words = str | Sequence[str]
 Dice = Sequence[int | None]
@@ -355,12 +354,7 @@ class Session:
             position = replace(self._timeline.load(head), tables=loaded)
             self.game.adopt(loaded, position.state)
             event = secret(f"Adopted edited tables: {', '.join(changed)}.", "tables")
-            version = {
-                key: old[key]
-                for key in old
-                if key.startswith((RULES_FILE, EARLIER_RULES, PLACE, STANDARD, RETIRED))
-            }
-            blob = self._store.put(json.dumps({**files, **version}))
+            blob = self._store.put(json.dumps({**files, **notes_in(old)}))
             self._timeline.record(head, Command(("adopt",)), position, blob, [event])
             self._store.records.change(undone=0)
 

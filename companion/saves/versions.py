@@ -7,6 +7,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from companion.core.defaults import RETIRED, STANDARD
 from companion.core.errors import ChangedRules, Refusal
 from companion.core.game import AnyGame
 from companion.core.tables import TableFiles
@@ -32,6 +33,15 @@ def noted(game: AnyGame, version: Version, files: TableFiles) -> TableFiles:
         if not kept_copies.is_copy(file := version.sources.file):
             files = {**files, PLACE: kept_copies.place_of(file)}
     return {**files, **version.standard_sheets(), RULES_FILE: version.digest}
+
+
+def notes_in(files: TableFiles) -> dict[str, str]:
+    """What a save's tables hold about the game's version. It stays when other tables are adopted."""
+    return {
+        key: files[key]
+        for key in files
+        if key.startswith((RULES_FILE, EARLIER_RULES, PLACE, STANDARD, RETIRED))
+    }
 
 
 class _Noted(NamedTuple):

@@ -13,6 +13,7 @@ from companion.rules.listing import Move, Together, offers_of
 from companion.rules.machine import Machine, Observation
 from companion.rules.packing import Packed, freeze
 from companion.rules.piles import Backs, Pile
+from companion.rules.sight import sees
 
 _WORLDS, _TRIES = 60, 240
 
@@ -90,7 +91,7 @@ def _mended(machine: Machine, seat: int, world: Packed, observation: Observation
             unseen.append((fields, name, real))
         elif name in blueprint.secrets:
             for at in range(min(len(value), machine.players)):
-                if (at == seat) == (name in blueprint.own):
+                if sees(blueprint, name, at, seat):
                     take(value, at, real[at], True)
                 else:
                     unseen.append((value, at, real[at]))

@@ -6,9 +6,10 @@ from math import sqrt
 import htpy as h
 
 from companion.core.events import PUBLIC, Entry
+from companion.core.faces import PICTURE_SUFFIXES
 from companion.core.sheets import MAX_FILE_BYTES
 from companion.evening.commands import SESSION
-from companion.evening.handouts import HANDOUT, PICTURE_SUFFIXES, checked_picture, picture_word
+from companion.evening.handouts import HANDOUT, checked_picture, picture_word
 from companion.widgets.evening.acting import picked_seats, typed
 from companion.widgets.evening.recaps import recaps_card
 from companion.widgets.kit import controls, parts

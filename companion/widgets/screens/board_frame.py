@@ -38,7 +38,11 @@ class BoardFrame(Panel):
         self._tray: Tray | None = None
         # Only a player's own link says that it is they who look.
         is_own = token and self._desk.seat != PUBLIC
-        self._missed = MissedPanel(session, self._desk, lambda: self._board.shows_from()) if is_own else None
+        self._missed = (
+            MissedPanel(session, self._desk, lambda count: self._board.shows_latest(count))
+            if is_own
+            else None
+        )
 
     def _take_up_game(self) -> None:
         """Make all that depends on the rules, whose version may change while the page is open."""

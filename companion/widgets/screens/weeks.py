@@ -9,7 +9,6 @@ from companion.core.words import counted
 from companion.saves import Session
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import Panel, current
-from companion.widgets.screens.onefile.lately import KINDS
 from companion.widgets.seat.desk import Desk
 
 _MOST_MISSED = 8
@@ -34,8 +33,8 @@ class MissedPanel(Panel):
     #: The numbers of the first and the last entry on show.
     _range: tuple[int, int] | None = None
 
-    def __init__(self, session: Session, desk: Desk, shows_from: Callable[[], int | None]) -> None:
-        self._news, self._desk, self._shows_from = session.news, desk, shows_from
+    def __init__(self, session: Session, desk: Desk, is_shown: Callable[[int], bool]) -> None:
+        self._news, self._desk, self._is_shown = session.news, desk, is_shown
         self._shown = _MOST_MISSED
         self.keep("missed", "_range")
         self._gather()
@@ -44,12 +43,9 @@ class MissedPanel(Panel):
         self._gather()
 
     def _gather(self) -> None:
-        if count := self._news.unseen(self._desk.seat):
+        if (count := self._news.unseen(self._desk.seat)) and not self._is_shown(count):
             last = self._desk.log(last=1)[0].number
             first = last + 1 - count
-            is_in_sight = (shown := self._shows_from()) is not None and first >= shown
-            if is_in_sight and all(entry.kind in (*KINDS, "result") for entry in self._desk.log(last=count)):
-                return
             self._range = min(first, self._range[0] if self._range else first), last
 
     def _looked(self, mark: int, returned: bool) -> None:

@@ -28,9 +28,9 @@ class SeatPanel(Panel):
         """The seat whose knowledge the page shows. A GM who also plays may not want to see everything."""
         return self.desk.seat
 
-    def shows_from(self) -> int | None:
-        """For a board that shows the latest lines of the log itself: the number of the first."""
-        return None
+    def shows_latest(self, count: int) -> bool:
+        """Whether it shows all that the seat's last so many lines say, so that they are no further news."""
+        return False
 
     def elsewhere(self) -> h.Node:
         """What a console keeps in sight while the GM is on another tab. Players may be looking."""

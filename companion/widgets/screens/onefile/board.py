@@ -10,7 +10,7 @@ from companion.core.errors import StaleRevision
 from companion.core.events import GM, PUBLIC
 from companion.core.game import View
 from companion.rules import narration
-from companion.rules.cards import Card
+from companion.rules.cards import Card, faces_of
 from companion.rules.faults import blamed, fault_in
 from companion.rules.listing import Move
 from companion.rules.machine import MAX_SIZE
@@ -23,7 +23,7 @@ from companion.widgets.screens.onefile.choosing import MOST_BUTTONS, Chooser, Ta
 from companion.widgets.screens.onefile.lately import KINDS, Lately
 from companion.widgets.screens.onefile.layout import Layout, places_in
 from companion.widgets.screens.onefile.odds import odds_of
-from companion.widgets.screens.onefile.pieces import Pieces, Place, Spot, Target
+from companion.widgets.screens.onefile.pieces import Pieces, Place, Spot, Target, is_hand
 from companion.widgets.screens.onefile.spots import numbered_lines
 from companion.widgets.seat.desk import Desk
 from companion.widgets.seat.panel import SeatPanel
@@ -51,8 +51,10 @@ class Board(SeatPanel):
     def _lately(self, reader: str) -> Lately:
         return Lately(self.desk.log(*KINDS, last=_LATEST, seat=reader))
 
-    def shows_from(self) -> int | None:
-        return self._lately(self.desk.seat).since
+    def shows_latest(self, count: int) -> bool:
+        entries = self.desk.log(last=count)
+        is_in_sight = entries[0].number >= self._lately(self.desk.seat).since
+        return is_in_sight and all(entry.kind in (*KINDS, "result") for entry in entries)
 
     def mover(self, reader: str) -> str:
         """The player whose move this page would make."""
@@ -70,7 +72,7 @@ class Board(SeatPanel):
         chooser = Chooser(desk, mover, places, taps, stages, partial(self._go, occasion, stages, mover))
         targets = chooser.targets | _chosen(view, places)
         pieces = Pieces(
-            desk.players, self.rules.faces(desk.tables), targets, numbered_lines(self.rules.blueprint)
+            desk.players, faces_of(desk.tables, retired=True), targets, numbered_lines(self.rules.blueprint)
         )
         holder = desk.players.index(mover) if mover in desk.players else None
         self._layout = Layout(self.rules.blueprint, view, self._before, reader, holder, pieces)
@@ -208,5 +210,5 @@ def _chosen(view: Any, places: Mapping[Place, Any]) -> dict[Spot, Target]:
     """Marks for the cards that a seat has chosen, while it waits for the others."""
     arguments = view.choice.arguments if view.choice else ()
     cards = [card for each in arguments for card in items_of(each) or [each] if isinstance(card, Card)]
-    hands = [place for place in places if place[1] == view.seat and "hand" in place[0]]
+    hands = [place for place in places if place[1] == view.seat and is_hand(place[0])]
     return {(place, card): Target({}, "picked", cards.count(card)) for place in hands for card in cards}

@@ -6,12 +6,11 @@ from typing import Any
 
 import htpy as h
 
-from companion.core.commands import Option
 from companion.core.words import spoken
 from companion.rules.cards import Card
 from companion.rules.steps import DONE, Stage, Tap
 from companion.widgets.kit import controls, faces, parts
-from companion.widgets.screens.onefile.pieces import SEATS, Pieces, Place, Spot, Target
+from companion.widgets.screens.onefile.pieces import SEATS, Pieces, Place, Spot, Target, is_hand
 from companion.widgets.screens.onefile.spots import spots_of
 from companion.widgets.seat.desk import Desk
 from companion.widgets.seat.forms import option_form, option_picker
@@ -130,7 +129,7 @@ class Chooser:
                 [h.small[h.b[stage.label], f": {stage.reason}"] for stage in stepped if stage.reason],
             ],
             parts.row(map(self._button, whole)) if whole else None,
-            self._forms([form for stage in stepped for form in stage.forms], stepped),
+            self._forms(stepped),
         ]
 
     def _is_one_button(self, stage: Stage, pieces: Pieces) -> bool:
@@ -191,9 +190,9 @@ class Chooser:
             f"move:{self._mover}:{_so_far(stage)}", menu, parts.row(controls.submit(stage.label, send))
         )
 
-    def _forms(self, forms: Sequence[Option], stages: Sequence[Stage]) -> h.Node:
+    def _forms(self, stages: Sequence[Stage]) -> h.Node:
         own = [form for stage in stages if stage.rule.is_gms for form in stage.forms]
-        players = [form for form in forms if form not in own]
+        players = [form for stage in stages if not stage.rule.is_gms for form in stage.forms]
         drawn: list[h.Node] = [option_form(self._desk, form) for form in own]
         if len(players) > _MOST_FORMS:
             return [
@@ -217,8 +216,8 @@ def _question(stage: Stage, spots: Mapping[Tap, Spot], seat: int | None, whose: 
     where = ""
     if len(places) == 1 and SEATS not in places:
         ((field, owner),) = places
-        name = "hand" if "hand" in field else spoken(field).lower()
-        within = "in" if all(isinstance(tap.value, str) for tap in spots) or "hand" in field else "on"
+        name = "hand" if is_hand(field) else spoken(field).lower()
+        within = "in" if all(isinstance(tap.value, str) for tap in spots) or is_hand(field) else "on"
         where = (
             f" {within} the {name}" if owner is None else f" {within} {whose} {name}" if owner == seat else ""
         )

@@ -183,7 +183,7 @@ class Console(Board):
 
     def _ranked(self, moves: Sequence[Move]) -> h.Node:
         reader, machine = self.looking_as(), self.machine
-        mover = next(name for name in self.desk.players if reader in (GM, name) and self.desk.moves(name))
+        mover = self.mover(reader)
         view: Any = self.desk.view_of(mover)
         wanted = machine, (dict(view), view.observations)
 

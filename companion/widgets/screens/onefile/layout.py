@@ -10,9 +10,10 @@ from companion.core.words import spoken
 from companion.rules import narration
 from companion.rules.blueprint import Blueprint
 from companion.rules.boards import Track
+from companion.rules.sight import sees
 from companion.rules.wording import items_of
 from companion.widgets.kit import parts
-from companion.widgets.screens.onefile.pieces import SEATS, UNKNOWN, Pieces, Place, as_grid
+from companion.widgets.screens.onefile.pieces import SEATS, UNKNOWN, Pieces, Place, as_grid, is_hand
 
 #: Fields by seat that say whether a player is still in the game, with the value that means not.
 _MEANS_OUT = {"out": True, "eliminated": True, "folded": True, "alive": False}
@@ -43,15 +44,11 @@ class Layout:
             places_in(blueprint, before) if before else {},
         )
         own = [place for place in self._places if place[1] == holder is not None]
-        hands = [place for place in own if "hand" in place[0] and items_of(self._places[place]) is not None]
+        hands = [place for place in own if is_hand(place[0]) and items_of(self._places[place]) is not None]
         self._in_hand = hands or [place for place in own if place[0] in blueprint.own - blueprint.scores]
 
     def _is_concealed(self, place: Place) -> bool:
-        name, seat = place
-        if self._reader == GM or name not in self._blueprint.secrets:
-            return False
-        is_own = seat is not None and self._view["players"][seat] == self._reader
-        return self._view.seat is None or is_own != (name in self._blueprint.own)
+        return self._reader != GM and not sees(self._blueprint, *place, self._view.seat)
 
     def _held(self, place: Place, *classes: str) -> h.Node:
         name, value = place[0], self._places[place]
@@ -64,7 +61,7 @@ class Layout:
         is_wide = isinstance(value, Track) or as_grid(value) is not None
         # What only the GM sees is seldom looked at, and would take up most of the table.
         is_compact = (place[1] is not None or bool(mark)) and not (classes or self._pieces.has_targets(place))
-        kinds = {"wide": is_wide, "compact": is_compact, "titled": "hand" not in name}
+        kinds = {"wide": is_wide, "compact": is_compact, "titled": not is_hand(name)}
         return h.div(class_=["held", *classes, kinds], data_key=f"{name}:{place[1]}")[
             h.span(".label")[spoken(name), mark], drawn
         ]

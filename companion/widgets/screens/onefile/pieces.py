@@ -38,6 +38,10 @@ class Target(NamedTuple):
     picked: int = 0
 
 
+def is_hand(field: str) -> bool:
+    return "hand" in field
+
+
 def as_grid(value: Any) -> Grid[Any] | None:
     """A grid, also if it is written as a list of equal rows."""
     if isinstance(value, list) and value and all(isinstance(row, list) for row in value):
