@@ -4,53 +4,63 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from companion.analysis.bots.registry import Bots, make_bots, written
 from companion.analysis.driver import chance_for, fingerprint
 from companion.analysis.estimates import mean_of
+from companion.analysis.playout import Decision, Lineup, Playout
+from companion.analysis.rollouts import RolloutChance, Streams
 from companion.analysis.simulator import Simulation, Simulator
+from companion.analysis.standings import SCORE, TABLE, TEAMS, Result, Standings, leaders
 from companion.core.errors import Refusal
 from companion.core.game import AnyGame, Bot
 from companion.core.sheets import Sheet
-from companion.core.words import counted
+from companion.core.tables import read_players
+from companion.core.words import counted, spoken
 from companion.play.match import Match
 from companion.rules.faults import blamed
+from companion.rules.packed_rules import packed_rules
+from companion.rules.packing import Packed
+from companion.rules.replaying import check_steady
 
 #: A measure's method, which reads a number from a game's last state and its tables.
 Reader = Callable[[Any, Any], Any]
 
 
 class Finished(NamedTuple):
-    payoffs: tuple[Fraction, ...]
+    payoffs: Result
     moves: int
     fingerprint: int
     #: What a measure read from the game's last position.
     reading: float = 0
 
-    @property
-    def leaders(self) -> list[int]:
-        """The seats with the highest payoff, unless all have the same."""
-        least, most = min(self.payoffs), max(self.payoffs)
-        return [seat for seat, payoff in enumerate(self.payoffs) if least < payoff == most]
+
+def _ahead(payoffs: Result) -> list[int]:
+    """The seats with the highest payoff, unless all have the same."""
+    return sorted(leaders(payoffs)) if min(payoffs) < max(payoffs) else []
 
 
-def winners(games: Sequence[Finished]) -> list[list[int]] | None:
+def winners(game: AnyGame, games: Sequence[Finished]) -> list[list[int]] | None:
     """The seats that won each game, or None if the games give one score for the table, and no winner.
 
     Leaders win if their payoff is above 0. Where a payoff only says won or lost, all seats can win together.
     """
-    is_scored = any(payoff not in (-1, 0, 1) for one in games for payoff in one.payoffs)
-    if not is_scored:
-        return [[seat for seat, payoff in enumerate(one.payoffs) if payoff == 1] for one in games]
-    # Rivals who draw every game split a payoff of 1 between them.
-    is_always_drawn = len({one.payoffs for one in games}) == 1 and sum(games[0].payoffs) == 1
-    if not any(one.leaders for one in games) and not is_always_drawn:
+    results = {one.payoffs for one in games}
+    if Standings.of(game, results).kind == SCORE:
         return None
-    return [one.leaders if max(one.payoffs) > 0 else [] for one in games]
+    if all(payoff in (-1, 0, 1) for result in results for payoff in result):
+        won = {result: [seat for seat, payoff in enumerate(result) if payoff == 1] for result in results}
+    else:
+        won = {result: _ahead(result) if max(result) > 0 else [] for result in results}
+    return [won[one.payoffs] for one in games]
 
 
 class BySeat(Simulator[list[Finished]]):
     """Seats take the bots in order, and then again."""
+
+    #: Only a comparison needs fingerprints, which can take longer than a short game.
+    is_compared = False
 
     def __init__(
         self,
@@ -85,12 +95,13 @@ class BySeat(Simulator[list[Finished]]):
         return Match.begin(self.game, self.tables, self.roster, chance_for(self.seed, number))
 
     def summary(self, match: Match) -> Finished:
-        reading = self._reading(self.read, match) if self.read else 0
-        return Finished(tuple((match.result or {}).values()), len(match.steps), fingerprint(match), reading)
+        reading = self._reading(self.read, self.game.measured(self.tables, match.state)) if self.read else 0
+        payoffs = tuple(map(float, (match.result or {}).values()))
+        return Finished(payoffs, len(match.steps), fingerprint(match), reading)
 
-    def _reading(self, read: Reader, match: Match) -> float:
+    def _reading(self, read: Reader, state: Any) -> float:
         try:
-            reading = read(self.game.measured(self.tables, match.state), self.tables)
+            reading = read(state, self.tables)
         except Exception as error:
             raise blamed(error, read) from None
         if not isinstance(reading, int | float | Fraction):
@@ -98,25 +109,76 @@ class BySeat(Simulator[list[Finished]]):
         return float(reading)
 
     def report(self, games: list[Finished]) -> Simulation:
-        means = [mean_of(payoffs) for payoffs in zip(*(one.payoffs for one in games), strict=True)]
+        results = [one.payoffs for one in games]
+        means = [mean_of(payoffs) for payoffs in zip(*results, strict=True)]
         seats = self.seats if len(self.seats) == len(means) else ["The table"]
         simulation = partial(Simulation, self.policy, mean=tuple(mean.value for mean in means))
         length = f"The mean number of moves is {mean_of([one.moves for one in games])!r}."
-        if (won := winners(games)) is None:
-            positive = self.share(one.payoffs[0] > 0 for one in games)
+        if (won := winners(self.game, games)) is None:
+            positive = self.share(payoffs[0] > 0 for payoffs in results)
             return simulation(positive, "games with a score above 0", notes=(length,), score=repr(means[0]))
-        rows = {seat: self.share(at in each for each in won) for at, seat in enumerate(seats)}
-        first, is_shared = rows[seats[0]], any(len(each) > 1 for each in won)
-        rows["Nobody"] = self.share(not each for each in won)
+        rows = {seat: self.share([at in each for each in won]) for at, seat in enumerate(seats)}
+        first, is_shared = rows[seats[0]], max(map(len, won)) > 1
+        rows["Nobody"] = self.share([not each for each in won])
         notes = [f"The mean payoff of {seat} is {mean!r}." for seat, mean in zip(seats, means, strict=True)]
         notes.append(length)
-        if unpaid := sum(bool(one.leaders) and not each for one, each in zip(games, won, strict=True)):
+        if unpaid := sum(bool(_ahead(result)) for result, each in zip(results, won, strict=True) if not each):
             notes.append(
                 f"A win needs a payoff above 0, so the seat ahead in {counted(unpaid, 'game')} has none."
             )
         title, what = "Outright winner", "games won" if len(seats) == 1 else "games won by the first seat"
-        if is_shared and not any(one.leaders for one in games):
+        standings = Standings.of(self.game, results)
+        if standings.kind == TEAMS:
+            sides = {side: self.share(map(wins, results)) for side, wins in standings.sides(seats).items()}
+            (side, first), _ = sides.items()
+            teams = {spoken(side): share for side, share in sides.items()}
+            breakdowns = {"Winning team": teams, "Winners, by seat": rows}
+            return simulation(first, f"games won by {side}", breakdowns, tuple(notes))
+        if is_shared and standings.kind == TABLE:
             title, what = "Winners, together", "games won by the whole table"
         elif is_shared:
             title, what = "Winners, alone or with others", f"{what}, alone or with others"
         return simulation(first, what, {title: rows}, tuple(notes))
+
+
+def _fingerprint(record: Sequence[Decision], last: Packed, payoffs: Result) -> int:
+    steps = [(decision.position, tuple(decision.made)) for decision in record]
+    return crc32(repr((steps, last, payoffs)).encode(errors="replace"))
+
+
+class Playouts(BySeat):
+    """The same for a one-file game, which can be played far quicker than by commands."""
+
+    @cached_property
+    def seats(self) -> Sequence[str]:
+        return read_players(self.roster)
+
+    @property
+    def lineup(self) -> Lineup:
+        check_steady(machine := packed_rules(self.game).machine(self.tables, self.seats))
+        return Lineup(machine, self.seated, self.seats)
+
+    def play_batch(self, first: int, count: int) -> list[Finished]:
+        lineup, games, floats = self.lineup, [], dict[int, tuple[float, ...]]()
+        for number in range(first, first + count):
+            playout = Playout(lineup, key := f"{self.seed}:{number}")
+            record: list[Decision] | None = [] if self.is_compared or self.stepwise else None
+            payoffs = playout.finish(record) or ()
+            if id(payoffs) not in floats:  # The machine keeps one tuple for each result.
+                floats[id(payoffs)] = tuple(map(float, payoffs))
+            if record and self.stepwise:
+                self._replay(record, key, playout.position)
+            told = 0 if record is None else _fingerprint(record, playout.position, floats[id(payoffs)])
+            reading = self._reading(self.read, playout.state) if self.read else 0
+            games.append(Finished(floats[id(payoffs)], playout.moves_made, told, reading))
+        lineup.machine.check_constants()
+        return games
+
+    def _replay(self, record: Sequence[Decision], key: str, last: Packed) -> None:
+        """Make the same moves as commands, storing the state and reading it back after each."""
+        match = Match.begin(self.game, self.tables, self.roster, RolloutChance(Streams(key)))
+        for decision in record:
+            match.do(self.seats[decision.seat], *decision.made)
+            match.reload()
+        if match.state.position != last:
+            raise Refusal(f"{self.game.title} goes otherwise when it is saved between moves.")

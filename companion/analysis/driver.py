@@ -9,8 +9,6 @@ from companion.core.chance import SeededChance
 from companion.core.errors import Refusal
 from companion.core.game import Bot, Words
 from companion.play.match import Match
-from companion.rules.faults import GameFileError
-from companion.rules.packed_rules import PackedRules
 
 #: A game that is still going after this many moves is taken never to end.
 MAX_MOVES = 20_000
@@ -24,9 +22,7 @@ def chance_for(seed: int, number: int) -> SeededChance:
 def fingerprint(match: Match) -> int:
     """Tells apart games that went differently, on any machine."""
     told = (event.text for _, events in match.steps for event in events)
-    # A packed position is a plain tuple, which is far quicker to write out.
-    last = repr(match.state.position) if match.game.capability(PackedRules) else match.state.model_dump_json()
-    return crc32("\n".join([last, *told]).encode(errors="replace"))
+    return crc32("\n".join([match.state.model_dump_json(), *told]).encode(errors="replace"))
 
 
 def ask(bot: Bot, match: Match, seat: str, luck: Random) -> Words:
@@ -38,6 +34,11 @@ def ask(bot: Bot, match: Match, seat: str, luck: Random) -> Words:
         if moves:  # Asked only now, since a bot that plans its move never has them listed.
             raise
         raise Refusal(f"{seat} is to act and has no move, but the game has no result.") from None
+    return answer_of(move, moves)
+
+
+def answer_of(move: object, moves: Sequence[Words]) -> Words:
+    """What a bot answered, as words."""
     if isinstance(move, str):
         return tuple(move.split())
     if not isinstance(move, tuple | list) or not move:
@@ -76,16 +77,10 @@ def play_out(
             words = ask(seated.get(seat, bots[0]), match, seat, lucks[seat])
         try:
             match.do(seat, *words)
-        except GameFileError as error:
-            raise error.in_full or error from None  # A player is told less, as it may hold a secret.
         except Refusal as refusal:
             if words in match.moves(seat):
                 raise
             raise Refusal(f"The bot for {seat} chose “{' '.join(words)}”. {refusal}") from None
         if stepwise:
             match.reload()
-    if packed := match.game.capability(PackedRules):
-        raise packed.machine(match.tables, len(match.seats)).endless(
-            f"it had not ended after {MAX_MOVES:,} moves"
-        )
     raise Refusal(f"A game of {match.game.title} had not ended after {MAX_MOVES:,} moves, and may never end.")

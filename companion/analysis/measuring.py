@@ -35,7 +35,7 @@ def _value(trial: Trial) -> object:
 
 
 def _first_seat_wins(trial: Trial) -> Estimate:
-    if (won := winners(trial.games())) is None:
+    if (won := winners(trial.game, trial.games())) is None:
         raise Unmeasurable("These games give a score and no winner. Ask for the measure “payoff”.")
     return mean_of([0 in seats for seats in won])
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from companion.analysis.bots.registry import Bots, each_of
-from companion.analysis.by_seat import BySeat, Finished, Reader
+from companion.analysis.by_seat import BySeat, Finished, Playouts, Reader
 from companion.analysis.estimates import Estimate, check_count, mean_of
 from companion.analysis.simulator import Progress, Simulator
 from companion.core.defaults import without_defaults
@@ -94,9 +94,8 @@ class Trial:
         return bool(self.game.capability(PackedRules) or self.by_seat().begin(0).to_act)
 
     def by_seat(self, bots: Bots | None = None, read: Reader | None = None, stepwise: bool = False) -> BySeat:
-        return BySeat(
-            self.game, self.roster, self.tables, bots or self.bots, self.n, self.seed, stepwise, read
-        )
+        kind = Playouts if self.game.capability(PackedRules) else BySeat
+        return kind(self.game, self.roster, self.tables, bots or self.bots, self.n, self.seed, stepwise, read)
 
     def simulator(self, stepwise: bool = False) -> Simulator[Any]:
         """The game's own, unless it has none or a function is to take a seat."""
@@ -132,6 +131,7 @@ class Trial:
     def games(self, bots: Bots | None = None, read: Reader | None = None) -> list[Finished]:
         """Whole games by these bots, or else the trial's, or else at random."""
         simulator = self.by_seat(bots, read)
+        simulator.is_compared = True
         return self._played((*each_of(simulator.bots), read), simulator)
 
     def mean_of(self, read: Reader, bots: Bots | None = None) -> Estimate:

@@ -17,7 +17,7 @@ from companion.core.errors import Refusal
 from companion.core.numbers import percent
 
 if TYPE_CHECKING:
-    from companion.analysis.solve.graph import Reporter
+    from companion.analysis.progress import Reporter
     from companion.analysis.solve.solving import Solution, Worth
 
 _DECISIONS_SHOWN, _DECISIONS_IN_JSON = 30, 1000

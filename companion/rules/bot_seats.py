@@ -6,6 +6,7 @@ from companion.core.commands import Command
 from companion.core.errors import Refusal
 from companion.core.events import GM, Event, public
 from companion.core.names import find
+from companion.rules.packed_rules import find_bot
 from companion.rules.state import State
 
 #: What takes a seat back from a bot.
@@ -30,8 +31,9 @@ def apply(state: State, command: Command, bots: Sequence[str]) -> Event:
             f"To say how bots roll: bot {REAL_DICE}, or bot {SCREEN_DICE}."
         )
     player = find(" ".join(command.args[:-1]), state.players, "player")
-    if (bot := find(command.args[-1], names, "bot")) == NO_BOT:
+    bot, budget = find_bot(command.args[-1], names)
+    if bot == NO_BOT:
         state.played_by.pop(player, None)
         return public(f"{player} is played by a person.", "bot")
-    state.played_by[player] = bot
+    state.played_by[player] = bot = f"{bot}:{budget}" if budget else bot
     return public(f"{player} is played by the bot “{bot}”.", "bot")

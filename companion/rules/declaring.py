@@ -46,11 +46,16 @@ class Part:
     def _takes_all(self) -> bool:
         return any(each.kind is each.VAR_KEYWORD for each in self._arguments)
 
+    def reads(self, known: Iterable[str]) -> Iterable[str]:
+        """The names of what it is given, when these are known."""
+        if not self._takes_all:
+            return self.needs
+        return dict.fromkeys([*self.needs, *(name for name in known if name != SEAT)])
+
     def __call__(self, state: Any, tables: Any, known: Known) -> Any:
         if not callable(self.given):
             return self.given
-        names = [*self.needs, *(name for name in known if name != SEAT)] if self._takes_all else self.needs
-        return self.given(state, tables, **{name: known[name] for name in names})
+        return self.given(state, tables, **{name: known[name] for name in self.reads(known)})
 
 
 @dataclass(frozen=True)
@@ -139,7 +144,7 @@ class MoveRule:
         return " ".join([*self.verbs[0], *typed])
 
     @cached_property
-    def _conditions(self) -> Mapping[str, Sequence[Part]]:
+    def conditions(self) -> Mapping[str, Sequence[Part]]:
         """Each condition under the last parameter that it reads, so that it is tested as early as can be."""
         found: dict[str, list[Part]] = {name: [] for name in ("", *self.parameters)}
         for condition in self.when:
@@ -149,7 +154,7 @@ class MoveRule:
 
     def require(self, state: Any, tables: Any, known: Known, latest: str = "") -> None:
         """Refuse the move, or the `latest` parameter to have been chosen, if a condition is against it."""
-        for condition in self._conditions[latest]:
+        for condition in self.conditions[latest]:
             if known.keys() >= set(condition.needs) and not condition(state, tables, known):
                 what = "That choice" if latest else f"“{self.title}”"
                 raise Refusal(f"{what} is not open now.")

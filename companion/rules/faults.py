@@ -45,8 +45,8 @@ class OffBook(Refusal):
     """With something hidden, best play is known only where the rules alone can lead."""
 
 
-class _Endless(Exception):
-    pass
+class Endless(Exception):
+    """Raised inside a rule that runs on and on."""
 
 
 def fault_in(function: Any, problem: str) -> GameFileError:
@@ -82,7 +82,7 @@ def blamed(error: BaseException, function: Any = None) -> CompanionError:
 
 
 def _described(error: BaseException) -> str:
-    if isinstance(error, _Endless):
+    if isinstance(error, Endless):
         return f"this was still running after {PATIENCE} seconds or more, so it seems never to end."
     if isinstance(error, CompanionError):
         return str(error)
@@ -115,7 +115,7 @@ def _watch() -> None:
                 patience = 4 * PATIENCE if rule.f_code.co_name == "<module>" else PATIENCE
                 if now - began[rule] > patience - 1:
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                        ctypes.c_ulong(thread), ctypes.py_object(_Endless)
+                        ctypes.c_ulong(thread), ctypes.py_object(Endless)
                     )
 
 

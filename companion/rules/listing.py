@@ -11,10 +11,11 @@ from companion.core.names import fold
 from companion.core.words import spoken
 from companion.rules.cards import Card
 from companion.rules.declaring import Known, MoveRule
-from companion.rules.faults import blamed, fault_in
+from companion.rules.faults import Endless, blamed, fault_in
 from companion.rules.packing import size_of
 from companion.rules.parameters import MAX_CHOICES, Parameter, spelled
 from companion.rules.parsing import Parser
+from companion.rules.remembering import Remembered
 
 CALLS_RULES = True
 MAX_CHOICE_TEXT = 200
@@ -77,8 +78,8 @@ class Together(Move):
 
     @classmethod
     def of(cls, name: str, offers: Mapping[int, Sequence[Move]], picks: Mapping[int, Move]) -> Self:
-        self = cls(name)
-        self.offers, self.picks = offers, picks
+        self = tuple.__new__(cls, (name,))
+        self.name, self.arguments, self.offers, self.picks = name, (), offers, picks
         return self
 
     def picking(self, picks: Mapping[int, Move]) -> Self:
@@ -86,15 +87,14 @@ class Together(Move):
 
     def by_seat(self, players: int, chance: Chance) -> list[list[Any]]:
         """The rule's arguments: each is a list by seat."""
-        picks = dict(self.picks)
+        columns: list[list[Any]] = []
         for seat, moves in self.offers.items():
-            if seat not in picks:
-                picks[seat] = moves[chance.roll("Choice", 1, len(moves)).total - 1] if moves[1:] else moves[0]
-        count = len(next(iter(picks.values())).arguments)
-        return [
-            [picks[seat].arguments[at] if seat in picks else None for seat in range(players)]
-            for at in range(count)
-        ]
+            if (pick := self.picks.get(seat)) is None:
+                pick = moves[chance.roll("Choice", 1, len(moves)).total - 1] if moves[1:] else moves[0]
+            columns = columns or [[None] * players for _ in pick.arguments]
+            for at, value in enumerate(pick.arguments):
+                columns[at][seat] = value
+        return columns
 
 
 def offers_of(turn: int, moves: Sequence[Move]) -> Mapping[int, Sequence[Move]]:
@@ -109,43 +109,37 @@ class Lister:
         self, rules: Mapping[str, MoveRule], tables: Any, cards: Mapping[str, Card], seats: Sequence[int]
     ) -> None:
         self._rules, self._tables, self.seats, self._cards = rules, tables, seats, cards
-        #: For each listed move: its one plain condition, and its one `Move` or else the way to list them.
-        self._listed = [self._prepared(name, rule) for name, rule in rules.items() if rule.is_listed]
+        self._listed = [rule for rule in rules.values() if rule.is_listed]
         self._has_together = any(rule.together for rule in rules.values())
+        self._memory = Remembered(self._listed, tables, seats, Together.of)
         self._chosen: dict[tuple[str, Any], Move] = {}
         self._spelled: dict[Words, Move] = {}
         #: A move that has been listed by samples, since what may be typed for it has no end.
         self.unbounded: MoveRule | None = None
 
-    def _prepared(self, name: str, rule: MoveRule) -> tuple[MoveRule, Any, Move | None, Any]:
-        """Searches list moves millions of times, so the usual kinds go without the general machinery."""
-        if rule.together:
-            return rule, None, None, self._together
-        if rule.when[1:] or any(condition.needs for condition in rule.when):
-            return rule, None, None, self._ways
-        when = rule.when[0].given if rule.when else None
-        if rule.choices is not None:
-            return rule, when, None, self._choices
-        return (rule, None, None, self._ways) if rule.parameters else (rule, when, Move(name), None)
-
     def moves(self, state: Any) -> list[Move]:
-        found: list[Move] = []
-        for rule, when, plain, listing in self._listed:
-            try:
-                if when is not None and not when(state, self._tables):
-                    continue
-                if plain:
-                    found.append(plain)
-                    continue
-                found += listing(rule, state)
-            except Refusal as refusal:
-                if when is None or rule.allows(state, self._tables, {}):  # Only a condition may refuse.
-                    raise blamed(refusal, rule.function) from None
-            except Exception as error:
-                raise blamed(error, rule.function) from None
+        """Searches list moves millions of times, so only a new move or a mistake takes the general way."""
+        turn = state.turn
+        try:
+            found: list[Move] = self._memory.moves(state)
+        except Endless as error:
+            raise blamed(error) from None
+        except Exception:
+            state.turn = turn
+            found = [move for rule in self._listed for move in self._afresh(rule, state)]
         if self._has_together and len(found) > 1:
             self._check_alone(found)
         return found
+
+    def _afresh(self, rule: MoveRule, state: Any) -> list[Move]:
+        try:
+            if rule.together:
+                return self._together(rule, state)
+            if rule.choices is None or any(condition.needs for condition in rule.when):
+                return self._ways(rule, state)
+            return self._choices(rule, state) if rule.allows(state, self._tables, {}) else []
+        except Exception as error:
+            raise blamed(error, rule.function) from None
 
     def _check_alone(self, found: Sequence[Move]) -> None:
         if together := next((move for move in found if isinstance(move, Together)), None):
@@ -163,6 +157,7 @@ class Lister:
                 found[choice] = self._chosen[name, choice]
             except (KeyError, TypeError):
                 found[choice] = self._chosen[name, choice] = self._new_choice(rule, choice)
+            self._memory.learn(rule, [choice], found[choice])
         # The order of a set of words differs from run to run, and a seed must always give the same game.
         return sorted(found.values()) if isinstance(choices, set | frozenset) else list(found.values())
 
@@ -188,7 +183,7 @@ class Lister:
         found: dict[Words, Move] = {}
         for words, known in ways:
             _check_size(rule, words)
-            _unique(rule, _move(rule, words, known), found)
+            self._memory.learn(rule, known.values(), _unique(rule, _move(rule, words, known), found))
         return list(found.values())
 
     def _together(self, rule: MoveRule, state: Any) -> list[Move]:

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from companion.core.chance import Chance
@@ -14,7 +15,7 @@ from companion.rules.blueprint import Blueprint
 from companion.rules.cards import cards_of
 from companion.rules.faults import GameFileError, blamed, fault_in, start_watchdog
 from companion.rules.listing import Lister, Move, Together
-from companion.rules.packing import Packed, can_pack, freeze, packer, size_of, thaw, unnamed
+from companion.rules.packing import Packed, can_pack, freeze, packer, size_of, thaw
 from companion.rules.sight import visible
 
 CALLS_RULES = True
@@ -60,11 +61,10 @@ class Machine:
         self.blueprint, self.tables, self.names, self.players = blueprint, tables, tuple(names), len(names)
         self._seats = tuple(Seat(*each) for each in enumerate(names))
         self._speaks = bool(blueprint.spoken_with)
-        #: Without checks, for inner loops: a state as a position, and a position into a state.
-        self.packed = self._packed_unnamed if self._speaks else blueprint.pack
         #: Every card of the game, by name.
         self.cards = cards_of(tables)
-        _, self._fill = packer(blueprint.fields, self.cards, self._seats)
+        #: Without checks, for inner loops: a state as a position, and a position into a state.
+        self.packed, self._fill = self.packer(blueprint.fields)
         self.fill = self._fill_named if self._speaks else self._fill
         self._rules, self._class, self._result = (
             blueprint.moves,
@@ -82,18 +82,20 @@ class Machine:
         self._reach: Footprint | None = None
         start_watchdog()
 
-    def _packed_unnamed(self, state: Any) -> Packed:
-        position: Packed = unnamed(self.blueprint.pack(state))
-        return position
+    def packer(self, fields: Mapping[str, Any], *, sorts_dicts: bool = False) -> tuple[Any, Any]:
+        """`packed` and `fill` for some of the fields."""
+        if "turn" in fields and self.blueprint.names_turn:
+            fields = {**fields, "turn": Seat}
+        return packer(fields, self.cards, self._seats if self._speaks else (), sorts_dicts=sorts_dicts)
 
     def _fill_named(self, state: Any, position: Packed) -> None:
         self._fill(state, position)
-        self._seat(state)
-
-    def _seat(self, state: Any) -> None:
         state._seats, state._told = self._seats, []
-        if type(state.turn) is int and 0 <= state.turn < self.players:
-            state.turn = self.lister.seats[state.turn]
+
+    @cached_property
+    def blank(self) -> Packed:
+        """The position before `setup`."""
+        return self.position({})
 
     def state(self, position: Packed) -> Any:
         """An instance of the author's class, which the caller may change."""
@@ -118,13 +120,17 @@ class Machine:
 
     def start(self, chance: Chance) -> tuple[Packed, Said]:
         """The first position, and what `setup` said."""
-        state, setup = self.blueprint.fresh(self.players), self.blueprint.rules.setup
-        self._seat(state)
+        return self.set_up(self.state(self.blank), chance)
+
+    def set_up(self, state: Any, chance: Chance) -> tuple[Packed, Said]:
+        """As `start`, using up a blank state that is at hand."""
+        setup = self.blueprint.rules.setup
         try:
             answer = setup(state, self.tables, chance)
         except (Exception, SystemExit) as error:
             raise blamed(error, setup) from None
-        return self.pack(state, setup), _said(setup, answer, state._told)
+        told = state._told if self._speaks else ()
+        return self.pack(state, setup), _said(setup, answer, told) if told or answer is not None else _SILENCE
 
     def play(self, position: Packed, move: Move, chance: Chance) -> tuple[Packed, Said]:
         """The position after a legal move, and what its rule said."""
@@ -149,8 +155,10 @@ class Machine:
             given = self._result(state, self.tables)
         except Exception as error:
             raise blamed(error, self._result) from None
-        if given is None:
-            return None
+        return None if given is None else self.payoffs(given)
+
+    def payoffs(self, given: Any) -> Payoffs:
+        """What `result` gave, as exact numbers."""
         try:
             return self._payoffs[tuple(given)]
         except (KeyError, TypeError):
@@ -231,9 +239,8 @@ class Machine:
 
     def seen_fields(self, seen: Packed) -> dict[str, Any]:
         """What `seen` gave, as `view` would give it."""
-        blank = self.position({})
         fields = self.fields(
-            tuple(blank[at] if at in self._secrets else part for at, part in enumerate(seen))
+            tuple(self.blank[at] if at in self._secrets else part for at, part in enumerate(seen))
         )
         return self._in_sight(
             fields | {name: thaw(seen[at], self.cards) for at, name in self._secrets.items()}

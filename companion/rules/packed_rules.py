@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache
@@ -13,9 +13,9 @@ from companion.core.defaults import DIALS, RETIRED
 from companion.core.errors import Refusal, TableError
 from companion.core.events import GM
 from companion.core.game import AnyGame
-from companion.core.names import MAX_PLAYERS
+from companion.core.names import MAX_PLAYERS, find
 from companion.core.tables import TableFiles, parse_toml, validate
-from companion.core.words import counted, spoken
+from companion.core.words import counted, listed, spoken
 from companion.rules.blueprint import Blueprint
 from companion.rules.cards import Cards, cards_of, sheets_of
 from companion.rules.faults import GameFileError, blamed
@@ -26,7 +26,9 @@ from companion.rules.state import Codec, Recall, Trace
 from companion.rules.wording import text_of, with_values
 
 #: The bots that every game with packed rules has. Each is the module of its name in `analysis.bots`.
-SHARED_BOTS = ("random", "search", "best")
+SHARED_BOTS = ("random", "search", "learned", "best")
+#: Those that take a budget, as in `search:1000`, and the largest: simulations, and seconds of self-play.
+BUDGETS = {"search": 1_000_000, "learned": 3600}
 _NAMES = ("Ilse", "Marlow", "Odile", "Tancred", "Wren", "Zofia")
 
 
@@ -121,6 +123,19 @@ class PackedRules:
         brief = GameFileError(f"{error.place}: a rule failed. The GM can make this move to see why.")
         brief.in_full = error
         return brief
+
+
+def find_bot(text: str, names: Iterable[str]) -> tuple[str, int | None]:
+    """A bot's name, and any budget after it."""
+    name, colon, budget = text.partition(":")
+    name = find(name.strip(), names, "bot")
+    if not colon:
+        return name, None
+    if name not in BUDGETS:
+        raise Refusal(f"Only {listed(BUDGETS)} take a budget, as in search:1000.")
+    if not (budget.strip().isdecimal() and len(budget) < 10 and 1 <= int(budget) <= BUDGETS[name]):
+        raise Refusal(f"The budget of {name} is a whole number from 1 to {BUDGETS[name]:,}, not “{budget[:40]}”.")
+    return name, int(budget)
 
 
 @cache

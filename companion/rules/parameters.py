@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from numbers import Real
 from typing import Any, NamedTuple
@@ -100,11 +100,8 @@ class OneOf(Parameter):
 
     def __init__(self, options: Iterable[Any], what: str = "", *, menu: str = "") -> None:
         self.what, self.menu = what, menu
-        listed = islice(options, MAX_CHOICES + 1)
+        listed = islice(in_order(options), MAX_CHOICES + 1)
         self.options = [item if type(item) is Choice else Choice(item, spelled(item)) for item in listed]
-        if isinstance(options, set | frozenset):
-            # The order of a set of words differs from run to run, and a seed must always give the same game.
-            self.options.sort(key=lambda choice: choice.words)
 
     @cached_property
     def _spellings(self) -> Sequence[tuple[Callable[[str], str], Mapping[str, Sequence[Choice]]]]:
@@ -168,6 +165,32 @@ class OneOf(Parameter):
         return [Field(name, self.menu or spoken(name), "choice", labels, optional=optional)]
 
 
+def in_order(options: Iterable[Any]) -> Iterable[Any]:
+    """The order of a set of words differs from run to run, and a seed must always give the same game."""
+    if isinstance(options, set | frozenset):
+        return sorted(options, key=lambda item: item.words if type(item) is Choice else spelled(item))
+    return options
+
+
+@lru_cache(maxsize=512)
+def _handfuls(copies: tuple[int, ...], low: int, high: int) -> list[tuple[int, ...]]:
+    """Each way to take from `low` to `high` things, as the places of their kinds, to just past the limit."""
+
+    def ways(size: int, first: int) -> Iterator[tuple[int, ...]]:
+        if not size:
+            yield ()
+            return
+        later = sum(copies[first:])
+        for at in range(first, len(copies)):
+            later -= copies[at]
+            for count in range(min(size, copies[at]), max(size - later, 1) - 1, -1):
+                for rest in ways(size - count, at + 1):
+                    yield (at,) * count + rest
+
+    sizes = range(low, min(high, sum(copies)) + 1)
+    return list(islice((way for size in sizes for way in ways(size, 0)), MAX_CHOICES + 1))
+
+
 class Several(Parameter):
     """From `low` to `high` of some options, passed as a tuple in no order. Equal options are copies.
 
@@ -176,11 +199,22 @@ class Several(Parameter):
     """
 
     def __init__(self, options: Iterable[Any], low: int, high: int | None = None) -> None:
-        self._one, self.low, self.high = OneOf(options), low, low if high is None else high
+        self.low, self.high = low, low if high is None else high
         if low < 0:
             raise ValueError(f"Several takes from 0 options up, not {low}")
-        self._copies = Counter(choice.words for choice in self._one.options)
-        self._kinds = list(self._one.choices())
+        self._options = [*islice(in_order(options), MAX_CHOICES + 1)]
+
+    @cached_property
+    def _one(self) -> OneOf:
+        return OneOf(self._options)
+
+    @cached_property
+    def _copies(self) -> Counter[Words]:
+        return Counter(choice.words for choice in self._one.options)
+
+    @cached_property
+    def _kinds(self) -> list[Choice]:
+        return list(self._one.choices())
 
     def _together(self, picked: Iterable[Choice]) -> Choice:
         chosen = sorted(picked, key=self._kinds.index)
@@ -210,19 +244,16 @@ class Several(Parameter):
         raise Refusal(f"{spoken(name)}: choose {wanted}, not {len(picked)}.")
 
     def choices(self) -> Iterator[Choice]:
-        for size in range(self.low, min(self.high, self._copies.total()) + 1):
-            yield from map(self._together, self._handfuls(size, 0))
+        for places in _handfuls(tuple(self._copies.values()), self.low, self.high):
+            yield self._together([self._kinds[at] for at in places])
 
-    def _handfuls(self, size: int, first: int) -> Iterator[list[Choice]]:
-        if not size:
-            yield []
-            return
-        for at in range(first, len(self._kinds)):
-            kind = self._kinds[at]
-            later = sum(self._copies[each.words] for each in self._kinds[at + 1 :])
-            for count in range(min(size, self._copies[kind.words]), max(size - later, 1) - 1, -1):
-                for rest in self._handfuls(size - count, at + 1):
-                    yield [kind] * count + rest
+    def values(self) -> list[tuple[Any, ...]]:
+        """The values of `choices`, without their words. It is for options that are plain values."""
+        copies: dict[Any, int] = {}
+        for option in self._options:
+            copies[option] = copies.get(option, 0) + 1
+        kind = [*copies].__getitem__
+        return [tuple(map(kind, places)) for places in _handfuls(tuple(copies.values()), self.low, self.high)]
 
     def fields(self, name: str) -> Sequence[Field]:
         # A form needs a key for each copy, and spaces make no difference to a reader.

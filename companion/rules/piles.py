@@ -57,7 +57,8 @@ class Pile(Generic[T]):
             raise Refusal("a pile is drawn from as in “pile.draw(chance, 3)”.")
         label = label or f"Draw {counted(n, 'card')}"
         drawn: Pile[T] = Pile(chance.draw(label, self._cards, n, ordered=False))
-        self -= drawn
+        for card in drawn._cards:
+            self._cards.remove(card)
         return drawn
 
     def __iadd__(self, cards: Iterable[T]) -> Self:
@@ -113,6 +114,10 @@ class Pile(Generic[T]):
 
 
 def _each(cards: Iterable[Any]) -> Iterable[Any]:
+    if type(cards) is list:
+        return cards
+    if type(cards) is Pile:
+        return cards._cards
     if isinstance(cards, Cards):
         return (card for card in cards for _ in range(card.copies))
     # One card must not fall apart into its letters.

@@ -6,7 +6,7 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from companion.analysis.solve.luck import RolloutChance
+from companion.analysis.rollouts import RolloutChance
 from companion.rules.cards import Card
 from companion.rules.faults import GameFileError
 from companion.rules.listing import Move, Together, offers_of
@@ -30,7 +30,7 @@ def sample_worlds(
     With a large deck few agree by themselves, so others are mended, which is rough but still no peeking.
     `earlier` are the worlds that were sampled before these observations.
     """
-    chance = RolloutChance(luck)
+    chance = RolloutChance.of(luck.random)
     worlds = list(earlier)
     for observation in observations:
         agreeing: list[Packed] = []

@@ -3,34 +3,28 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
-from zipfile import BadZipFile
 
 import numpy as np
 
+from companion.analysis.bots.kept import Kept
 from companion.analysis.bots.search import position_in
-from companion.analysis.solve.graph import Reporter, quiet
-from companion.core.files import data_folder
+from companion.analysis.progress import Reporter, quiet
 from companion.core.game import AnyGame, View, Words
-from companion.core.writing import aside
 from companion.rules.faults import OffBook
-from companion.rules.loading import has_strayed
 from companion.rules.machine import Machine
 from companion.rules.packed_rules import packed_rules
-from companion.rules.version import Version
 
 if TYPE_CHECKING:
     from companion.analysis.solve.solving import Solution
 
 #: Part of each kept book's name. Keys are made from reprs, so raise it when that of a position, a move or
 #: what a seat has seen changes.
-_FORMAT = 3
+_FORMAT = 4
 _BOOKS_KEPT, _WORTH_KEEPING = 8, 5000
 #: Text in quotes comes first, so that it is passed over whole.
 _WHOLE = re.compile(
@@ -82,23 +76,6 @@ def _written(solution: "Solution") -> Book:
     return Book(keys[order], firsts[order].astype(np.int32), shares.astype(np.float32), worths)
 
 
-def _file(game: AnyGame, machine: Machine) -> Path | None:
-    if not (version := game.capability(Version)) or version.digest is None:
-        return None
-    source = version.digest or Path(machine.blueprint.file).read_text(encoding="utf-8")
-    name = hashlib.sha256(repr((_FORMAT, source, machine.tables, machine.names)).encode()).hexdigest()
-    return data_folder() / "solved" / f"{name[:32]}.npz"
-
-
-def _keep(book: Book, file: Path) -> None:
-    """It only saves time, so a folder that cannot be written is no fault."""
-    with suppress(OSError):
-        with aside(file) as draft:
-            np.savez(draft, **book._asdict())
-        for old in sorted(file.parent.glob("*.npz"), key=lambda path: path.stat().st_mtime)[:-_BOOKS_KEPT]:
-            old.unlink()
-
-
 @lru_cache(maxsize=4)
 def _shelf(machine: Machine) -> list[Book]:
     return []
@@ -108,15 +85,15 @@ def book_of(game: AnyGame, machine: Machine, report: Reporter = quiet) -> Book:
     """Solve the game, unless that has been done here before."""
     if shelf := _shelf(machine):
         return shelf[0]
-    if file := _file(game, machine):
-        with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(file) as kept:
-            shelf.append(Book(*(kept[part] for part in Book._fields)))
-    if not shelf:
+    kept = Kept(game, "solved", _BOOKS_KEPT, _FORMAT, machine.tables, machine.names)
+    if arrays := kept.read():
+        shelf.append(Book(**arrays))
+    else:
         from companion.analysis.solve.solving import solve_machine
 
         shelf.append(_written(solve_machine(machine, report)))
-        if file and len(shelf[0].keys) > _WORTH_KEEPING and not has_strayed(game):
-            _keep(shelf[0], file)
+        if len(shelf[0].keys) > _WORTH_KEEPING:
+            kept.write(shelf[0]._asdict())
     return shelf[0]
 
 
@@ -157,6 +134,6 @@ class Best:
         raise OffBook("Perfect play is not known here: an override or an edit has led where play never does.")
 
 
-def make(game: AnyGame, tables: Any, players: int) -> Best:
+def make(game: AnyGame, tables: Any, players: int, report: Reporter = quiet) -> Best:
     machine = packed_rules(game).machine(tables, players)
-    return Best(game, tables, machine.names, book_of(game, machine))
+    return Best(game, tables, machine.names, book_of(game, machine, report))

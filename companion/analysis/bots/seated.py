@@ -64,12 +64,13 @@ def _choose(
         text = f"{reason} So the bot for {seat} only thinks ahead."
         people = [name for name in state.players if name not in state.played_by]
         events.append(private(people[0], text, "bot") if len(people) == 1 else secret(text, "bot"))
-    return _search(rules, position, seat, luck)
+    return _search(bot if isinstance(bot, Search) else Search(rules, tables), position, seat, luck)
 
 
-def _search(rules: PackedRules, position: Position, seat: str, luck: Random) -> Words:
+def _search(bot: Search, position: Position, seat: str, luck: Random) -> Words:
     """It goes on from the worlds that it last sampled, so a long game makes it no slower."""
     game, tables, state = position.game, position.tables, position.state
+    rules = bot.rules
     machine, worlds = rules.machine(tables, state.players), None
     if rules.blueprint.has_secrets:
         index, (since, written) = state.players.index(seat), state.imagined.get(seat, (0, []))
@@ -77,5 +78,4 @@ def _search(rules: PackedRules, position: Position, seat: str, luck: Random) -> 
         worlds = sample_worlds(machine, index, seen, luck, [rules.codec.read(world) for world in written])
         with suppress(GameFileError):  # A sampled world may be one that no save can hold.
             state.imagined[seat] = state.trail_length, [rules.codec.write(world) for world in worlds]
-    bot = Search(rules, tables)
     return bot(game.view(tables, state, seat), list(game.moves(tables, state, seat)), luck, worlds)

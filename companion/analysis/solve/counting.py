@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from companion.analysis.solve.luck import RolloutChance
+from companion.analysis.rollouts import RolloutChance
 from companion.rules.machine import MAX_MOVES, Machine
 from companion.rules.packing import Packed
 
@@ -136,9 +136,7 @@ class _Bias:
     def __init__(self, machine: Machine, luck: Random) -> None:
         self.weights = {name: luck.expovariate(1) ** 3 for name in machine.blueprint.moves}
         ends = luck.random(), luck.random()
-        self.chance = RolloutChance(
-            luck, lambda: luck.random() if luck.random() < 0.02 else luck.uniform(*ends)
-        )
+        self.chance = RolloutChance.of(lambda: luck.random() if luck.random() < 0.02 else luck.uniform(*ends))
 
 
 class Census:

@@ -17,8 +17,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from companion.analysis.progress import Reporter
 from companion.analysis.solve import sizing
-from companion.analysis.solve.graph import Reporter, uncollected
+from companion.analysis.solve.graph import uncollected
 from companion.analysis.solve.iteration import Array
 from companion.analysis.solve.luck import outcomes_of
 from companion.analysis.solve.plans import NEVER, Planner, Side

@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from companion.analysis.progress import Reporter
 from companion.analysis.solve import sizing
 from companion.analysis.solve.luck import Fork, NotSimple, OneFork, outcomes_of
 from companion.core.chance import Chance
@@ -18,14 +19,8 @@ from companion.rules.machine import Machine, Payoffs
 from companion.rules.packing import Packed
 
 CALLS_RULES = True
-#: Called now and then with what the work has come to, in words.
-Reporter = Callable[[str], object]
 _REPORT_EVERY, _WAYS_A_BATCH = 10_000, 3000
 _CERTAIN = (Fraction(1),)
-
-
-def quiet(text: str) -> None:
-    """The reporter of work that nobody watches."""
 
 
 def _numbers() -> "array[int]":

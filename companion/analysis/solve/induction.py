@@ -13,7 +13,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from companion.analysis.solve.graph import Graph, Reporter
+from companion.analysis.progress import Reporter
+from companion.analysis.solve.graph import Graph
 from companion.analysis.solve.iteration import Array, Stratum, spans
 
 

@@ -1,9 +1,8 @@
-"""Two quick kinds of `chance`: one that lists a move's single roll, and one that rolls from a generator."""
+"""Listing the ways that a move's luck can go."""
 
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 from companion.core.chance import Chance, Faces, Request, Roll
@@ -106,32 +105,3 @@ class OneFork(Chance):
 
     def repeat(self, *arguments: Any, **named: Any) -> Any:
         raise NotSimple
-
-
-@lru_cache(maxsize=4096)
-def _rolled(label: str, sides: int, faces: Faces) -> Roll:
-    return Roll(Request(label, len(faces), sides), faces)
-
-
-class RolloutChance(Chance):
-    """The luck of rollouts, the games that a bot only thinks through. It is never the table's own.
-
-    Dice are fair, unless `loaded` gives the numbers from 0 up to 1 that decide their faces.
-    """
-
-    def __init__(self, luck: Random, loaded: Callable[[], float] | None = None) -> None:
-        self._luck, self._random = luck, loaded or luck.random
-
-    def roll(self, label: str, count: int, sides: int, read: Any = None) -> Roll:
-        if count == 1:
-            return _rolled(label, sides, (int(self._random() * sides) + 1,))
-        return _rolled(label, sides, tuple([int(self._random() * sides) + 1 for _ in range(count)]))
-
-    def _throw(self, request: Request) -> Roll:
-        return self.roll(request.label, request.count, request.sides)
-
-    def draw(self, label: str, items: Any, count: int, name: Any = str, ordered: bool = True) -> list[Any]:
-        pile = list(items)
-        self._check_draw(label, count, len(pile))
-        drawn = self._luck.sample(pile, count)
-        return drawn if ordered else sorted(drawn, key=pile.index)

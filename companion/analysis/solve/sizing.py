@@ -9,8 +9,8 @@ from math import prod
 from random import Random
 from statistics import median
 
+from companion.analysis.rollouts import RolloutChance
 from companion.analysis.solve.counting import Census, Part, Successors
-from companion.analysis.solve.luck import RolloutChance
 from companion.core.errors import Refusal
 from companion.rules.machine import MAX_MOVES, Machine
 from companion.rules.packing import Packed
@@ -97,7 +97,7 @@ def check_growth(machine: Machine, position: Packed, successors: Successors) -> 
             guard.weigh(position, count := count + width * _WEIGHED_EVERY)
             if width == 1 or guard.growth <= earlier:
                 return
-        position, _ = machine.play(position, luck.choice(machine.moves(position)), RolloutChance(luck))
+        position, _ = machine.play(position, luck.choice(machine.moves(position)), RolloutChance.of(luck.random))
 
 
 class _Spent(Exception):

@@ -7,8 +7,9 @@ from functools import partial
 from math import isnan
 from typing import Any, NamedTuple
 
+from companion.analysis.progress import Reporter, quiet
 from companion.analysis.solve.equilibrium import Decision, Equilibrium
-from companion.analysis.solve.graph import Graph, Reporter, explore, quiet
+from companion.analysis.solve.graph import Graph, explore
 from companion.analysis.solve.induction import Evaluation, evaluate
 from companion.analysis.solve.luck import outcomes_of
 from companion.analysis.solve.sizing import Unsolvable

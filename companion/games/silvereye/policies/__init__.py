@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
-from companion.analysis.bots.registry import at_random, ready
+from companion.analysis.bots.registry import ready
+from companion.analysis.playout import at_random
 from companion.core.game import AnyGame, Bot, View, Words
 from companion.games.silvereye.model.state import Run
 from companion.games.silvereye.model.tables import Tables
