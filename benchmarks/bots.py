@@ -48,7 +48,9 @@ def against(trial, bot, rival, n):
 
     mixed, alone = results(lineups), results([Lineup(machine, [rival])])
     standings = Standings.of(trial.game, mixed + alone)
-    own, usual = ([standings.merit(one)[at % len(seats)] for at, one in enumerate(each)] for each in (mixed, alone))
+    own, usual = (
+        [standings.merit(one)[at % len(seats)] for at, one in enumerate(each)] for each in (mixed, alone)
+    )
     return mean_of(own), mean_of([one - other for one, other in zip(own, usual, strict=True)])
 
 
@@ -69,11 +71,15 @@ def measure(name: str) -> bool:
     game, heuristic, is_duel = GAMES[name]
     trial, began = Trial.of(game), time.process_time()
     players = trial.game.blueprint.rules.player_counts[0]
-    random, search, learned = (make_bots(trial.game, trial.tables, players, bot)[0] for bot in ("random", "search", "learned"))
+    random, search, learned = (
+        make_bots(trial.game, trial.tables, players, bot)[0] for bot in ("random", "search", "learned")
+    )
     taught = time.process_time() - began
     slower = seconds_a_move(trial, learned) / seconds_a_move(trial, random)
     wins, _ = against(trial, learned, random, 2000)
-    print(f"{name}: taught in {taught:.0f} s, {slower:.1f} times as slow as random, and gets {text(wins)} against it")
+    print(
+        f"{name}: taught in {taught:.0f} s, {slower:.1f} times as slow as random, and gets {text(wins)} against it"
+    )
     holds = not heuristic
     for title, bot, n in (("learned", learned, 2000), ("search", search, int(os.environ.get("N", 60)))):
         if not holds and n:
@@ -91,7 +97,9 @@ def connect_four(simulations: int, n: int = 100) -> bool:
     (search,) = make_bots(trial.game, trial.tables, 2, f"search:{simulations}")
     for number in range(n):
         # The settings of OpenSpiel's own example: a UCT constant of 2, one rollout a leaf, and its solver.
-        mcts = pyspiel.MCTSBot(peer, pyspiel.RandomRolloutEvaluator(1, number), 2, simulations, 1000, True, number, False)
+        mcts = pyspiel.MCTSBot(
+            peer, pyspiel.RandomRolloutEvaluator(1, number), 2, simulations, 1000, True, number, False
+        )
 
         def rival(view, moves, luck, mcts=mcts):
             return f"drop {mcts.step(state)}"
@@ -107,7 +115,9 @@ def connect_four(simulations: int, n: int = 100) -> bool:
         state, bots = peer.new_initial_state(), [following(search), following(rival)]
         payoffs = Playout(Lineup(machine, bots[::-1] if number % 2 else bots), str(number)).finish()
         wins.append(payoffs[number % 2] == 1)
-    print(f"search wins {text(mean_of(wins))} against MCTS at {simulations} simulations each (target: {AGAINST_MCTS})")
+    print(
+        f"search wins {text(mean_of(wins))} against MCTS at {simulations} simulations each (target: {AGAINST_MCTS})"
+    )
     return mean_of(wins).value >= AGAINST_MCTS
 
 

@@ -61,9 +61,14 @@ def options_of(given):
 
 def ways_of(rule):
     """A function that lists a move's arguments, as one would write it for this number of parameters."""
-    parts = [part.given if callable(part.given) else lambda s, t, p=part: p.given for part in rule.parameters.values()]
+    parts = [
+        part.given if callable(part.given) else lambda s, t, p=part: p.given
+        for part in rule.parameters.values()
+    ]
     if len(parts) == 2 and list(rule.parameters.values())[1].needs:
-        return lambda s, t: [(a, b) for a in options_of(parts[0](s, t)) for b in options_of(parts[1](s, t, a))]
+        return lambda s, t: [
+            (a, b) for a in options_of(parts[0](s, t)) for b in options_of(parts[1](s, t, a))
+        ]
     if len(parts) == 2:
         return lambda s, t: [(a, b) for a in options_of(parts[0](s, t)) for b in options_of(parts[1](s, t))]
     return (lambda s, t: [(a,) for a in options_of(parts[0](s, t))]) if parts else None
@@ -120,7 +125,9 @@ def main() -> bool:
         times = [(seconds(bare, game, dials, n), seconds(ours, game, dials, n)) for _ in range(3)]
         plain, engine = map(min, zip(*times, strict=True))
         ratios.append(engine / plain)
-        print(f"{name}: {n / engine:,.0f} games a second, {ratios[-1]:.2f} times the bare loop (target: {TARGET_RATIO})")
+        print(
+            f"{name}: {n / engine:,.0f} games a second, {ratios[-1]:.2f} times the bare loop (target: {TARGET_RATIO})"
+        )
     return max(ratios) <= TARGET_RATIO
 
 

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from companion.rules.piles import Pile
     from companion.rules.seating import Seated
     from companion.saves import Session, export
+    from companion.saves.playtests import report
 else:  # Out of a type checker's sight, so that it reports a name that is misspelt.
     __getattr__ = lazy_names(
         __name__,
@@ -64,6 +65,7 @@ else:  # Out of a type checker's sight, so that it reports a name that is misspe
             "rules.parameters": ["Choice", "OneOf", "Rest", "Several"],
             "rules.seating": ["Seated"],
             "saves": ["Session", "export"],
+            "saves.playtests": ["report"],
         },
     )
 
@@ -124,6 +126,7 @@ __all__ = [
     "read_csv",
     "read_players",
     "read_toml",
+    "report",
     "secret",
     "simulate",
     "solve",

@@ -10,6 +10,7 @@ from companion.analysis.bots.registry import Bots, make_bots, written
 from companion.analysis.driver import chance_for, fingerprint
 from companion.analysis.estimates import mean_of
 from companion.analysis.playout import Decision, Lineup, Playout
+from companion.analysis.progress import Reporter, quiet
 from companion.analysis.rollouts import RolloutChance, Streams
 from companion.analysis.simulator import Simulation, Simulator
 from companion.analysis.standings import SCORE, TABLE, TEAMS, Result, Standings, leaders
@@ -17,9 +18,10 @@ from companion.core.errors import Refusal
 from companion.core.game import AnyGame, Bot
 from companion.core.sheets import Sheet
 from companion.core.tables import read_players
-from companion.core.words import counted, spoken
+from companion.core.words import counted
 from companion.play.match import Match
 from companion.rules.faults import blamed
+from companion.rules.machine import Machine
 from companion.rules.packed_rules import packed_rules
 from companion.rules.packing import Packed
 from companion.rules.replaying import check_steady
@@ -74,7 +76,12 @@ class BySeat(Simulator[list[Finished]]):
         read: Reader | None = None,
     ) -> None:
         self.game, self.roster, self.read = game, roster, read
+        #: Hears how far a bot has come with teaching itself or solving. It stays behind when this goes to a worker.
+        self.report_to: Reporter = quiet
         super().__init__(tables, bots or "random", n, seed, stepwise)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"report_to": quiet}
 
     @cached_property
     def policy(self) -> str:
@@ -131,7 +138,7 @@ class BySeat(Simulator[list[Finished]]):
         if standings.kind == TEAMS:
             sides = {side: self.share(map(wins, results)) for side, wins in standings.sides(seats).items()}
             (side, first), _ = sides.items()
-            teams = {spoken(side): share for side, share in sides.items()}
+            teams = {side[0].upper() + side[1:]: share for side, share in sides.items()}
             breakdowns = {"Winning team": teams, "Winners, by seat": rows}
             return simulation(first, f"games won by {side}", breakdowns, tuple(notes))
         if is_shared and standings.kind == TABLE:
@@ -153,13 +160,26 @@ class Playouts(BySeat):
     def seats(self) -> Sequence[str]:
         return read_players(self.roster)
 
+    @cached_property
+    def seated(self) -> Sequence[Bot]:
+        check_steady(self._machine)
+        return make_bots(self.game, self.tables, len(self.seats), self.bots, self.report_to)
+
     @property
-    def lineup(self) -> Lineup:
-        check_steady(machine := packed_rules(self.game).machine(self.tables, self.seats))
-        return Lineup(machine, self.seated, self.seats)
+    def batch_size(self) -> int:  # type: ignore[override]
+        """A worker builds the game afresh for each batch, so a long run has long batches."""
+        return min(max(200, self.n // 50), 20_000)
+
+    @property
+    def _machine(self) -> Machine:
+        return packed_rules(self.game).machine(self.tables, self.seats)
 
     def play_batch(self, first: int, count: int) -> list[Finished]:
-        lineup, games, floats = self.lineup, [], dict[int, tuple[float, ...]]()
+        lineup, games, floats = (
+            Lineup(self._machine, self.seated, self.seats),
+            [],
+            dict[int, tuple[float, ...]](),
+        )
         for number in range(first, first + count):
             playout = Playout(lineup, key := f"{self.seed}:{number}")
             record: list[Decision] | None = [] if self.is_compared or self.stepwise else None

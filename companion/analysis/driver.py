@@ -53,10 +53,12 @@ def play_out(
     *,
     stepwise: bool = False,
     until: Callable[[Match], object] | None = None,
+    watch: Callable[[str, Words], object] | None = None,
 ) -> Match:
     """Play to a result, or until `until(match)`. Seats take the bots in order, and then again.
 
     Each seat has luck of its own, fixed by `key`. Where the GM has a choice, the first bot makes it.
+    `watch` is shown each move before it is made.
     """
     seated = dict(zip(match.seats, cycle(bots)))
     lucks: dict[str, Random] = {}
@@ -75,6 +77,8 @@ def play_out(
             words = chores[0]  # No bot is shown the GM's view for mere housekeeping.
         else:
             words = ask(seated.get(seat, bots[0]), match, seat, lucks[seat])
+        if watch:
+            watch(seat, words)
         try:
             match.do(seat, *words)
         except Refusal as refusal:

@@ -84,7 +84,7 @@ def check_count(n: int) -> None:
         raise Refusal(f"The number of games must be at most {MAX_GAMES:,}, not {n:,}.")
 
 
-def share(wins: int, n: int, seed: int | None) -> Estimate:
+def share(wins: float, n: int, seed: int | None) -> Estimate:
     """With Wilson's interval, which stays honest near 0 and 1."""
     rate, spread = wins / n, Z_95**2 / n
     centre = (rate + spread / 2) / (1 + spread)

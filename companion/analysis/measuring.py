@@ -1,8 +1,9 @@
 """A game's measures under its tables, and how an edit to the tables moves them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from math import isfinite
 from numbers import Rational, Real
 from pathlib import Path
@@ -10,7 +11,16 @@ from typing import Any
 
 from companion.analysis.bots import registry
 from companion.analysis.by_seat import winners
-from companion.analysis.estimates import Estimate, Figure, change, figure_text, mean_of, number_text, value_of
+from companion.analysis.estimates import (
+    Estimate,
+    Figure,
+    change,
+    figure_text,
+    mean_of,
+    number_text,
+    share,
+    value_of,
+)
 from companion.analysis.notebook import Report
 from companion.analysis.simulator import Simulation
 from companion.analysis.trial import Trial
@@ -56,7 +66,40 @@ _OF_ANY_GAME = {
 }
 
 
-def offered(trial: Trial) -> Mapping[str, Measure]:
+def _of_a_choice(figure: str, text: str, trial: Trial) -> Estimate:
+    from companion.analysis.balance.study import Study
+
+    counts = [len(trial.by_seat().seats)] if trial.game.capability(PackedRules) else []
+    weighed = trial.once((Study, text), lambda: Study(trial, counts).effects(text).choices)
+    known = {one.choice.text: one for one in weighed}
+    try:
+        one = known[find(text, known, "choice that was open in these games")]
+    except Refusal as refusal:
+        raise Unmeasurable(str(refusal)) from None
+    if figure == "taken":
+        return share(one.taken, one.offered, None)
+    if not one.edge:
+        raise Unmeasurable(f"“{text}” was open in too few of these games.")
+    return one.edge.estimate
+
+
+_OF_A_CHOICE = {
+    "edge": "What it adds to the mover’s chance of winning, or score, against another choice of its kind",
+    "taken": "How often the bot takes it, where it can",
+}
+
+
+def offered(trial: Trial, names: Iterable[str] = ()) -> Mapping[str, Measure]:
+    """With those of the `names` that are about a choice of the balance report, such as `edge:buy Swan`."""
+    asked = {name: [part.strip() for part in name.split(":", 1)] for name in names if ":" in name}
+    return dict(_declared(trial)) | {
+        name: Measure(partial(_of_a_choice, figure, text), _OF_A_CHOICE[figure], listed=False)
+        for name, (figure, text) in asked.items()
+        if figure in _OF_A_CHOICE
+    }
+
+
+def _declared(trial: Trial) -> Mapping[str, Measure]:
     if module := catalog.part(trial.game, "measures"):
         found: Mapping[str, Measure] = module.measures(trial.tables)
         return found
@@ -113,7 +156,7 @@ class Measures(Report, Mapping[str, Fraction | float]):
 
 def measured(trial: Trial, names: Sequence[str] | None = None) -> Measures:
     """Without `names`, all that can be had: a measure that is refused becomes a note."""
-    known = offered(trial)
+    known = offered(trial, names or ())
     figures, refused = {}, {}
     listed = [name for name, item in known.items() if item.listed]
     for name in [find(name, known, "measure") for name in names] if names else listed:

@@ -73,7 +73,9 @@ def _asking(bot: Bot, playout: "Playout", seat: int, moves: Sequence[Move]) -> M
     try:
         return find_move(words, moves)
     except Refusal as refusal:
-        raise Refusal(f"The bot for {playout.lineup.names[seat]} chose “{' '.join(words)}”. {refusal}") from None
+        raise Refusal(
+            f"The bot for {playout.lineup.names[seat]} chose “{' '.join(words)}”. {refusal}"
+        ) from None
 
 
 class Playout:
@@ -105,7 +107,9 @@ class Playout:
 
     def view(self, seat: int, moves: Sequence[Move]) -> SeatView:
         machine, trail, length = self.lineup.machine, self.trail, len(self.trail)
-        view = SeatView(machine.view(self.position, seat), players=[*self.lineup.names], played_by={}, result=None)
+        view = SeatView(
+            machine.view(self.position, seat), players=[*self.lineup.names], played_by={}, result=None
+        )
         view.seat, view.tables = seat, machine.tables
         view.is_simultaneous = machine.blueprint.moves[moves[0].name].together
         if self.lineup.keeps_trail:
@@ -143,7 +147,13 @@ class Playout:
         This is the inner loop of all simulating. The state is packed and filled after each move, which
         costs little, and leaves the next rule just what it would find at the table.
         """
-        lineup, machine, state, chance, random = self.lineup, self.lineup.machine, self.state, self.chance, self.random
+        lineup, machine, state, chance, random = (
+            self.lineup,
+            self.lineup.machine,
+            self.state,
+            self.chance,
+            self.random,
+        )
         players, rules, keeps_trail, tables = lineup.players, lineup.rules, lineup.keeps_trail, machine.tables
         result, listed, pack, fill = type(state).result, machine.lister.moves, machine.packed, machine.fill
         seats = range(machine.players)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
@@ -20,6 +20,8 @@ from companion.play.match import Match
 Games = TypeVar("Games")
 #: Called with the number of games just finished.
 Progress = Callable[[int], None]
+#: Some work, and how many games it plays.
+Batch = tuple[Callable[[], Any], int]
 
 
 @dataclass(frozen=True)
@@ -148,25 +150,29 @@ class Simulator(ABC, Generic[Games]):
 def play_all(
     simulators: Sequence[Simulator[Games]], workers: int = -1, progress: Progress | None = None
 ) -> list[Games]:
-    """The games of several simulations, which share the workers.
+    """The games of several simulations, which share the workers."""
+    groups = []
+    for one in simulators:
+        one.seated  # noqa: B018 - A bot is prepared once, and not again by each worker.
+        counts = {first: min(one.batch_size, one.n - first) for first in range(0, one.n, one.batch_size)}
+        groups.append([(partial(one.play_batch, first, count), count) for first, count in counts.items()])
+    played = in_batches(groups, workers, progress)
+    return [one.joined(batches) for one, batches in zip(simulators, played, strict=True)]
+
+
+def in_batches(groups: Sequence[Sequence[Batch]], workers: int, progress: Progress | None) -> list[list[Any]]:
+    """What each batch gives, in the same groups.
 
     The work goes to joblib's active backend: all cores by default, or a cluster inside
     `joblib.parallel_config(backend="dask")`.
     """
     from joblib import Parallel, delayed
 
-    for one in simulators:
-        one.seated  # noqa: B018 - A bot is prepared once, and not again by each worker.
-    batches = [
-        (one, first, min(one.batch_size, one.n - first))
-        for one in simulators
-        for first in range(0, one.n, one.batch_size)
-    ]
+    batches = [(at, *batch) for at, group in enumerate(groups) for batch in group]
     pool = Parallel(n_jobs=workers if len(batches) > 1 else 1, return_as="generator")
-    results = pool(delayed(one.play_batch)(first, count) for one, first, count in batches)
-    played: dict[Simulator[Games], list[Any]] = {one: [] for one in simulators}
-    for (one, _, count), result in zip(batches, results, strict=True):
-        played[one].append(result)
+    found: list[list[Any]] = [[] for _ in groups]
+    for (at, _, count), result in zip(batches, pool(delayed(work)() for _, work, _ in batches), strict=True):
+        found[at].append(result)
         if progress:
             progress(count)
-    return [one.joined(played[one]) for one in simulators]
+    return found

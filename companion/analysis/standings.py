@@ -72,7 +72,7 @@ class Standings:
             return tuple(float(payoff > 0) for payoff in payoffs)
         ahead = leaders(payoffs)
         if self.kind == TEAMS:
-            share = 1.0 if len(ahead) < len(payoffs) else 0.5
+            share = 1.0 if len(ahead) < len(payoffs) else 0.5 * bool(payoffs[0])
         else:
             share = 1 / len(ahead)
         return tuple(share * (seat in ahead) for seat in range(len(payoffs)))

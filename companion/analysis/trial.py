@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 from companion.analysis.bots.registry import Bots, each_of
 from companion.analysis.by_seat import BySeat, Finished, Playouts, Reader
 from companion.analysis.estimates import Estimate, check_count, mean_of
+from companion.analysis.progress import Reporter, quiet
 from companion.analysis.simulator import Progress, Simulator
 from companion.core.defaults import without_defaults
 from companion.core.dials import with_dials
@@ -38,6 +39,7 @@ class Trial:
     seed: int = 0
     workers: int = -1
     progress: Progress | None = None
+    report: Reporter = quiet
     #: What has been worked out already, and the fingerprints of the games in each simulation.
     known: dict[Hashable, Any] = field(default_factory=dict, init=False)
     fingerprints: dict[Hashable, Sequence[object]] = field(default_factory=dict, init=False)
@@ -95,7 +97,11 @@ class Trial:
 
     def by_seat(self, bots: Bots | None = None, read: Reader | None = None, stepwise: bool = False) -> BySeat:
         kind = Playouts if self.game.capability(PackedRules) else BySeat
-        return kind(self.game, self.roster, self.tables, bots or self.bots, self.n, self.seed, stepwise, read)
+        simulator = kind(
+            self.game, self.roster, self.tables, bots or self.bots, self.n, self.seed, stepwise, read
+        )
+        simulator.report_to = self.report
+        return simulator
 
     def simulator(self, stepwise: bool = False) -> Simulator[Any]:
         """The game's own, unless it has none or a function is to take a seat."""

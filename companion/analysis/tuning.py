@@ -277,7 +277,7 @@ def tuned(
         raise Refusal("Tuning needs at least one dial to vary and one measure to aim at.")
     if tries is not None and not 1 <= tries <= MAX_TRIES:
         raise Refusal(f"The number of tries must be from 1 to {MAX_TRIES:,}, not {tries:,}.")
-    known, names = dials(trial.files), offered(trial)
+    known, names = dials(trial.files), offered(trial, target)
     spans = {find_dial(known, key): span for key, span in vary.items()}
     ranges = {key: Range.of(key, known[key], span) for key, span in spans.items()}
     targets = {

@@ -1,8 +1,9 @@
 """The designer's commands."""
 
 import re
+import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -24,10 +25,12 @@ if TYPE_CHECKING:
     from companion.analysis.notebook import Report
     from companion.analysis.trial import Trial
 
+_QUIET_SECONDS = 10
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, or a .py file.")]
 Settings = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Set a dial.")]
 Bots = Annotated[
-    str | None, typer.Option(metavar="A,B", help="By seat: random, search, best, or one of the game's own.")
+    str | None,
+    typer.Option(metavar="A,B", help="By seat: random, search, learned, best, or one of the game's own."),
 ]
 Games = Annotated[int | None, typer.Option("-n", help=f"How many games, up to {MAX_GAMES:,}.")]
 Players = Annotated[str | None, typer.Option(metavar="N|FILE", help="How many sit down, or a roster.")]
@@ -111,8 +114,13 @@ def simulate(
     """Estimate a win rate or a score by playing many games."""
     if policy and bots:
         raise Refusal("Give --policy or --bots, not both.")
-    trial = _trial(game, tables, settings, bots=policy or bots, n=n, seed=seed, players=players)
-    simulator = trial.simulator(stepwise)
+    with showing_progress("Starting") as tell:
+        trial = _trial(
+            game, tables, settings, bots=policy or bots, n=n, seed=seed, players=players, report=tell
+        )
+        simulator = trial.simulator(stepwise)
+        if trial.game.own_files() is not None:
+            simulator.seated  # noqa: B018 - A bot may have to teach itself first.
     with _progress(f"Playing {simulator.n:,} games", simulator.n) as bar:
         began = time.perf_counter()
         result = simulator.simulation(progress=partial(bar.advance, bar.task_ids[0]))
@@ -161,6 +169,22 @@ def _progress(doing: str, total: int | None = None) -> Iterator["Progress"]:
         yield bar
 
 
+@contextmanager
+def showing_progress(doing: str) -> Iterator[Callable[[str], None]]:
+    """Gives a function that takes words on how far the work has come. A log gets a line now and then."""
+    told = time.monotonic()
+
+    def tell(text: str) -> None:
+        nonlocal told
+        bar.update(bar.task_ids[0], description=text)
+        if bar.disable and time.monotonic() > told + _QUIET_SECONDS:
+            told = time.monotonic()
+            say(text, sys.stderr)
+
+    with _progress(doing) as bar:
+        yield tell
+
+
 def _say_report(report: "Report", saved: Path | None = None) -> None:
     for headings, rows in report.sections():
         if rows:
@@ -193,8 +217,9 @@ def measures(
     """Show the named figures of a game, exact or estimated."""
     from companion.analysis.measuring import measured
 
-    with _progress("Measuring"):
-        found = measured(_trial(game, tables, settings, bots=bots, n=n, seed=seed, players=players), names)
+    with showing_progress("Measuring") as tell:
+        trial = _trial(game, tables, settings, bots=bots, n=n, seed=seed, players=players, report=tell)
+        found = measured(trial, names)
     if as_json:
         say_json(found)
     else:
@@ -250,10 +275,10 @@ def compare(
         sides = [tables, tables] if tables and settings else [None, next(iter(sides), None)]
     if output:
         check_free(output)
-    with _progress("Comparing"):
+    with showing_progress("Comparing") as tell:
         chosen = settings_of(settings or ())
         found = measuring.compare(
-            game, *sides, dials=chosen, names=names, bots=bots, n=n, seed=seed, players=players
+            game, *sides, dials=chosen, names=names, bots=bots, n=n, seed=seed, players=players, report=tell
         )
     saved = found.save(output) if output else None
     if not as_json:
@@ -307,7 +332,7 @@ def tune(
     trial = _trial(game, tables, settings, bots=bots, n=n, seed=seed, players=players)
     # Several may follow one flag. A name tells which flag a word belongs to.
     for name, value in _pairs(more, "Each of --vary and --target", "NAME=VALUE").items():
-        (aims if name in offered(trial) else spans)[name] = value
+        (aims if name in offered(trial, [name]) else spans)[name] = value
     if output:
         check_free(output)
     with _progress("Trying settings") as bar:

@@ -9,7 +9,19 @@ from collections.abc import Sequence
 
 import typer
 
-from companion.cli import analysis, dice, keeping, play, post, presets, printing, servers, solve, tables
+from companion.cli import (
+    analysis,
+    balance,
+    dice,
+    keeping,
+    play,
+    post,
+    presets,
+    printing,
+    servers,
+    solve,
+    tables,
+)
 from companion.cli.output import say
 from companion.core.errors import CompanionError
 
@@ -37,6 +49,7 @@ app.command()(analysis.check)
 app.command()(analysis.claims)
 for designing in (analysis.simulate, analysis.dials, analysis.measures, analysis.compare, analysis.tune):
     app.command()(designing)
+app.command()(balance.report)
 app.command()(solve.solve)
 app.command("print")(printing.print_cards)
 

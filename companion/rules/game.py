@@ -225,7 +225,7 @@ class OneFileGame(Game[Any, State]):
     def seated_bots(self, state: State) -> Mapping[str, str]:
         return state.played_by
 
-    def _read(self, turn: Turn, command: Command) -> tuple[str, Move]:
+    def read(self, turn: Turn, command: Command) -> tuple[str, Move]:
         if command.verb not in self._names:
             known = ", ".join(self.blueprint.moves)
             raise Refusal(f"There is no move “{command.verb[:40]}”. The moves of {self.title} are: {known}.")
@@ -240,7 +240,7 @@ class OneFileGame(Game[Any, State]):
             _check_play_again(command)
         else:
             try:
-                self._read(self._turn(tables, state), command)
+                self.read(self._turn(tables, state), command)
             except GameFileError as error:
                 raise self.packed.discreet(error, command.seat) from None
 
@@ -258,7 +258,7 @@ class OneFileGame(Game[Any, State]):
             )
         try:
             turn = self._turn(tables, state)
-            return turn.make(*self._read(turn, command), chance)
+            return turn.make(*self.read(turn, command), chance)
         except GameFileError as error:
             raise self.packed.discreet(error, command.seat) from None
 

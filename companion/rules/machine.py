@@ -1,7 +1,7 @@
 """A one-file game's rules as functions of plain tuples. The table, the bots and the solvers all use these."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -82,7 +82,9 @@ class Machine:
         self._reach: Footprint | None = None
         start_watchdog()
 
-    def packer(self, fields: Mapping[str, Any], *, sorts_dicts: bool = False) -> tuple[Any, Any]:
+    def packer(
+        self, fields: Mapping[str, Any], *, sorts_dicts: bool = False
+    ) -> tuple[Callable[[Any], Packed], Callable[[Any, Packed], None]]:
         """`packed` and `fill` for some of the fields."""
         if "turn" in fields and self.blueprint.names_turn:
             fields = {**fields, "turn": Seat}

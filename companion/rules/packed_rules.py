@@ -134,7 +134,9 @@ def find_bot(text: str, names: Iterable[str]) -> tuple[str, int | None]:
     if name not in BUDGETS:
         raise Refusal(f"Only {listed(BUDGETS)} take a budget, as in search:1000.")
     if not (budget.strip().isdecimal() and len(budget) < 10 and 1 <= int(budget) <= BUDGETS[name]):
-        raise Refusal(f"The budget of {name} is a whole number from 1 to {BUDGETS[name]:,}, not “{budget[:40]}”.")
+        raise Refusal(
+            f"The budget of {name} is a whole number from 1 to {BUDGETS[name]:,}, not “{budget[:40]}”."
+        )
     return name, int(budget)
 
 

@@ -204,7 +204,9 @@ class _Writer:
             if packing:
                 values = ", ".join(inner(part, f"{name}.{key}") for key, part in fields.items())
                 return f"(({values},) if type({name}) is {record} else {anyhow})"
-            values = ", ".join(f"{key}={inner(fields[key], f'{name}[{at}]')}" for at, key in enumerate(fields))
+            values = ", ".join(
+                f"{key}={inner(fields[key], f'{name}[{at}]')}" for at, key in enumerate(fields)
+            )
             return f"({record}({values}) if type({name}) is tuple else {anyhow})"
         return anyhow
 

@@ -68,7 +68,8 @@ class Session:
                 self._store.records.check_schema()
                 save = self._store.records.save
                 self._seed = int(save.seed)
-                self._origin = save.game, save.seed
+                #: It is the same in a copy of this save, and in no other.
+                self.origin = save.game, save.seed
                 #: What the GM called this game, or else the file's name.
                 self.title: str = self._store.extra("title") or self.path.stem
                 self._timeline = Timeline(self._store, game_at(self._store, self._store.head()))
@@ -154,7 +155,7 @@ class Session:
         """
         with self._database.transaction():
             save = self._store.records.save
-            if (save.game, save.seed) != self._origin:
+            if (save.game, save.seed) != self.origin:
                 raise LostSave(self.path, f"{self.path} has been overwritten by another game.")
             head = self._store.step(save.head)
             if (
@@ -164,6 +165,21 @@ class Session:
             ):
                 self._position = head, self._timeline.load(head)
         return self._position[1]
+
+    def history(self) -> list[tuple[Command, Position]]:
+        """Each step that stands, from the first, with the position after it.
+
+        >>> with Session.create("court.companion", "gossip") as session:
+        ...     _ = session.do("end-round")
+        ...     [position.state.round for _, position in session.history()]
+        [1, 2]
+        """
+        with self._database.transaction():
+            steps = reversed(list(self._store.back_from(self._store.head())))
+            return [
+                (Command(tuple(json.loads(step.command)), step.seat), self._timeline.load(step))
+                for step in steps
+            ]
 
     def trouble(self) -> LostSave | None:
         """Whether the file has been damaged, overwritten or deleted. It is cheap to ask often.

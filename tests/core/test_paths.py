@@ -177,7 +177,11 @@ def test_no_kind_of_chance_draws_more_than_there_is(count, ordered):
     def rule(chance):
         return tuple(chance.draw("Deal", "ab", count, ordered=ordered))
 
-    for play in (outcomes, lambda rule: rule(SeededChance(1)), lambda rule: rule(RolloutChance.of(Random(1).random))):
+    for play in (
+        outcomes,
+        lambda rule: rule(SeededChance(1)),
+        lambda rule: rule(RolloutChance.of(Random(1).random)),
+    ):
         with pytest.raises(Refusal, match=f"Deal: there is no way to draw {count} from 2"):
             play(rule)
 

@@ -135,7 +135,9 @@ class Sight:
         elif isinstance(value, list | tuple):
             self._list(place, value, side)
         elif kind is Grid and not any(map(_is_holder, set(map(type, value.contents)))):
-            cells = zip(repeat((place, self._seat, self._players)), range(len(value.contents)), value.contents)
+            cells = zip(
+                repeat((place, self._seat, self._players)), range(len(value.contents)), value.contents
+            )
             found += map(self._pieces.__getitem__, cells)
         elif kind is Track and value.pieces == list(range(self._players)):
             self._by_seat(place, value.places[self._seat :] + value.places[: self._seat])
@@ -173,11 +175,17 @@ class Sight:
 
 
 def _is_holder(kind: type) -> bool:
-    return issubclass(kind, list | tuple | Pile | dict | set | frozenset) or kind.__hash__ is None or kind is Grid
+    return (
+        issubclass(kind, list | tuple | Pile | dict | set | frozenset)
+        or kind.__hash__ is None
+        or kind is Grid
+    )
 
 
 def move_features(move: Move, seat: int, players: int) -> Iterator[tuple[Hashable, float]]:
-    values = [("seat", (value - seat) % players) if type(value) is Seat else value for value in move.arguments]
+    values = [
+        ("seat", (value - seat) % players) if type(value) is Seat else value for value in move.arguments
+    ]
     yield move.name, 1
     if values[1:]:
         yield (move.name, *values), 0.5

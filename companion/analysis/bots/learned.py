@@ -72,7 +72,9 @@ def _arrays(policy: Policy) -> dict[str, Any]:
 _recent: list[tuple[tuple[object, ...], dict[str, Any]]] = []
 
 
-def make(game: AnyGame, tables: Any, players: int, budget: int = SECONDS, report: Reporter = quiet) -> Learned:
+def make(
+    game: AnyGame, tables: Any, players: int, budget: int = SECONDS, report: Reporter = quiet
+) -> Learned:
     rules, made_from = packed_rules(game), (_FORMAT, repr(tables), budget)
     key = rules.blueprint.rules, *made_from
     if not (arrays := next((arrays for known, arrays in _recent if known == key), None)):

@@ -85,6 +85,10 @@ class Search:
     budget: int | None = None
     recalls = True
 
+    def rollout_moves(self, left: float) -> float:
+        """About how many moves it thinks through for a decision, when a game has so many to go."""
+        return self.budget * left if self.budget else min(_SIMULATIONS * left, _MOVES)
+
     def choose(self, playout: Playout, seat: int, moves: Sequence[Move]) -> Move:
         """It goes on from the worlds that it last sampled, so a long game makes it no slower."""
         if len(moves) == 1:
@@ -102,7 +106,9 @@ class Search:
         machine = self.rules.machine(self.tables, view["players"])
         if worlds is None and machine.blueprint.has_secrets:
             worlds = sample_worlds(machine, view.seat, view.observations, luck)
-        return self._best(machine, view.seat, moves, luck, [position_in(machine, view)] if worlds is None else worlds)
+        return self._best(
+            machine, view.seat, moves, luck, [position_in(machine, view)] if worlds is None else worlds
+        )
 
     def _best(
         self, machine: Machine, seat: int, moves: Sequence[Move], luck: Random, worlds: Sequence[Packed]
@@ -112,7 +118,10 @@ class Search:
         tree, sums, done = _Tree(machine, seat), dict.fromkeys(left, 0.0), 0
         stages, most_moves = (len(left) - 1).bit_length(), inf if self.budget else _MOVES
         for stage in range(1, stages + 1):
-            while worlds and max(done / (self.budget or _SIMULATIONS), tree.moves_made / most_moves) < stage / stages:
+            while (
+                worlds
+                and max(done / (self.budget or _SIMULATIONS), tree.moves_made / most_moves) < stage / stages
+            ):
                 world, key, done = luck.choice(worlds), str(luck.getrandbits(48)), done + len(left)
                 try:
                     gains = [tree.simulate(world, move, key) for move in left]
@@ -126,5 +135,7 @@ class Search:
         return left[0]
 
 
-def make(game: AnyGame, tables: Any, players: int, budget: int | None = None, report: Reporter = quiet) -> Search:
+def make(
+    game: AnyGame, tables: Any, players: int, budget: int | None = None, report: Reporter = quiet
+) -> Search:
     return Search(packed_rules(game), tables, budget)

@@ -26,8 +26,8 @@ def answer(position: Position, command: Command, chance: SeededChance, seed: str
     """Let the bots move until a person is to move, or the game is over."""
     game, tables, state = position.game, position.tables, position.state
     rules, players, events = packed_rules(game), len(state.players), list[Event]()
-    if command.verb == "bot" and command.args[-1].casefold() == "best":
-        make_bots(game, tables, players, "best")  # A game that cannot be solved is refused now, not later.
+    if command.verb == "bot" and (named := command.args[-1]).casefold().startswith(("best", "learned")):
+        make_bots(game, tables, players, named)  # Any wait or refusal comes now, and not in mid-game.
     dice = chance if state.bots_take_dice else chance.without_dice()
     for _ in range(MAX_MOVES):
         if not (seat := next((name for name in game.to_act(tables, state) if name in state.played_by), "")):

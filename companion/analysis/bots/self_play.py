@@ -24,13 +24,22 @@ from companion.rules.listing import Move
 from companion.rules.packed_rules import PackedRules
 
 
-def _E(name, usual): return type(usual)(os.environ.get(name, usual))
+def _E(name, usual):
+    return type(usual)(os.environ.get(name, usual))
+
+
 _WIDTH, _ROUNDS, _EPOCHS, _BATCH = _E("W", 64), _E("R", 100), _E("EP", 2), _E("B", 512)
-_RATE, _CLIP, _ENTROPY, _LAMBDA, _WORTH_WEIGHT = _E("LR", 0.004), 0.2, _E("EN", 0.06), _E("LA", 0.8), _E("VW", 0.5)
+_RATE, _CLIP, _ENTROPY, _LAMBDA, _WORTH_WEIGHT = (
+    _E("LR", 0.004),
+    0.2,
+    _E("EN", 0.06),
+    _E("LA", 0.8),
+    _E("VW", 0.5),
+)
 #: What NumPy adds to the time of a decision, and of each move that it is among.
 _SECONDS_A_DECISION, _SECONDS_A_MOVE = 2e-5, 1e-6
 #: A small game is learned long before the time is up.
-_DECISIONS_A_FEATURE = 12_000
+_DECISIONS_A_FEATURE = _E("DF", 12_000)
 #: A game is given up, as worth nothing, after so many times the moves of the first ones.
 _PATIENCE = 10
 _LONGEST = 5000
@@ -159,7 +168,9 @@ class _Trainer:
                     break
         return choices, games
 
-    def _advantages(self, seats: list[int], worths: list[float], games: list[tuple[int, list[float]]]) -> Array:
+    def _advantages(
+        self, seats: list[int], worths: list[float], games: list[tuple[int, list[float]]]
+    ) -> Array:
         """Generalised advantage estimation, along each seat's own choices."""
         spread = float(np.std([gain for _, gains in games for gain in gains]))
         self._scale = max(0.95 * self._scale, spread) or 1.0
@@ -185,16 +196,25 @@ class _Trainer:
             worths[part] = hidden @ self._judging
             before.append(logs[batch.made])
         advantages = self._advantages([one.seat for one in choices], worths.tolist(), games)
-        targets, advantages = worths + advantages, (advantages - advantages.mean()) / (advantages.std() + 1e-3)
+        targets, advantages = (
+            worths + advantages,
+            (advantages - advantages.mean()) / (advantages.std() + 1e-3),
+        )
         for _ in range(_EPOCHS):
             for part, batch, was in zip(parts, batches, before, strict=True):
-                gradients = self._gradients(batch, was, advantages[part], targets[part], _ENTROPY * (0.3 + 0.7 * left))
+                gradients = self._gradients(
+                    batch, was, advantages[part], targets[part], _ENTROPY * (_E("EF", 0.3) + (1-_E("EF", 0.3)) * left)
+                )
                 for adam, gradient in zip(self._adams, gradients, strict=True):
                     adam.climb(gradient / len(part), _RATE * (0.1 + 0.9 * left))
         policy = self.policy
-        policy.move_vectors[: len(policy.move_features)] = _rows(policy.move_features, MOST_FEATURES) @ policy.moving
+        policy.move_vectors[: len(policy.move_features)] = (
+            _rows(policy.move_features, MOST_FEATURES) @ policy.moving
+        )
 
-    def _gradients(self, batch: _Batch, before: Array, advantages: Array, targets: Array, bonus: float) -> list[Array]:
+    def _gradients(
+        self, batch: _Batch, before: Array, advantages: Array, targets: Array, bonus: float
+    ) -> list[Array]:
         hidden, vectors, logs = batch.forward(self.policy)
         chances, ratios = np.exp(logs), np.exp(np.minimum(logs[batch.made] - before, 1))
         pull = np.where(np.sign(advantages) * (ratios - 1) < _CLIP, advantages * ratios, 0)

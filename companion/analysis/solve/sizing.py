@@ -97,7 +97,9 @@ def check_growth(machine: Machine, position: Packed, successors: Successors) -> 
             guard.weigh(position, count := count + width * _WEIGHED_EVERY)
             if width == 1 or guard.growth <= earlier:
                 return
-        position, _ = machine.play(position, luck.choice(machine.moves(position)), RolloutChance.of(luck.random))
+        position, _ = machine.play(
+            position, luck.choice(machine.moves(position)), RolloutChance.of(luck.random)
+        )
 
 
 class _Spent(Exception):

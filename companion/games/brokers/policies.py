@@ -11,7 +11,7 @@ from companion.core.game import View, Words
 from companion.games.brokers.rules.moves import DONE, Orders
 
 
-def _random_words(option: Option, luck: Random) -> Words:
+def filled_at_random(option: Option, luck: Random) -> Words:
     def value(field: Field) -> object:
         choices = list(field.choices)
         if field.kind == "choices":
@@ -28,7 +28,7 @@ def at_random(view: View, moves: Sequence[Words], luck: Random) -> Words:
     others = [option for option in options if option not in declarations]
     # A declaration uses nothing up, so only luck can put an end to them.
     for kind in (declarations, others) if luck.random() < 0.3 else (others,):
-        if kind and (words := _random_words(luck.choice(kind), luck)) in moves:
+        if kind and (words := filled_at_random(luck.choice(kind), luck)) in moves:
             return words
     return DONE
 

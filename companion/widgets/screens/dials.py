@@ -22,6 +22,7 @@ from companion.widgets.kit.page import Panel, bring_into_view, notify
 from companion.widgets.screens.table_sets import variant_folder
 
 if TYPE_CHECKING:
+    from companion.analysis.balance.cures import Cure
     from companion.analysis.trial import Trial
 
 _SHOWN, _IN_A_MENU = 8, 100
@@ -72,7 +73,7 @@ class Dials(Panel):
         """The names of the measures, and of the bots."""
         from companion.analysis.measuring import offered, playable
 
-        trial = replace(self._trial(), files=self._edited[1])
+        trial = self.edited_trial()
         return list(offered(trial)), playable(trial)
 
     def _tried(self, edits: Mapping[str, str]) -> TableFiles:
@@ -111,7 +112,7 @@ class Dials(Panel):
         self._forget_answer()
         self._title = title
         self._task = BackgroundTask(
-            lambda report: work(replace(trial, progress=lambda _: report("")), report)
+            lambda report: work(replace(trial, progress=lambda _: report(""), report=report), report)
         )
         bring_into_view(_ANSWER)
 
@@ -133,6 +134,20 @@ class Dials(Panel):
             "From the standard tables to these" if with_standard else "Before and after",
             lambda trial, _: compared(replace(trial, files=before), trial.under(edits)),
         )
+
+    def edited_trial(self) -> "Trial":
+        return replace(self._trial(), files=self._edited[1])
+
+    def try_out(self, cure: "Cure", reported: "Trial") -> None:
+        """Make the edit that a balance report proposes, and compare it with the tables of that report."""
+        from companion.analysis.measuring import compared
+
+        def work(trial: "Trial", _: Progress) -> Report:
+            before = replace(trial, files=reported.files, bots=reported.bots)
+            return compared(before, before.under({cure.dial: cure.value}), cure.measures)
+
+        self.set({cure.dial: cure.value})
+        self._start("Before and after", work)
 
     def _tune(self, values: controls.Values) -> None:
         from companion.analysis.tuning import tuned

@@ -18,6 +18,7 @@ from companion.widgets.kit import controls, parts
 from companion.widgets.kit.kept_inputs import KeptInputs
 from companion.widgets.kit.masthead import masthead
 from companion.widgets.kit.page import Panel, bring_into_view, current
+from companion.widgets.screens.balance import BalancePanel
 from companion.widgets.screens.dials import Dials
 from companion.widgets.screens.table_sets import SAVED, TableSets
 
@@ -41,6 +42,7 @@ class _GameOdds(Panel):
         self._slid: Callable[[], Mapping[str, object]] = dict
         self._module = catalog.part(self._game, "dashboard")
         self._dials, self._editing = Dials(self._game, self._take_up), not self._module
+        self._balance = BalancePanel(self._game, self._dials.edited_trial, self._try_out)
         self.keep(f"tables:{self._game.name}", "_choice", "_editing")
 
     def restored(self) -> None:
@@ -58,6 +60,10 @@ class _GameOdds(Panel):
         self._editing = True
         bring_into_view("Dials")
 
+    def _try_out(self, cure: Any, reported: Any) -> None:
+        self._editing = True
+        self._dials.try_out(cure, reported)
+
     def _follow_tables(self) -> None:
         self._sets.watch(self._choice)
         files = self._dials.applied_to(table_files(self._game, self._sets.folder(self._choice)))
@@ -71,7 +77,8 @@ class _GameOdds(Panel):
             self._files, self._claims = files, None
 
     def tick(self) -> bool:
-        return self._sets.changed() or self._dials.tick() or bool(self._dashboard and self._dashboard.tick())
+        panels = (self._dials, self._balance, self._dashboard)
+        return self._sets.changed() or any(panel and panel.tick() for panel in panels)
 
     def _check_claims(self) -> None:
         self._claims = catalog.module(self._game.name, "claims").claims(self._tables)
@@ -85,7 +92,7 @@ class _GameOdds(Panel):
         except CompanionError as error:
             return [heading, parts.notice(str(error), "bad")]
         if not (dashboard := self._dashboard):
-            return [heading, self._dials.render()]
+            return [heading, self._dials.render(), self._balance.render()]
         # Drawing puts the sliders back where they were left, and the banner must know of them.
         odds = dashboard.render()
         slid = {key: f"{written(value)} by its slider" for key, value in self._slid().items()}
@@ -98,6 +105,7 @@ class _GameOdds(Panel):
             editable and self._editing and self._dials.render(),
             edits and parts.notice(f"The odds below are with edited dials: {edits}.", "warn"),
             odds,
+            self._game.name in catalog.having("balance") and self._balance.render(),
             self._claims_card(bool(dashboard.inputs)),
         ]
 

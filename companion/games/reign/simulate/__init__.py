@@ -29,6 +29,8 @@ __all__ = ["POLICIES", "AnyPolicy", "Policy", "Reigns", "play", "run", "sweep"]
 
 #: A built-in policy's name, a `Policy`, or a function that tends the court and leaves cards to the steward.
 AnyPolicy = str | Policy | Callable[[Minister], object]
+#: Is shown the reigns that have a card open, and what each is about to choose.
+Watch = Callable[[ManyCourts, Array], object]
 BOTS = ready(POLICIES)
 BATCH, STEPWISE_BATCH = 20_000, 50
 DEFAULT_GAMES = 10_000
@@ -124,7 +126,7 @@ def _endless(tables: Tables, card: object) -> Refusal:
     return Refusal(f"More than {_MAX_CARDS_A_BEAT} cards opened on one beat: a chain loops for ever{where}.")
 
 
-def batch_beats(courts: ManyCourts, policy: Policy) -> Iterator[ManyCourts]:
+def batch_beats(courts: ManyCourts, policy: Policy, watch: Watch | None = None) -> Iterator[ManyCourts]:
     """Play a batch out, yielding it each time that a beat's cards are settled.
 
     A reign that has ended is in the batch for at least one yield, and may be dropped afterwards.
@@ -137,6 +139,8 @@ def batch_beats(courts: ManyCourts, policy: Policy) -> Iterator[ManyCourts]:
             part = courts.part(waiting)
             choices = decide(part, part.keys, policy.judge)
             part.note(choices)
+            if watch:
+                watch(part, choices)
             decisions.resolve(part, part.terms(choices), part.playing)
             courts.put(waiting, part)
         else:
@@ -151,11 +155,11 @@ def batch_beats(courts: ManyCourts, policy: Policy) -> Iterator[ManyCourts]:
         clock.pass_beat(courts)
 
 
-def finish(courts: ManyCourts, policy: Policy) -> tuple[Array, Array]:
+def finish(courts: ManyCourts, policy: Policy, watch: Watch | None = None) -> tuple[Array, Array]:
     """The beat and the cause of each reign's end."""
     ended, causes = np.full(len(courts), -1, np.int16), np.zeros(len(courts), np.int8)
     try:
-        for batch in batch_beats(courts, policy):
+        for batch in batch_beats(courts, policy, watch):
             over = np.flatnonzero(~batch.playing)
             over = over[ended[batch.places[over]] < 0]
             if over.size:

@@ -105,6 +105,13 @@ class ManyCourts:
         part.keys, part.places = self.keys[indices], self.places[indices]
         return part
 
+    def apart(self, indices: Array) -> Self:
+        """Like `part`, but playing it leaves no mark on this batch."""
+        part = self.part(indices)
+        part.places, part.taken = np.arange(len(part)), np.zeros_like(self.taken)
+        part.fingerprints = np.zeros(len(part), np.uint64)
+        return part
+
     def note(self, choices: Array) -> None:
         """Record what each reign is about to choose on its open card."""
         np.add.at(self.taken, (self.queue[0], choices), 1)

@@ -21,10 +21,12 @@ from companion.widgets.kit.page import current
 from companion.widgets.screens.onefile.board import Board
 from companion.widgets.seat.desk import Desk
 
+_SLOW_TO_START = ("learned", "best")
 _BOTS = {
     NO_BOT: "A person",
     "random": "Bot: moves at random",
     "search": "Bot: thinks ahead",
+    "learned": "Bot: teaches itself",
     "best": "Bot: plays perfectly",
 }
 #: Work that is done within this many seconds is waited for, and shows no progress.
@@ -39,9 +41,9 @@ class Console(Board):
         self._advice: BackgroundTask[Any] | None = None
         #: The machine and the knowledge that the advice is for.
         self._advised: tuple[object, object] = None, None
-        #: The solving that must end before these seats go to the `best` bot.
+        #: A bot that is solving the game or teaching itself, and the bot that each seat is waiting for.
         self._seating: BackgroundTask[Any] | None = None
-        self._waiting: set[str] = set()
+        self._preparing, self._waiting = "", dict[str, str]()
         self.keep("onefile", "_advising", "_chosen_reader")
 
     def _has_secrets(self) -> bool:
@@ -103,24 +105,30 @@ class Console(Board):
         return book_of(self.game, self.machine, report)
 
     def _seat(self, player: str, bot: str) -> None:
-        self._waiting.discard(player)
-        if bot != "best" or bot in self.rules.blueprint.bots:
+        self._waiting.pop(player, None)
+        if bot not in _SLOW_TO_START or bot in self.rules.blueprint.bots:
             self.desk.do(["bot", player, bot])
             return
-        self._waiting.add(player)
-        if not (self._seating and self._seating.running):
-            self._seating = BackgroundTask(self._book, wait=_BRIEF)
+        self._waiting[player] = bot
         self._seat_waiting()
 
     def _seat_waiting(self) -> bool:
-        """Say whether the solving has just ended."""
+        """Prepare one bot at a time, and seat it when it is ready. Say whether there is news."""
+        from companion.analysis.bots.registry import make_bots
+
+        if self._waiting and not self._seating:
+            self._preparing = next(iter(self._waiting.values()))
+            work = partial(make_bots, self.game, self.desk.tables, len(self.desk.players), self._preparing)
+            self._seating = BackgroundTask(work, wait=_BRIEF)
         if not self._seating or self._seating.running:
             return False
-        error, players, self._seating, self._waiting = self._seating.error, sorted(self._waiting), None, set()
+        error, bot, self._seating = self._seating.error, self._preparing, None
+        players = [player for player, wanted in sorted(self._waiting.items()) if wanted == bot]
+        self._waiting = {player: wanted for player, wanted in self._waiting.items() if wanted != bot}
         if error:
             raise CompanionError(f"{_reason(error)} The bot that thinks ahead can still play it.")
         for player in players:
-            self.desk.do(["bot", player, "best"])
+            self.desk.do(["bot", player, bot])
         return True
 
     def setting_up(self) -> h.Node:
@@ -153,7 +161,7 @@ class Console(Board):
                 f"bot-{seat}",
                 f"{player} is played by",
                 names,
-                "best" if player in self._waiting else bots.get(player, NO_BOT),
+                self._waiting.get(player) or bots.get(player, NO_BOT).partition(":")[0],
                 on_change=partial(self._seat, player),
             )
             for seat, player in enumerate(players)
@@ -167,7 +175,7 @@ class Console(Board):
         seats = parts.card(
             "Who plays",
             h.div(".fields")[menus, self._bots_dice()],
-            _solving(self._seating, "the game for the bot") if self._seating else None,
+            parts.notice(f"{self._seating.progress or 'The bot is getting ready'}…") if self._seating else None,
             h.small["A bot answers at once. Undo takes back your move and its answer."],
             self._starting_over(),
         )
@@ -209,8 +217,8 @@ class Console(Board):
         return _worths(mover, moves, *task.result)
 
 
-def _solving(task: BackgroundTask[Any], what: str = "the game") -> h.Node:
-    return parts.notice(f"Solving {what}. {task.progress or 'Starting'}.")
+def _solving(task: BackgroundTask[Any]) -> h.Node:
+    return parts.notice(f"Solving the game. {task.progress or 'Starting'}.")
 
 
 def _reason(error: CompanionError) -> str:
