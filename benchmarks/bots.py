@@ -81,8 +81,8 @@ def measure(name: str) -> bool:
         f"{name}: taught in {taught:.0f} s, {slower:.1f} times as slow as random, and gets {text(wins)} against it"
     )
     holds = not heuristic
-    for title, bot, n in (("learned", learned, 2000), ("search", search, int(os.environ.get("N", 60)))):
-        if not holds and n:
+    for title, bot, n in (("learned", learned, 4000), ("search", search, 60)):
+        if not holds:
             own, gain = against(trial, bot, heuristic, n)
             print(f"    {title} gets {text(own)} against the heuristic, a gain of {text(gain)}", flush=True)
             holds = gain.interval[1] >= 0

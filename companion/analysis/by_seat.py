@@ -136,11 +136,12 @@ class BySeat(Simulator[list[Finished]]):
         title, what = "Outright winner", "games won" if len(seats) == 1 else "games won by the first seat"
         standings = Standings.of(self.game, results)
         if standings.kind == TEAMS:
-            sides = {side: self.share(map(wins, results)) for side, wins in standings.sides(seats).items()}
-            (side, first), _ = sides.items()
-            teams = {side[0].upper() + side[1:]: share for side, share in sides.items()}
-            breakdowns = {"Winning team": teams, "Winners, by seat": rows}
-            return simulation(first, f"games won by {side}", breakdowns, tuple(notes))
+            (side, has_won), (other, other_has_won) = standings.sides(seats).items()
+            notes.insert(0, f"Games won by {other}: {self.share(map(other_has_won, results))!r}.")
+            breakdowns = {"Winners, alone or with others": rows}
+            return simulation(
+                self.share(map(has_won, results)), f"games won by {side}", breakdowns, tuple(notes)
+            )
         if is_shared and standings.kind == TABLE:
             title, what = "Winners, together", "games won by the whole table"
         elif is_shared:

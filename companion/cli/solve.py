@@ -102,7 +102,7 @@ def _of_game(
         for key, _, value in (word.partition("=") for word in at)
     ]
     solution = solving.solve(found, tables, dials=dials, players=count, progress=report)
-    if not isinstance(solution, solving.OpenSolution) or (solution.starts > 1 and not at):
+    if not isinstance(solution, solving.OpenSolution) or (len(solution.starts) > 1 and not at):
         return solution, None
     fields = solution.machine.fields(solution.graph.positions[0])
     for key, value in changes:

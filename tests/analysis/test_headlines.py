@@ -37,8 +37,14 @@ def test_a_team_wins_together(stake):
     won = found.estimate.wins
     assert 10 < won < 30
     assert rows_of(found) == [won, 40 - won, won, 40 - won, 0]
-    assert "won by the first seat, alone or with others" in repr(found)
+    assert f"{won} of 40 games won by Ilse and Odile" in repr(found)
     assert measures(game, "first_seat_wins", n=40)["first_seat_wins"] == won / 40
+
+
+def test_teams_that_are_dealt_are_told_by_their_size():
+    found = simulate("wreckers", n=60)
+    assert "games won by the side of 3" in repr(found)
+    assert sum(rows_of(found)) == 3 * found.estimate.wins + (60 - found.estimate.wins)
 
 
 @pytest.mark.parametrize("loss", [0, -1])

@@ -30,6 +30,14 @@ _MOST_OPTIONS = 60
 _SECONDS_A_MOVE = 1.5e-5
 
 
+def _half_time(record: Sequence[Decision]) -> Decision:
+    """The start of the round nearest to the middle, so that no seat has had a turn more."""
+    first, middle = record[0].seat, len(record) // 2
+    rounds = [at for at in range(1, len(record)) if record[at].seat == first != record[at - 1].seat]
+    nearest = min(rounds, key=lambda at: abs(at - middle), default=middle)
+    return record[nearest if abs(nearest - middle) <= len(record) / 5 else middle]
+
+
 class PlayoutArena(OneByOne):
     def __init__(self, rules: PackedRules, tables: Any, players: int, bots: Sequence[Any], seed: int) -> None:
         self._rules, self._tables, self._bots, self.seed = rules, tables, bots, seed
@@ -74,7 +82,7 @@ class PlayoutArena(OneByOne):
             if len(one.offered) > 1
         ]
         last = self._tallies(playout.position)
-        half = self._tallies(record[len(record) // 2].position) if record else {}
+        half = self._tallies(_half_time(record).position) if record else {}
         tallies = {name: (half[name], last[name]) for name in half if name in last}
         moves = [about(one.made)[1] for one in record]
         return Played(payoffs, len(record), bytes(one.seat for one in record), moves, tallies), points

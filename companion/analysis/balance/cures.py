@@ -48,7 +48,12 @@ def cure_for(choice: Choice, dials: Mapping[str, Dial], *, is_strong: bool) -> C
 
     def rank(key: str) -> tuple[object, ...]:
         is_cost = bool(_COSTS.search(own[key])) and (is_strong or dials[key].value > 0)
-        return is_cost, not is_strong or dials[key].value > 0, bool(_GAINS.search(own[key])), abs(dials[key].value)
+        return (
+            is_cost,
+            not is_strong or dials[key].value > 0,
+            bool(_GAINS.search(own[key])),
+            abs(dials[key].value),
+        )
 
     if not (key := max((key for key in own if not _NEITHER.search(own[key])), key=rank, default="")):
         return None

@@ -3,7 +3,7 @@
 Every test of one report shares one small risk of a false alarm, in equal parts (Bonferroni).
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median, pstdev
@@ -94,7 +94,9 @@ class Judge:
         return excess if mistakes <= _SELDOM * one.offered else 0
 
     def _excesses(self, members: Sequence[Weighed], without: Sequence[Choice]) -> dict[Weighed, float]:
-        found = {one.choice: self.effects.edge(one.choice, without) for one in members if one.choice not in without}
+        found = {
+            one.choice: self.effects.edge(one.choice, without) for one in members if one.choice not in without
+        }
         edges = {choice: edge for choice, edge in found.items() if edge}
         return {one: self._excess(one, edges) for one in members if one.choice in edges}
 
@@ -106,7 +108,11 @@ class Judge:
         for members in families.values():
             excess, named = self._excesses(members, ()), list[Choice]()
             for one in sorted(excess, key=lambda one: min(-excess[one] / _STRONG_FIRST, excess[one])):
-                if one.edge and excess[one] and excess[one] * self._excesses(members, named if members[2:] else ()).get(one, 0) > 0:
+                if (
+                    one.edge
+                    and excess[one]
+                    and excess[one] * self._excesses(members, named if members[2:] else ()).get(one, 0) > 0
+                ):
                     named.append(one.choice)
                     yield self._choice(one, one.edge)
 
@@ -135,20 +141,20 @@ class Judge:
         made = {move for one in games for move in one.moves}
         verbs = {text.split()[0] for text in (*made, *(one.choice.text for one in self.effects.choices))}
         missing = [Choice(name) for name in self.moves if name not in verbs]
-        priced = [
-            card
-            for card in cards_of(self.tables).values()
-            if vars(card).get("cost") or vars(card).get("price")
-        ]
-        on_offer = {
-            one.choice.thing: one.choice for one in self.effects.choices if one.choice.thing in priced
+        costs = {
+            card: vars(card).get("cost", vars(card).get("price")) for card in cards_of(self.tables).values()
         }
-        if on_offer:
-            verb = next(iter(on_offer.values())).text.split()[0]
-            unseen = [
-                card for card in priced if card not in on_offer and not any(card in move for move in made)
+        sold = [one.choice for one in self.effects.choices if costs.get(one.choice.thing) is not None]
+        if sold:
+            # The move that sells them is the one that has the most of them.
+            [(verb, _)] = Counter(choice.text.split()[0] for choice in sold).most_common(1)
+            met = {choice.thing for choice in sold}
+            unseen = [card for card, cost in costs.items() if cost and card not in met]
+            missing += [
+                Choice(f"{verb} {card}", thing=card)
+                for card in unseen
+                if not any(card in move for move in made)
             ]
-            missing += [Choice(f"{verb} {card}", thing=card) for card in unseen]
         never = share(0, len(games), None)
         for choice in missing if never.interval[1] < _SELDOM else ():
             said = (

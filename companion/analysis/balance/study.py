@@ -28,6 +28,8 @@ _GAMES_SECONDS, _TOURNAMENT_SECONDS, _PILOT_SECONDS, _FORK_SECONDS = 26, 12, 1, 
 _FEWEST, _USUAL_MOST, _MOST_IN_A_MATCH, _MOST_IN_A_PILOT = 20, 10_000, 2000, 100
 #: Games that are played on from a fork, for each whole game; at least; and for each choice that is tested.
 _PLAYED_ON_A_GAME, _PLAYED_ON_AT_LEAST, _PLAYED_ON_A_TEST = 5, 30_000, 1.6
+#: For each whole game, so that a few games make a quick report.
+_PLAYED_ON_AT_MOST = 30
 
 
 class Bout(NamedTuple):
@@ -144,7 +146,7 @@ class Study:
                 0, max(1, min(self.n, _MOST_IN_A_PILOT, int(_PILOT_SECONDS / seconds))), {}, 0
             )
             least = min(_PLAYED_ON_AT_LEAST, 2 * _FORK_SECONDS / seconds) / len(self.arenas)
-            played_on = max(_PLAYED_ON_A_GAME * self.n, least)
+            played_on = max(_PLAYED_ON_A_GAME * self.n, min(least, _PLAYED_ON_AT_MOST * self.n))
             rates = _rates(pilot, self.n, played_on / _PLAYED_ON_A_TEST)
             # What the pilot never met is rare, or else one of very many.
             others = max(rates.values(), default=1)

@@ -1,4 +1,4 @@
-"""The `best` bot, and its book: best play as four arrays, which are quick to load and to send to a worker."""
+"""The `best` bot, and its book: best play as a few arrays, which are quick to load and to send to a worker."""
 
 import hashlib
 import re
@@ -14,10 +14,12 @@ import numpy as np
 from companion.analysis.bots.kept import Kept
 from companion.analysis.bots.search import position_in
 from companion.analysis.progress import Reporter, quiet
+from companion.analysis.solve.merging import Merging
 from companion.core.game import AnyGame, View, Words
 from companion.rules.faults import OffBook
 from companion.rules.machine import Machine
 from companion.rules.packed_rules import packed_rules
+from companion.rules.packing import Packed
 
 if TYPE_CHECKING:
     from companion.analysis.solve.solving import Solution
@@ -47,6 +49,8 @@ class Book(NamedTuple):
     firsts: Any
     shares: Any
     worths: Any
+    #: What its positions leave out: the `score` and `sorts_dicts` of a `Merging`.
+    left_out: Any
 
     def look_up(self, known: object, count: int) -> tuple[list[float], list[float]] | None:
         key = np.frombuffer(_key(known), dtype="<u8")[0]
@@ -60,8 +64,9 @@ def _written(solution: "Solution") -> Book:
     from companion.analysis.solve.solving import HiddenSolution, OpenSolution
 
     known: Sequence[object]
+    left_out = [0, 0]
     if isinstance(solution, OpenSolution):
-        found = solution.found
+        found, left_out = solution.found, [solution.merging.score, solution.merging.sorts_dicts]
         known, firsts, worths = solution.graph.positions, found.first_moves[:-1], found.worths
         shares = np.zeros(len(worths))
         shares[(firsts + found.best)[np.diff(found.first_moves) > 0]] = 1
@@ -73,7 +78,9 @@ def _written(solution: "Solution") -> Book:
         shares, worths = (np.array([n for play in plays.values() for n in play[part]]) for part in (0, 1))
     keys = np.frombuffer(b"".join(map(_key, known)), dtype="<u8")
     order = keys.argsort()
-    return Book(keys[order], firsts[order].astype(np.int32), shares.astype(np.float32), worths)
+    return Book(
+        keys[order], firsts[order].astype(np.int32), shares.astype(np.float32), worths, np.array(left_out)
+    )
 
 
 @lru_cache(maxsize=4)
@@ -97,6 +104,18 @@ def book_of(game: AnyGame, machine: Machine, report: Reporter = quiet) -> Book:
     return shelf[0]
 
 
+_merging = lru_cache(maxsize=8)(Merging)
+
+
+def _look_up(
+    machine: Machine, book: Book, position: Packed, count: int
+) -> tuple[list[float], list[float]] | None:
+    merging = _merging(machine, *book.left_out.tolist())
+    if not (found := book.look_up(merging.plain(position), count)):
+        return None
+    return found[0], [worth + merging.scores(position)[position[0]] for worth in found[1]]
+
+
 def advice(
     machine: Machine, book: Book, view: Any, moves: Sequence[Words]
 ) -> tuple[list[float], list[float]] | None:
@@ -108,12 +127,12 @@ def advice(
         return book.look_up((view.seat, view.observations, tuple(moves)), len(moves))
     position = position_in(machine, view)
     for known in (book, *_shelf(machine)[1:]):
-        if found := known.look_up(position, len(moves)):
+        if found := _look_up(machine, known, position, len(moves)):
             return found
     from companion.analysis.solve.solving import solve_from
 
     _shelf(machine)[:] = [book, _written(solve_from(machine, {position: Fraction(1)}))]
-    return _shelf(machine)[1].look_up(position, len(moves))
+    return _look_up(machine, _shelf(machine)[1], position, len(moves))
 
 
 @dataclass(frozen=True)

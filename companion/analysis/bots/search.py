@@ -21,9 +21,7 @@ from companion.rules.packing import Packed
 _SIMULATIONS, _MOVES = 400, 12_000
 _LONGEST_ROLLOUT = 2000
 #: How much exploring counts against the mean payoff, as a share of the range of payoffs.
-import os
-
-_UCB_CONSTANT = float(os.environ.get("UCB", 0.5))
+_UCB_CONSTANT = 0.5
 
 
 def position_in(machine: Machine, view: View) -> Packed:

@@ -5,7 +5,6 @@ a move is made likelier if what followed was better than that. The step is clipp
 round can be gone over several times. An entropy bonus keeps it trying other moves.
 """
 
-import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import chain, count
@@ -23,23 +22,15 @@ from companion.rules.faults import GameFileError
 from companion.rules.listing import Move
 from companion.rules.packed_rules import PackedRules
 
-
-def _E(name, usual):
-    return type(usual)(os.environ.get(name, usual))
-
-
-_WIDTH, _ROUNDS, _EPOCHS, _BATCH = _E("W", 64), _E("R", 100), _E("EP", 2), _E("B", 512)
-_RATE, _CLIP, _ENTROPY, _LAMBDA, _WORTH_WEIGHT = (
-    _E("LR", 0.004),
-    0.2,
-    _E("EN", 0.06),
-    _E("LA", 0.8),
-    _E("VW", 0.5),
-)
+_WIDTH, _ROUNDS, _EPOCHS = 64, 150, 2
+#: A round's choices are learned from in so many batches, unless those would be smaller or larger than these.
+_BATCHES, _SMALLEST, _LARGEST = 4, 512, 2048
+#: Adam's step, PPO's clip, the entropy bonus, the λ of the advantages, and the weight of the value's error.
+_RATE, _CLIP, _ENTROPY, _LAMBDA, _WORTH_WEIGHT = 0.004, 0.2, 0.06, 0.65, 0.5
 #: What NumPy adds to the time of a decision, and of each move that it is among.
 _SECONDS_A_DECISION, _SECONDS_A_MOVE = 2e-5, 1e-6
 #: A small game is learned long before the time is up.
-_DECISIONS_A_FEATURE = _E("DF", 12_000)
+_DECISIONS_A_FEATURE = 30_000
 #: A game is given up, as worth nothing, after so many times the moves of the first ones.
 _PATIENCE = 10
 _LONGEST = 5000
@@ -184,11 +175,12 @@ class _Trainer:
         return np.array(found, np.float32)
 
     def round(self, decisions: int, left: float) -> None:
-        """`left` falls from 1 to 0 over the rounds, and with it the size of steps and the urge to explore."""
+        """`left` falls from 1 to a tenth over the rounds, and with it the size of steps and the urge to explore."""
         choices, games = self._play(decisions)
         if not choices:
             return
-        parts = np.array_split(self._luck.permutation(len(choices)), max(1, len(choices) // _BATCH))
+        size = min(max(len(choices) // _BATCHES, _SMALLEST), _LARGEST)
+        parts = np.array_split(self._luck.permutation(len(choices)), max(1, len(choices) // size))
         batches = [_Batch(self.policy, [choices[at] for at in part.tolist()]) for part in parts]
         worths, before = np.zeros(len(choices), np.float32), []
         for part, batch in zip(parts, batches, strict=True):
@@ -203,10 +195,14 @@ class _Trainer:
         for _ in range(_EPOCHS):
             for part, batch, was in zip(parts, batches, before, strict=True):
                 gradients = self._gradients(
-                    batch, was, advantages[part], targets[part], _ENTROPY * (_E("EF", 0.3) + (1-_E("EF", 0.3)) * left)
+                    batch,
+                    was,
+                    advantages[part],
+                    targets[part],
+                    _ENTROPY * left,
                 )
                 for adam, gradient in zip(self._adams, gradients, strict=True):
-                    adam.climb(gradient / len(part), _RATE * (0.1 + 0.9 * left))
+                    adam.climb(gradient / len(part), _RATE * left)
         policy = self.policy
         policy.move_vectors[: len(policy.move_features)] = (
             _rows(policy.move_features, MOST_FEATURES) @ policy.moving
@@ -236,5 +232,5 @@ def teach(rules: PackedRules, tables: Any, seconds: float, report: Callable[[str
         for done in range(_ROUNDS):
             report(f"The bot is teaching itself: {100 * done // _ROUNDS}%")
             decisions = min(seconds / each, _DECISIONS_A_FEATURE * len(policy.of_views.numbers))
-            trainer.round(max(1, round(decisions / _ROUNDS)), 1 - done / _ROUNDS)
+            trainer.round(max(1, round(decisions / _ROUNDS)), 1 - 0.9 * done / _ROUNDS)
     return policy

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from companion.analysis.rollouts import RolloutChance
+from companion.analysis.solve.merging import Merging
 from companion.rules.machine import MAX_MOVES, Machine
 from companion.rules.packing import Packed
 
@@ -142,8 +143,8 @@ class _Bias:
 class Census:
     """In how many games of random play each position came up, by the number of moves that led to it."""
 
-    def __init__(self, machine: Machine, starts: Sequence[Packed], luck: Random) -> None:
-        self._machine, self._starts, self._luck = machine, starts, luck
+    def __init__(self, merging: Merging, starts: Sequence[Packed], luck: Random) -> None:
+        self._machine, self._plain, self._starts, self._luck = merging.machine, merging.plain, starts, luck
         self._met = defaultdict[int, Counter[int]](Counter)
         self._games = Counter[int]()
         self._examples = defaultdict[int, list[Packed]](list)
@@ -162,7 +163,7 @@ class Census:
                     biases = [_Bias(machine, luck) for _ in range(machine.players)]
                 moves, bias = machine.moves_of(state), biases[position[0]]
                 tried = moves if len(moves) <= _MOVES_TRIED else luck.sample(moves, _MOVES_TRIED)
-                afters = [machine.play(position, move, bias.chance)[0] for move in tried]
+                afters = [self._plain(machine.play(position, move, bias.chance)[0]) for move in tried]
                 (position,) = luck.choices(afters, [bias.weights[move.name] for move in tried])
                 self._met[number].update(set(map(hash, afters)))
                 self._games[number] += 1

@@ -4,15 +4,14 @@ A seat knows all that it has ever seen. Its plan gives a weight to each sequence
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import product
 from math import nan
 from operator import mul
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +19,7 @@ from scipy import sparse
 from companion.analysis.progress import Reporter
 from companion.analysis.solve import sizing
 from companion.analysis.solve.graph import uncollected
-from companion.analysis.solve.iteration import Array
+from companion.analysis.solve.iteration import Array, spans
 from companion.analysis.solve.luck import outcomes_of
 from companion.analysis.solve.plans import NEVER, Planner, Side
 from companion.analysis.solve.sizing import Unsolvable
@@ -30,6 +29,8 @@ from companion.rules.machine import Machine, Observation, Payoffs, Said
 from companion.rules.packing import Packed
 
 _SIZED_AT = 5000
+#: The ways out of a layer may be so many times the limit on histories, since some will merge.
+_MERGED_AT_MOST = 15
 #: The moves of each seat that is to choose.
 _Offers = dict[int, tuple[Move, ...]]
 
@@ -46,46 +47,78 @@ class Decision(NamedTuple):
 Plays = dict[Decision, tuple[list[float], list[float]]]
 
 
-@dataclass
+def _numbered(*columns: Array) -> tuple[Array, Array]:
+    """Where each distinct row first comes, in that order, and for each row which of those it is."""
+    keys = columns[0]
+    for column in columns[1:]:
+        keys = keys * (column.max() + 1) + column
+    _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
+    order = firsts.argsort()
+    return firsts[order], order.argsort()[kinds]
+
+
+def _summed(parts: Sequence[tuple[Array, Array, Array]], shape: tuple[int, int]) -> Any:
+    """A matrix from rows, columns and weights, in which equal places add up."""
+    rows, columns, weights = map(np.concatenate, zip(*parts, strict=True))
+    return sparse.csr_array((weights, (rows, columns)), shape)
+
+
 class _Seat:
-    #: Each run of observations by its number, as the run before it and the latest observation.
-    runs: dict[tuple[int, int], int] = field(default_factory=dict)
-    numbers: dict[Observation, int] = field(default_factory=dict)
-    #: By run and moves: the sequence that led there, the sequence of the first move, and how it is reached.
-    decisions: dict[tuple[int, tuple[Move, ...]], tuple[int, int, dict[int, float]]] = field(
-        default_factory=dict
-    )
-    sequences: int = 1
+    """Its decisions and its sequences are numbered from 1. Number 0 is the start, where nothing is chosen."""
+
+    def __init__(self) -> None:
+        #: Each observation and each set of moves, by its number.
+        self.numbers: dict[Observation, int] = {}
+        self.menus: dict[tuple[Move, ...], int] = {(): 0}
+        #: Each run of observations, as the run before it and the latest observation. Run 0 is empty.
+        self._runs: list[tuple[int, int]] = [(0, 0)]
+        #: Each decision: its run, its moves, and the sequence that led there.
+        self.decisions: list[tuple[int, int, int]] = [(0, 0, -1)]
+        #: In parts: how many moves each decision has, and the luck to reach it by each sequence of the rival.
+        self._sizes, self._reach = [np.array([1])], [(np.array([0]), np.array([0]), np.array([1.0]))]
+        self.sequences = 1
 
     def number(self, observation: Observation) -> int:
         return self.numbers.setdefault(observation, len(self.numbers))
 
-    def saw(self, run: int, observation: int) -> int:
-        return self.runs.setdefault((run, observation), len(self.runs))
+    def saw(self, runs: Array, observations: Array) -> Array:
+        """The runs that these become."""
+        firsts, kinds = _numbered(runs, observations)
+        self._runs += zip(runs[firsts].tolist(), observations[firsts].tolist(), strict=True)
+        return kinds + (len(self._runs) - len(firsts))
+
+    def decide(self, runs: Array, menus: Array, sizes: Array, parents: Array) -> tuple[Array, Array]:
+        """For histories in which it chooses: the decision, and the sequence of its first move."""
+        firsts, kinds = _numbered(runs, menus)
+        decisions, sizes = kinds + len(self.decisions), sizes[firsts]
+        self.decisions += zip(*(each[firsts].tolist() for each in (runs, menus, parents)), strict=True)
+        self._sizes.append(sizes)
+        starts, self.sequences = self.sequences + np.cumsum(sizes) - sizes, self.sequences + int(sizes.sum())
+        return decisions, starts[kinds]
+
+    def reached(self, decisions: Array, rivals: Array, weights: Array) -> None:
+        self._reach.append((decisions, rivals, weights))
 
     def side(self, rival: "_Seat") -> Side:
-        cells = [(0, 0, 1.0)]
-        for row, (_, _, reach) in enumerate(self.decisions.values(), 1):
-            cells += [(row, sequence, chance) for sequence, chance in reach.items()]
-        rows, columns, chances = zip(*cells, strict=True)
-        parents = np.array([-1, *(parent for parent, _, _ in self.decisions.values())])
-        owners = np.repeat(np.arange(len(parents)), [1, *(len(moves) for _, moves in self.decisions)])
-        return Side(
-            parents, owners, sparse.csr_array((chances, (rows, columns)), (len(parents), rival.sequences))
-        )
+        parents = np.array([parent for _, _, parent in self.decisions])
+        owners = np.repeat(np.arange(len(parents)), np.concatenate(self._sizes))
+        return Side(parents, owners, _summed(self._reach, (len(parents), rival.sequences)))
 
     def observations(self) -> list[tuple[Observation, ...]]:
-        whole: list[tuple[Observation, ...]] = []
+        whole: list[tuple[Observation, ...]] = [()]
         numbered = list(self.numbers)
-        for earlier, latest in self.runs:
-            whole.append((*(whole[earlier] if earlier >= 0 else ()), numbered[latest]))
+        for earlier, latest in self._runs[1:]:
+            whole.append((*whole[earlier], numbered[latest]))
         return whole
 
 
-class _History(NamedTuple):
-    position: Packed
-    runs: tuple[int, ...]
-    sequences: tuple[int, int]
+class _Layer(NamedTuple):
+    """The histories of one length, as arrays. The runs and the sequences have a row for each seat."""
+
+    positions: Array
+    runs: Array
+    sequences: Array
+    weights: Array
 
 
 class _Step(NamedTuple):
@@ -106,29 +139,25 @@ def _alike(steps: Iterable[_Step]) -> list[frozenset[Packed]]:
 class _Tree:
     def __init__(self, machine: Machine, report: Reporter) -> None:
         self._machine, self.seats = machine, (_Seat(), _Seat())
-        #: The first seat's payoff by pair of sequences, weighted by the luck that it takes.
-        self.payoffs: dict[tuple[int, int], float] = defaultdict(float)
+        #: In parts: the first seat's payoff by pair of sequences, weighted by the luck that it takes.
+        self.payoffs: list[tuple[Array, Array, Array]] = []
         self.total: Fraction | None = None
         self.histories = 0
         #: Many histories pass through one position: its payoff, or its moves and the steps of each.
         self._outlooks: dict[Packed, tuple[float, _Offers, list[list[_Step]]]] = {}
-        starts = self._steps(machine.start, {}, None)
-        self._guard = sizing.MemoryGuard(machine, starts[0].after)
-        layer: dict[_History, float] = defaultdict(float)
-        for start in starts:
-            layer[_History(start.after, self._runs((-1, -1), start.seen), (0, 0))] += start.chance
-        depth, is_sized = 0, False
+        self._numbers: dict[Packed, int] = {}
+        self._starts, self._is_sized = self._steps(machine.start, {}, None), False
+        self._guard = sizing.MemoryGuard(machine, self._starts[0].after)
+        ways = np.array([self._way(step, 0, 0) for step in self._starts])
+        none = np.zeros((2, len(ways)), int)
+        layer, depth = self._layer(ways, none, none, np.ones(len(ways))), 0
         while layer:
-            earlier, layer = layer, defaultdict(float)
-            for history, weight in earlier.items():
-                self._follow(history, weight, layer)
-                self.histories += 1
-                if (found := self.histories + len(layer)) > sizing.LEEWAY * sizing.MAX_HISTORIES:
-                    raise sizing.too_large(f"over {sizing.MAX_HISTORIES:,} histories", sizing.MAX_HISTORIES)
-                if not is_sized and (is_sized := found > _SIZED_AT):
-                    self._check_size(starts)
-                if self.histories % 5000 == 0:
-                    report(f"Exploring: {self.histories:,} histories")
+            self.histories += len(layer.weights)
+            if self.histories > sizing.LEEWAY * sizing.MAX_HISTORIES:
+                raise _too_many()
+            if self.histories > _SIZED_AT:
+                report(f"Exploring: {self.histories:,} histories")
+            layer = self._follow(layer)
             self._check_depth(depth := depth + 1)
         machine.check_untouched()
 
@@ -197,9 +226,6 @@ class _Tree:
             self._guard.weigh(position, len(self._outlooks))
         return known
 
-    def _runs(self, runs: tuple[int, ...], seen: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(map(_Seat.saw, self.seats, runs, seen))
-
     def _payoff(self, payoffs: Payoffs) -> float:
         if len(payoffs) == 2:
             self.total = sum(payoffs, Fraction()) if self.total is None else self.total
@@ -210,26 +236,70 @@ class _Tree:
                 )
         return float(payoffs[0])
 
-    def _follow(self, history: _History, weight: float, layer: dict[_History, float]) -> None:
-        payoff, offers, steps = self._outlook(history.position)
-        if not offers:
-            self.payoffs[history.sequences] += weight * payoff
-            return
-        # A seat that chooses goes on to a sequence for each of its moves, and the other keeps its own.
-        onward = [range(sequence, sequence + 1) for sequence in history.sequences]
-        for mover, moves in offers.items():
-            seat = self.seats[mover]
-            if (key := (history.runs[mover], moves)) not in seat.decisions:
-                seat.decisions[key] = history.sequences[mover], seat.sequences, defaultdict(float)
-                seat.sequences += len(moves)
-            _, first, reach = seat.decisions[key]
-            # Of two that choose at once, the second counts as moving after the first, unaware of its move.
-            for sequence in onward[1 - mover]:
-                reach[sequence] += weight
-            onward[mover] = range(first, first + len(moves))
-        for sequences, outcomes in zip(product(onward[0], onward[1]), steps, strict=True):
-            for after, seen, chance in outcomes:
-                layer[_History(after, self._runs(history.runs, seen), sequences)] += weight * chance
+    def _way(self, step: _Step, *picks: int) -> tuple[float, ...]:
+        """A step as a row: where it leads, what each seat sees, which move each made, and its chance."""
+        after = self._numbers.setdefault(step.after, len(self._numbers))
+        return after, step.seen[0], step.seen[-1], *picks, step.chance
+
+    def _layer(self, ways: Array, runs: Array, sequences: Array, weights: Array) -> _Layer | None:
+        """Where these ways lead from these histories. Those that no seat can tell apart become one."""
+        if not len(ways):
+            return None
+        numbers = ways[:, :5].T.astype(int)
+        runs = np.array([seat.saw(*seen) for seat, *seen in zip(self.seats, runs, numbers[1:3], strict=True)])
+        firsts, kinds = _numbered(_numbered(*runs)[1], numbers[0])
+        sequences = (sequences + numbers[3:])[:, firsts]
+        return _Layer(
+            numbers[0, firsts], runs[:, firsts], sequences, np.bincount(kinds, weights * ways[:, 5])
+        )
+
+    def _outlooks_of(self, numbers: Array, histories: Array) -> tuple[Array, Array, Array]:
+        """For some positions: each one's payoff; its ways and each seat's menu and its size; and all ways."""
+        positions, payoffs, shapes, ways = list(self._numbers), [], [], list[tuple[float, ...]]()
+        ahead = self.histories
+        for number, count in zip(numbers.tolist(), histories.tolist(), strict=True):
+            payoff, offers, steps = self._outlook(positions[number])
+            menus, before = [offers.get(seat, ()) for seat in range(2)], len(ways)
+            for picks, outcomes in zip(
+                product(*(range(len(menu) or 1) for menu in menus)), steps, strict=False
+            ):
+                ways += [self._way(step, *picks) for step in outcomes]
+            known = [
+                seat.menus.setdefault(menu, len(seat.menus))
+                for seat, menu in zip(self.seats, menus, strict=True)
+            ]
+            payoffs.append(payoff)
+            shapes.append([len(ways) - before, *known, *map(len, menus)])
+            if (ahead := ahead + count * (len(ways) - before)) > _SIZED_AT and not self._is_sized:
+                self._is_sized = True
+                self._check_size(self._starts)
+            if ahead > _MERGED_AT_MOST * sizing.MAX_HISTORIES:
+                raise _too_many()
+        return np.array(payoffs), np.array(shapes).T, np.array(ways)
+
+    def _follow(self, layer: _Layer) -> _Layer | None:
+        numbers, places, histories = np.unique(layer.positions, return_inverse=True, return_counts=True)
+        payoffs, shapes, ways = self._outlooks_of(numbers, histories)
+        counts, menus, sizes = shapes[0, places], shapes[1:3, places], shapes[3:, places]
+        ends, onward = counts == 0, layer.sequences.copy()
+        self.payoffs.append((*onward[:, ends], (layer.weights * payoffs[places])[ends]))
+        for number, seat in enumerate(self.seats):
+            if (own := menus[number] > 0).any():
+                decisions, onward[number, own] = seat.decide(
+                    *(each[number, own] for each in (layer.runs, menus, sizes, onward))
+                )
+                # Of two that choose at once, the second counts as moving after the first, unaware of its move.
+                widths = np.maximum(sizes[0, own] * number, 1)
+                rivals = spans(onward[1 - number, own], widths)
+                seat.reached(np.repeat(decisions, widths), rivals, np.repeat(layer.weights[own], widths))
+        taken = ways[spans((np.cumsum(shapes[0]) - shapes[0])[places], counts)]
+        return self._layer(
+            taken, *(np.repeat(each, counts, axis=-1) for each in (layer.runs, onward, layer.weights))
+        )
+
+
+def _too_many() -> Unsolvable:
+    return sizing.too_large(f"over {sizing.MAX_HISTORIES:,} histories", sizing.MAX_HISTORIES)
 
 
 class Equilibrium:
@@ -244,10 +314,7 @@ class Equilibrium:
         self.histories, self._seats, self._total = tree.histories, tree.seats, float(tree.total or 0)
         first, second = tree.seats
         self._sides = first.side(second), second.side(first)
-        rows, columns = zip(*tree.payoffs, strict=True)
-        self._payoffs = sparse.csr_array(
-            (list(tree.payoffs.values()), (rows, columns)), (first.sequences, second.sequences)
-        )
+        self._payoffs = _summed(tree.payoffs, (first.sequences, second.sequences))
         self._planner = Planner(self._payoffs, *self._sides)
         self.value = [self._planner.value + 0.0, self._total - self._planner.value][: machine.players]
 
@@ -256,19 +323,23 @@ class Equilibrium:
         """Worked out when first asked for, as a measure needs only the value."""
         plan, first = self._planner.plans()
         answer, second = Planner(-self._payoffs.T, *self._sides[::-1]).plans()
-        plays = _plays(0, self._seats[0], plan, first, answer, self._payoffs @ answer, 0)
-        return plays | _plays(1, self._seats[1], answer, second, plan, -self._payoffs.T @ plan, self._total)
+        plays = _plays(
+            0, self._seats[0], plan, first, self._sides[0].reach @ answer, self._payoffs @ answer, 0
+        )
+        likely = self._sides[1].reach @ plan
+        return plays | _plays(1, self._seats[1], answer, second, likely, -self._payoffs.T @ plan, self._total)
 
 
 def _plays(
-    number: int, seat: _Seat, plan: Array, weights: Array, rivals: Array, gains: Array, total: float
+    number: int, seat: _Seat, plan: Array, weights: Array, reach: Array, gains: Array, total: float
 ) -> Plays:
-    plays, observations = {}, seat.observations()
-    planned, all_weights, rivals_plan, all_gains = (each.tolist() for each in (plan, weights, rivals, gains))
-    for (run, moves), (parent, first, reach) in reversed(seat.decisions.items()):
+    """`reach` is the luck that it takes to get to each decision, with the rival's plan."""
+    plays, observations, menus, first = {}, seat.observations(), list(seat.menus), seat.sequences
+    planned, all_weights, all_gains = (each.tolist() for each in (plan, weights, gains))
+    for (run, menu, parent), likely in zip(seat.decisions[:0:-1], reach[:0:-1].tolist(), strict=True):
+        first -= len(moves := menus[menu])
         shares, own = all_weights[first : first + len(moves)], all_gains[first : first + len(moves)]
         all_gains[parent] += (most := max(own))
-        likely = sum(chance * rivals_plan[sequence] for sequence, chance in reach.items())
         if not planned[parent] or not any(shares):
             # Where its own plan never leads, a seat makes the best of what the rival's plan would do.
             best = [float(gain >= most - NEVER * likely) for gain in own]

@@ -7,6 +7,7 @@ strongly connected component is iterated, once all that it leads to is known.
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
+from operator import add, mul
 from typing import Any
 
 import numpy as np
@@ -68,14 +69,16 @@ def _levels(steps: Any, first_moves: Array) -> tuple[list[Array], bool]:
     return np.split(order, np.cumsum(np.bincount(level[parts]))[:-1]), not across.all()
 
 
-def evaluate(graph: Graph, unending: Fraction, report: Reporter) -> Evaluation:
-    """`unending` is what play that never ends is worth to each seat."""
+def evaluate(graph: Graph, unending: Fraction, report: Reporter) -> Evaluation | None:
+    """`unending` is what play that never ends is worth to each seat. Gains on the way must not recur."""
     counts = np.frombuffer(graph.move_counts, dtype=np.intc)
     first_moves, steps = np.concatenate([[0], np.cumsum(counts)]), _steps(graph)
     levels, recurs = _levels(steps, first_moves)
     levels = [going for level in levels if (going := level[counts[level] > 0]).size]
     if not recurs:
         return _exactly(graph, levels, first_moves, steps.indptr.tolist(), report)
+    if graph.gains:
+        return None
     floats = {id(payoffs): payoffs for payoffs in graph.endings.values()}
     rows = {key: [float(payoff) for payoff in payoffs] for key, payoffs in floats.items()}
     endings = np.array([rows[id(payoffs)] for payoffs in graph.endings.values()])
@@ -125,6 +128,8 @@ def _exactly(
             options.append(
                 afters[0] if len(afters) == 1 else [_mean(chances, own) for own in zip(*afters, strict=True)]
             )
+            if gains := graph.gains.get(move):
+                options[-1] = list(map(add, options[-1], quick(gains)))
         own = [option[turn] for option in options]
         best = found.best[position] = own.index(most := max(own))
         values[position], found.worths[first:last] = options[best], [float(worth) for worth in own]
@@ -135,4 +140,4 @@ def _exactly(
 
 
 def _mean(chances: list[Any], values: tuple[Any, ...]) -> Any:
-    return sum(chance * value for chance, value in zip(chances, values, strict=True))
+    return sum(map(mul, chances, values))

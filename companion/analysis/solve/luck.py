@@ -3,16 +3,19 @@
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
+from math import comb
 from typing import Any, NamedTuple, TypeVar
 
-from companion.core.chance import Chance, Faces, Request, Roll
-from companion.core.counts import ways_by_total
+from companion.core.chance import Chance, Request, Roll
+from companion.core.counts import handfuls, ways_by_total
 from companion.core.paths import EnumeratingChance
 
 H = TypeVar("H", bound=Hashable)
 #: The most ways that the luck of one move may go.
 MAX_PATHS = 200_000
-_LARGEST_TOTAL = 1000
+_LARGEST_TOTAL, _MOST_THROWS = 1000, 8000
+CERTAIN = (Fraction(1),)
 
 
 def outcomes_of(rule: Callable[[Chance], H]) -> dict[H, Fraction]:
@@ -20,7 +23,7 @@ def outcomes_of(rule: Callable[[Chance], H]) -> dict[H, Fraction]:
 
 
 class NotSimple(BaseException):
-    """A move wants more of its luck than one total or one pick. No `except Exception` may swallow this."""
+    """A move wants more of its luck than one roll or one pick. No `except Exception` may swallow this."""
 
 
 class Fork(NamedTuple):
@@ -29,22 +32,16 @@ class Fork(NamedTuple):
     odds: tuple[Fraction, ...]
 
 
-class _Total:
-    __slots__ = ("count", "total")
+class _Thrown:
+    """One way that a roll can fall, as far as a rule has looked at it. Looking further is not simple."""
 
-    def __init__(self, total: int, count: int) -> None:
-        self.total, self.count = total, count
+    __slots__ = ("faces", "sorted", "total")
 
-    @property
-    def faces(self) -> Faces:
-        if self.count != 1:
-            raise NotSimple
-        return (self.total,)
+    def __init__(self, **seen: Any) -> None:
+        for name, value in seen.items():
+            setattr(self, name, value)
 
-    sorted = faces
-
-    @property
-    def request(self) -> Request:
+    def __getattr__(self, name: str) -> Any:
         raise NotSimple
 
     def __str__(self) -> str:
@@ -58,12 +55,36 @@ class _Total:
 
 
 @lru_cache(maxsize=1024)
-def _totals(count: int, sides: int) -> Fork:
-    if count < 1 or not 1 <= count * sides <= _LARGEST_TOTAL:
+def _throws(count: int, sides: int, read: str) -> Fork:
+    """The ways of a roll for a rule that first reads its `total`, or its faces `sorted` or as they fell."""
+    if count < 0 or sides < 1 or count * sides > _LARGEST_TOTAL:
         raise NotSimple
-    ways = ways_by_total(count, sides)
-    first, *others = (_Total(total, count) for total in ways)
-    return Fork(first, tuple(others), tuple(Fraction(way, sides**count) for way in ways.values()))
+    ways: list[tuple[_Thrown, int]]
+    if read == "total":
+        ways = [(_Thrown(total=total), way) for total, way in ways_by_total(count, sides).items()]
+    elif read == "sorted" and comb(count + sides - 1, count) <= _MOST_THROWS:
+        ways = [(_Thrown(total=sum(faces), sorted=faces), way) for faces, way in handfuls(count, sides)]
+    elif read == "faces" and sides**count <= _MOST_THROWS:
+        throws = product(range(1, sides + 1), repeat=count)
+        ways = [(_Thrown(total=sum(faces), sorted=tuple(sorted(faces)), faces=faces), 1) for faces in throws]
+    else:
+        raise NotSimple
+    first, *others = (thrown for thrown, _ in ways)
+    return Fork(first, tuple(others), tuple(Fraction(way, sides**count) for _, way in ways))
+
+
+_UNREAD = Fork(None, (), CERTAIN)
+
+
+class _Cup(_Thrown):
+    """Several dice on the first run of a move. What the rule reads of them settles how they fork."""
+
+    __slots__ = ("_chance", "_dice")
+
+    def __getattr__(self, name: str) -> Any:
+        if self._chance.fork is _UNREAD:
+            self._chance.fork = _throws(*self._dice, name)
+        return getattr(self._chance.fork.first, name)
 
 
 @lru_cache(maxsize=4096)
@@ -74,7 +95,7 @@ def _picks(weights: tuple[int, ...]) -> Fork:
 
 
 class OneFork(Chance):
-    """Most moves roll once and read the total. Those can be listed with next to no bookkeeping.
+    """Most moves roll once. Those can be listed with next to no bookkeeping.
 
     Clear `fork` and run the move: it takes the first way. Then run it with each other way as `given`.
     """
@@ -92,7 +113,10 @@ class OneFork(Chance):
     def roll(self, label: str, count: int, sides: int, read: Any = None) -> Any:
         given = self.given
         if given is None:
-            return self._first(_totals(count, sides))
+            if count == 1:
+                return self._first(_throws(1, sides, "faces"))
+            self._first(_UNREAD)
+            return _Cup(_chance=self, _dice=(count, sides))
         self.given = None
         return given
 

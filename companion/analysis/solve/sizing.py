@@ -11,6 +11,7 @@ from statistics import median
 
 from companion.analysis.rollouts import RolloutChance
 from companion.analysis.solve.counting import Census, Part, Successors
+from companion.analysis.solve.merging import Merging
 from companion.core.errors import Refusal
 from companion.rules.machine import MAX_MOVES, Machine
 from companion.rules.packing import Packed
@@ -127,10 +128,10 @@ def check_parts(starts: Sequence[Packed], successors: Successors) -> None:
 
 
 def check_census(
-    machine: Machine, starts: Sequence[Packed], successors: Successors, has_ending: bool
+    merging: Merging, starts: Sequence[Packed], successors: Successors | None, has_ending: bool
 ) -> None:
     """More play makes it err less, so it goes on while a limit is in sight."""
-    census = Census(machine, starts, Random(0))
+    census = Census(merging, starts, Random(0))
     moves = census.moves()
     for done in range(1, _CENSUS_ROUNDS + 1):
         end = time.thread_time() + _CENSUS_SECONDS
@@ -139,11 +140,11 @@ def check_census(
                 break
         if not census.ended and not has_ending:
             if census.endless > 2:
-                raise machine.endless()
+                raise merging.machine.endless()
             continue
         if (positions := census.positions()) > _MARGIN * MAX_POSITIONS:
             raise estimated(positions, "positions", MAX_POSITIONS)
-        if (ways := census.ways(successors)) > _MARGIN * MAX_STEPS:
+        if (ways := census.ways(successors) if successors else 0) > _MARGIN * MAX_STEPS:
             raise estimated(ways, "ways between positions", MAX_STEPS)
         # An estimate grows at most with the square of the play.
         if max(positions / MAX_POSITIONS, ways / MAX_STEPS) < (done / _CENSUS_ROUNDS) ** 2:

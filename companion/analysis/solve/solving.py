@@ -1,17 +1,20 @@
 """The value of a one-file game, and its best move anywhere."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from math import isnan
+from operator import add
 from typing import Any, NamedTuple
 
 from companion.analysis.progress import Reporter, quiet
 from companion.analysis.solve.equilibrium import Decision, Equilibrium
-from companion.analysis.solve.graph import Graph, explore
+from companion.analysis.solve.graph import Graph, explore, outcomes_at
 from companion.analysis.solve.induction import Evaluation, evaluate
 from companion.analysis.solve.luck import outcomes_of
+from companion.analysis.solve.merging import Merging, mergings
 from companion.analysis.solve.sizing import Unsolvable
 from companion.core.dials import with_dials
 from companion.core.errors import Refusal
@@ -20,6 +23,7 @@ from companion.core.names import find
 from companion.core.paths import TooManyPaths
 from companion.core.words import listed
 from companion.play import catalog
+from companion.rules.faults import GameFileError
 from companion.rules.listing import Move
 from companion.rules.machine import Machine
 from companion.rules.packed_rules import packed_rules
@@ -76,15 +80,17 @@ class Solution:
 class OpenSolution(Solution):
     graph: Graph
     found: Evaluation
-    #: How many positions the setup can give. They come first in the graph.
-    starts: int
+    merging: Merging
+    #: The positions that the setup can give.
+    starts: list[Packed]
 
     def values_at(self, position: Packed) -> list[Number]:
-        values = self.found.values[self.graph.index[position]]
-        return [Fraction(int(value.p), int(value.q)) for value in values] if self.exact else values.tolist()
+        values = self.found.values[self.graph.index[self.merging.plain(position)]]
+        values = [Fraction(int(value.p), int(value.q)) for value in values] if self.exact else values.tolist()
+        return list(map(add, values, self.merging.scores(position)))
 
     def position(self, fields: Mapping[str, Any]) -> Packed:
-        start, *others = map(self.machine.fields, self.graph.positions[: self.starts])
+        start, *others = map(self.machine.fields, self.starts)
         given = {find(name, start, "field"): value for name, value in fields.items()}
         if unsettled := [
             name
@@ -98,11 +104,11 @@ class OpenSolution(Solution):
 
     def moves(self, **fields: Any) -> list[Worth]:
         position = self.position(fields)
-        known = self if position in self.graph.index else solve_from(self.machine, {position: Fraction(1)})
-        return known.worths(position)
+        is_known = self.merging.plain(position) in self.graph.index
+        return (self if is_known else solve_from(self.machine, {position: Fraction(1)})).worths(position)
 
     def worths(self, position: Packed) -> list[Worth]:
-        if (number := self.graph.index[position]) in self.graph.endings:
+        if (number := self.graph.index[self.merging.plain(position)]) in self.graph.endings:
             return []
         first, best = self.found.first_moves[number], self.found.best[number]
         return [
@@ -120,7 +126,7 @@ class OpenSolution(Solution):
 
     def strategy(self) -> Iterator[tuple[int, dict[str, Any], list[str], list[Worth]]]:
         for position in self.graph.positions:
-            if worths := self.worths(position):
+            if not outcomes_at(position) and (worths := self.worths(position)):
                 yield position[0], self.machine.fields(position), [], worths
 
 
@@ -143,16 +149,38 @@ class HiddenSolution(Solution):
 
 
 def solve_from(machine: Machine, starts: Mapping[Packed, Fraction], report: Reporter = quiet) -> OpenSolution:
-    graph = explore(machine, starts, report)
+    """Leave a score out, unless the rules turn out to do more with it than add to it and pay it out."""
+    *hopeful, sure = mergings(machine)
+    for merging in hopeful:
+        with suppress(GameFileError):
+            if solution := _solved(merging, starts, report):
+                return solution
+    solution = _solved(sure, starts, report)
+    assert solution
+    return solution
+
+
+def _solved(merging: Merging, starts: Mapping[Packed, Fraction], report: Reporter) -> OpenSolution | None:
+    machine, graph = merging.machine, explore(merging, starts, report)
     sums = {
         sum(payoffs, Fraction()) for payoffs in {id(each): each for each in graph.endings.values()}.values()
     }
-    constant = machine.players > 1 and len(sums) == 1
+    constant = machine.players > 1 and len(sums) == 1 and not any(map(sum, graph.gains.values()))
     unending = sums.pop() / machine.players if constant else Fraction(0)
-    found = evaluate(graph, unending, report)
+    # Play that never ends pays nothing, whatever the score, so there the score must stay in.
+    if not (found := evaluate(graph, unending, report)) or (merging.score and not found.exact):
+        return None
     method = "backward induction" if found.exact else "value iteration"
     solution = OpenSolution(
-        machine, [], found.exact, len(graph.positions), method, graph=graph, found=found, starts=len(starts)
+        machine,
+        [],
+        found.exact,
+        len(graph.positions) - graph.chance_nodes,
+        method,
+        graph=graph,
+        found=found,
+        merging=merging,
+        starts=list(starts),
     )
     weighted = [[chance * value for value in solution.values_at(start)] for start, chance in starts.items()]
     solution.value = [sum(values) for values in zip(*weighted, strict=True)]

@@ -7,6 +7,8 @@ import pytest
 from companion import Hidden, Rules, move, solve
 from companion.analysis.solve import graph, sizing
 from companion.analysis.solve.counting import Part
+from companion.analysis.solve.merging import Merging
+from companion.analysis.solve.sharing import Sharing
 from companion.analysis.trial import Trial
 from companion.core.chance import SeededChance
 from companion.core.errors import Refusal
@@ -84,5 +86,7 @@ def test_a_list_that_grows_along_one_line_of_play_is_refused_by_its_memory(game,
 def test_pig_is_counted_closely_from_a_few_of_its_parts():
     machine = (trial := Trial.of("pig")).game.capability(PackedRules).machine(trial.tables)
     start, _ = machine.start(SeededChance(0))
-    size = Part(graph._successors(machine), Random(0), [start], {}).size(10**9)
+    size = Part(
+        graph._successors(merging := Merging(machine), Sharing(merging)), Random(0), [start], {}
+    ).size(10**9)
     assert size == pytest.approx(962_082, rel=0.02)

@@ -175,7 +175,9 @@ class Console(Board):
         seats = parts.card(
             "Who plays",
             h.div(".fields")[menus, self._bots_dice()],
-            parts.notice(f"{self._seating.progress or 'The bot is getting ready'}…") if self._seating else None,
+            parts.notice(f"{self._seating.progress or 'The bot is getting ready'}…")
+            if self._seating
+            else None,
             h.small["A bot answers at once. Undo takes back your move and its answer."],
             self._starting_over(),
         )
