@@ -77,9 +77,7 @@ def measure(name: str) -> bool:
     taught = time.process_time() - began
     slower = seconds_a_move(trial, learned) / seconds_a_move(trial, random)
     wins, _ = against(trial, learned, random, 2000)
-    print(
-        f"{name}: taught in {taught:.0f} s, {slower:.1f} times as slow as random, and gets {text(wins)} against it"
-    )
+    print(f"{name}: taught in {taught:.0f} s, {slower:.1f} times as slow as random, gets {text(wins)}")
     holds = not heuristic
     for title, bot, n in (("learned", learned, 4000), ("search", search, 60)):
         if not holds:
@@ -89,36 +87,30 @@ def measure(name: str) -> bool:
     return holds and slower <= SLOWEST and (wins.value >= AGAINST_RANDOM or not is_duel)
 
 
-def connect_four(simulations: int, n: int = 100) -> bool:
+def beats_mcts(machine, search, simulations: int, number: int) -> bool:
+    """MCTS has the settings of OpenSpiel's own example: a UCT constant of 2, one rollout, and its solver."""
     import pyspiel
 
-    trial, peer, wins = Trial.of(plain_games.ConnectFour), pyspiel.load_game("connect_four"), []
+    peer = pyspiel.load_game("connect_four")
+    rollouts, state = pyspiel.RandomRolloutEvaluator(1, number), peer.new_initial_state()
+    mcts = pyspiel.MCTSBot(peer, rollouts, 2, simulations, 1000, True, number, False)
+
+    def either(view, moves, luck):
+        is_ours = view.seat == number % 2
+        column = search(view, moves, luck).choice if is_ours else mcts.step(state)
+        state.apply_action(column)
+        return f"drop {column}"
+
+    return Playout(Lineup(machine, [either]), str(number)).finish()[number % 2] == 1
+
+
+def connect_four(simulations: int, n: int = 100) -> bool:
+    trial = Trial.of(plain_games.ConnectFour)
     machine = packed_rules(trial.game).machine(trial.tables)
     (search,) = make_bots(trial.game, trial.tables, 2, f"search:{simulations}")
-    for number in range(n):
-        # The settings of OpenSpiel's own example: a UCT constant of 2, one rollout a leaf, and its solver.
-        mcts = pyspiel.MCTSBot(
-            peer, pyspiel.RandomRolloutEvaluator(1, number), 2, simulations, 1000, True, number, False
-        )
-
-        def rival(view, moves, luck, mcts=mcts):
-            return f"drop {mcts.step(state)}"
-
-        def following(bot):
-            def play(view, moves, luck):
-                move = moves[moves.index(bot(view, moves, luck))]
-                state.apply_action(move.choice)
-                return move
-
-            return play
-
-        state, bots = peer.new_initial_state(), [following(search), following(rival)]
-        payoffs = Playout(Lineup(machine, bots[::-1] if number % 2 else bots), str(number)).finish()
-        wins.append(payoffs[number % 2] == 1)
-    print(
-        f"search wins {text(mean_of(wins))} against MCTS at {simulations} simulations each (target: {AGAINST_MCTS})"
-    )
-    return mean_of(wins).value >= AGAINST_MCTS
+    wins = mean_of([beats_mcts(machine, search, simulations, number) for number in range(n)])
+    print(f"search wins {text(wins)} against MCTS at {simulations} simulations each")
+    return wins.value >= AGAINST_MCTS
 
 
 def main() -> bool:

@@ -1,4 +1,4 @@
-"""Games for the benchmarks, written as plainly as a designer would. Some use no cards, piles or parameters."""
+"""Games for the benchmarks, written as plainly as a designer would. Most use no cards or piles."""
 
 # ruff: noqa: RET503, RUF012
 

@@ -125,9 +125,7 @@ def main() -> bool:
         times = [(seconds(bare, game, dials, n), seconds(ours, game, dials, n)) for _ in range(3)]
         plain, engine = map(min, zip(*times, strict=True))
         ratios.append(engine / plain)
-        print(
-            f"{name}: {n / engine:,.0f} games a second, {ratios[-1]:.2f} times the bare loop (target: {TARGET_RATIO})"
-        )
+        print(f"{name}: {n / engine:,.0f} games a second, {ratios[-1]:.2f} times the bare loop")
     return max(ratios) <= TARGET_RATIO
 
 

@@ -76,7 +76,7 @@ class BySeat(Simulator[list[Finished]]):
         read: Reader | None = None,
     ) -> None:
         self.game, self.roster, self.read = game, roster, read
-        #: Hears how far a bot has come with teaching itself or solving. It stays behind when this goes to a worker.
+        #: Hears how far a bot has come with teaching itself or solving. It does not go to the workers.
         self.report_to: Reporter = quiet
         super().__init__(tables, bots or "random", n, seed, stepwise)
 

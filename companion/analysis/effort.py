@@ -1,4 +1,4 @@
-"""How long some work takes, by counting and never by the clock, so that a seed always gives the same result."""
+"""How long some work takes, by counting and never by the clock, so that a seed fixes the result."""
 
 import sys
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""A one-file game as bots play it: on one state, with no log, and with a view only for a bot that reads it."""
+"""A one-file game as bots play it: with no log, and with a view only for a bot that reads it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -142,7 +142,7 @@ class Playout:
         forced: Mapping[int, Move] | None = None,
         limit: int | None = None,
     ) -> Payoffs | None:
-        """Play to a result. With a `limit` on the moves there may be none. `forced` is the next move, by seat.
+        """Play to a result, or to a `limit` on the moves. `forced` is the next move, by seat.
 
         This is the inner loop of all simulating. The state is packed and filled after each move, which
         costs little, and leaves the next rule just what it would find at the table.

@@ -30,7 +30,7 @@ class Remembered:
     def __init__(
         self, rules: Sequence[MoveRule], tables: Any, seats: Sequence[int], together: Callable[..., Any]
     ) -> None:
-        #: By rule: its moves by each value and its type, since a seat equals a number that is written otherwise.
+        #: By rule: its moves by each value and its type, since a seat equals a number, but has other words.
         self._moves: dict[MoveRule, dict[tuple[Any, ...], Any]] = {rule: {} for rule in rules}
         self._values: dict[Words, tuple[Any, ...]] = {}
         self._names: dict[str, Any] = {"tables": tables, "seats": seats, "together": together}

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +46,7 @@ def _point(rules: PackedRules, before: Position, command: Command) -> Point | No
 
 def _sample(steps: _Steps, payoffs: Mapping[str, Any]) -> Sample:
     sample, length = Sample(), 0
-    for (_, before), (command, after) in zip(steps, steps[1:], strict=False):
+    for (_, before), (command, after) in pairwise(steps):
         if (rules := after.game.capability(PackedRules)) and after.state.moves_made > before.state.moves_made:
             length += 1
             if before.game is after.game and (point := _point(rules, before, command)):

@@ -1,4 +1,4 @@
-"""The edit to try on a card that is too strong or too weak. It goes by the names of dials, so it is a guess."""
+"""The edit to try on a card that is strong or weak. It goes by the names of dials, so it is a guess."""
 
 import re
 import shlex

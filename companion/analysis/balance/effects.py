@@ -32,7 +32,7 @@ class Mean(NamedTuple):
 
 
 def mean_by_game(values: Iterable[tuple[object, float]], spread: float) -> Mean | None:
-    """Values of one game hang together, so the error counts games. It allows for one more, off by `spread`."""
+    """Values of one game hang together, so the error counts games. It adds one more, off by `spread`."""
     games: dict[object, list[float]] = defaultdict(list)
     for game, value in values:
         games[game].append(value)

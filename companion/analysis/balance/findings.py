@@ -25,10 +25,10 @@ _RISK = 0.01
 _CHOICE_MATTERS, _SEAT_MATTERS = 0.1, 0.06
 #: A choice that is taken this seldom is as good as never taken, and likewise for always.
 _SELDOM = 0.02
-#: Of a family's strongest and weakest, the strong one is named first unless it is less than this share as large.
+#: A strong choice is named before a weak one, unless it is less than this share as large.
 _STRONG_FIRST = 0.6
 _FEWEST_GAMES = 20
-#: The shares of games beyond which a team is lopsided, a table has no game, a leader runs away, and ties rule.
+#: The shares of games that are too many: for a team, for a table, for the half-time leader, and for ties.
 _LOPSIDED, _FOREGONE, _RUNAWAY, _TIED = 0.65, 0.95, 0.9, 0.5
 
 
@@ -101,7 +101,7 @@ class Judge:
         return {one: self._excess(one, edges) for one in members if one.choice in edges}
 
     def _choices(self) -> Iterator[Finding]:
-        """Beside a broken card all others look weak. So each must still stand out without those named before it."""
+        """Beside a broken card all others look weak. So each must stand out without those before it."""
         families = defaultdict(list)
         for one in self.effects.choices:
             families[one.choice.family].append(one)
@@ -182,7 +182,8 @@ class Judge:
             ((at, one) for at, one in enumerate(leads) if one), key=lambda pair: abs(pair[1].value + 1e-9)
         )
         if abs(lead.value) > max(lead.margin(self._risk), _SEAT_MATTERS * spread):
-            wins = f"it wins {with_interval(figures.seats[seat])}, where an even share is {percent(fmean(evens))}"
+            even = percent(fmean(evens))
+            wins = f"it wins {with_interval(figures.seats[seat])}, where an even share is {even}"
             size = wins if self._in_points else f"it gets {self._amount(lead)}"
             said = (
                 f"Seat {seat + 1} is {'ahead' if lead.value > 0 else 'behind'}{self._where(players)}: {size}."
@@ -207,11 +208,13 @@ class Judge:
             said = f"The teams are uneven{where}: {with_interval(won)} of games are w{what[1:]}, {by}."
             yield Finding("side", about, said, abs(won.value - 0.5) * 2, won)
         if kind == TABLE and self._is_above(won, _FOREGONE, or_below=True):
-            said = f"The game is hardly ever {'lost' if won.value > 0.5 else 'won'}{where}: the {self.bot} bot wins {with_interval(won)}."
+            seldom = "lost" if won.value > 0.5 else "won"
+            said = f"The game is hardly ever {seldom}{where}: the {self.bot} bot wins {with_interval(won)}."
             yield Finding("difficulty", about, said, abs(won.value - 0.5), won)
         if self._is_above(figures.ties, _TIED):
             said = f"Most games end in a tie{where}: {with_interval(figures.ties)}, {by}."
             yield Finding("ties", about, said, figures.ties.value / 2, figures.ties)
         if (half := figures.half_time) and self._is_above(half.leader_wins, _RUNAWAY):
-            said = f"The leader is seldom caught{where}: whoever leads at half-time wins {with_interval(half.leader_wins)}, {by}."
+            wins = with_interval(half.leader_wins)
+            said = f"The leader is seldom caught{where}: whoever leads at half-time wins {wins}, {by}."
             yield Finding("runaway", about, said, half.leader_wins.value / 4, half.leader_wins)

@@ -89,7 +89,7 @@ def no_findings(report: Balance) -> str:
         signed(edges[len(edges) // 2], in_points=in_points).replace("+", "±")
         + " points of win chance" * in_points
     )
-    return f"Nothing stands out that is both sure and large enough to matter. A choice is known to about {usual}."
+    return f"Nothing is both sure and large enough to matter. A choice is known to about {usual}."
 
 
 def _wins(figures: Figures) -> Iterator[tuple[str, Shown]]:
@@ -168,7 +168,7 @@ def _half_time(report: Balance) -> Iterator[Section]:
         for players, half in halves.items()
     ]
     field = spoken(next(iter(halves.values())).field).lower()
-    about = f"Of the games in which one seat leads in {field} when half the moves are made. The line marks an even share."
+    about = f"Of the games in which one seat leads in {field} at half-time. The line marks an even share."
     yield Section(title, about, ["Players", "The leader at half-time wins"], rows)
 
 
@@ -228,8 +228,8 @@ def _choices(report: Balance) -> Iterator[Section]:
         if one.choice in often
     ]
     about = (
-        "Where a choice was open, the game was played on with it and without, on the same luck. Its effect is "
-        "what it adds to the mover’s payoff, against what the bot does there. Its edge is what it adds "
+        "Where a choice was open, the game was played on with it and without, on the same luck. Its effect "
+        "is what it adds to the mover’s payoff, against what the bot does there. Its edge is what it adds "
         f"{'in points of win chance' if in_points else 'to the payoff'}, against another choice of its kind."
     )
     if len(weighed) > len(rows):
@@ -263,9 +263,8 @@ def _playtests(report: Balance) -> Iterator[Section]:
                 ]
             )
         if n < ENOUGH:
-            notes.append(
-                f"With {counted(players, 'player')}, {counted(n, 'game')} {'is' if n == 1 else 'are'} too few to judge: it takes {ENOUGH} to see even a large difference."
-            )
+            few = f"{counted(n, 'game')} {'is' if n == 1 else 'are'} too few to judge"
+            notes.append(f"With {counted(players, 'player')}, {few}: even a large gap needs {ENOUGH}.")
     for one in report.effects.choices:
         if offered := whole.offered[one.choice]:
             taken = (

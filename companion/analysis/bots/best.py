@@ -1,4 +1,4 @@
-"""The `best` bot, and its book: best play as a few arrays, which are quick to load and to send to a worker."""
+"""The `best` bot, and its book: best play as arrays, which are quick to load and to send to a worker."""
 
 import hashlib
 import re

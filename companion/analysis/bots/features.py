@@ -34,7 +34,7 @@ Named = Iterable[tuple[Hashable, float]]
 
 
 class Vocabulary:
-    """The number of each feature. While it `grows`, new names are added. Afterwards they count for nothing."""
+    """The number of each feature. While it `grows`, new names are added. Afterwards they are ignored."""
 
     def __init__(self, names: Iterable[str] = (), *, grows: bool = False) -> None:
         self.numbers, self._grows = {name: at for at, name in enumerate(names)}, grows

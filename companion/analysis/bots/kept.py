@@ -1,4 +1,4 @@
-"""Arrays that a bot took long to work out, kept in the data folder under the rules and tables they are for."""
+"""Arrays that a bot took long to work out, kept in the data folder under their rules and tables."""
 
 import hashlib
 from collections.abc import Mapping

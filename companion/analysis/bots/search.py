@@ -1,4 +1,4 @@
-"""The `search` bot: information-set Monte Carlo tree search, over worlds that agree with what its seat saw."""
+"""The `search` bot: information-set Monte Carlo tree search, over worlds that fit what its seat saw."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -175,7 +175,7 @@ class _Trainer:
         return np.array(found, np.float32)
 
     def round(self, decisions: int, left: float) -> None:
-        """`left` falls from 1 to a tenth over the rounds, and with it the size of steps and the urge to explore."""
+        """`left` falls from 1 to a tenth over the rounds, and scales the steps and the entropy bonus."""
         choices, games = self._play(decisions)
         if not choices:
             return

@@ -288,7 +288,7 @@ class _Tree:
                 decisions, onward[number, own] = seat.decide(
                     *(each[number, own] for each in (layer.runs, menus, sizes, onward))
                 )
-                # Of two that choose at once, the second counts as moving after the first, unaware of its move.
+                # Of two that choose at once, the second counts as moving later, unaware of the first.
                 widths = np.maximum(sizes[0, own] * number, 1)
                 rivals = spans(onward[1 - number, own], widths)
                 seat.reached(np.repeat(decisions, widths), rivals, np.repeat(layer.weights[own], widths))

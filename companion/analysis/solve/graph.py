@@ -56,7 +56,7 @@ class Graph:
 
 
 def outcomes_at(node: Packed) -> list[Packed] | None:
-    """A chance node is a seat, the fields that its luck leaves alone, and its spread. Any other gives None."""
+    """A chance node is a seat, the fields that its luck leaves alone, and its spread. Others give None."""
     return node[-1].afters(node[1]) if type(node[-1]) is Spread else None
 
 

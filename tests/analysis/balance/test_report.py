@@ -32,7 +32,7 @@ class Stall(Rules, players=range(2, 4)):
         self.stock(tables, chance)
 
     def stock(self, tables, chance):
-        lead = self.points[self.turn] - max(self.points[self.turn - 1], self.points[self.turn - 2] * (self.players > 2))
+        lead = self.points[self.turn] - self.points[self.turn - 1]
         self.shelf = Pile(ware for ware in tables.wares if not ware.cost or ware.cost <= lead).draw(chance, 3)
 
     @move(ware=lambda self, tables: self.shelf)
