@@ -1,6 +1,6 @@
-"""Solving Pig: to 40 against OpenSpiel's value iteration, and to 100 within 2 GB. Refusing larger games.
+"""Solving Pig: to 40 against OpenSpiel's value iteration, and to 100 within 2 GB. Other games, and refusals.
 
-It needs the `bench` extra, unless the argument `refusals` asks for those alone. Each solver runs in a
+It needs the `bench` extra, unless the argument `alone` leaves out OpenSpiel. Each solver runs in a
 process of its own. Imports are timed only for a refusal, which is set against solving Pig to 100.
 """
 
@@ -15,6 +15,13 @@ TARGET_RATIO, TARGET_BYTES = 10, 2 * 10**9
 PUBLISHED_100 = 0.530593
 #: A refusal takes at most this share of the time for Pig to 100, which is 5 s where that takes 17.
 REFUSAL_SHARE, REFUSAL_BYTES = 0.3, 10**9
+#: Each with the share of the time for Pig to 100 that it may take.
+SOLVED = {
+    "Yahtzee, one box": ("Yahtzee", {"boxes": 1}, 0.1),
+    "Yahtzee, five boxes": ("Yahtzee", {"boxes": 5}, 0.55),
+    "Yahtzee, seven boxes": ("Yahtzee", {"boxes": 7}, 3.3),
+    "Liar's Dice with one die each": ("LiarsDice", {"dice": 1}, 0.12),
+}
 TOO_LARGE = {
     "A list of throws": ("Diary", {}),
     "A list that grows with no choice": ("Diary", {"sides": 1}),
@@ -51,6 +58,27 @@ def open_spiel(goal: int) -> tuple[float, float, int]:
     return (values[str(game.new_initial_state())] + 1) / 2, time.process_time() - began, peak_bytes()
 
 
+def timed(name: str, dials: dict) -> tuple[float, float]:
+    import plain_games
+    import scipy.optimize  # noqa: F401
+    import too_large
+
+    from companion import solve
+
+    game, began = getattr(plain_games, name, None) or getattr(too_large, name), time.process_time()
+    return float(solve(game, dials=dials).value[0]), time.process_time() - began
+
+
+def within_share(name: str, yardstick: float) -> bool:
+    game, dials, share = SOLVED[name]
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        value, seconds = pool.submit(timed, game, dials).result()
+    print(
+        f"{name}: {value:.6f} in {seconds:.1f} s, {seconds / yardstick:.2f} of Pig to 100 (target: {share})"
+    )
+    return seconds <= share * yardstick
+
+
 def refusal(game: str, dials: dict) -> tuple[bool, float, int]:
     import too_large
 
@@ -83,7 +111,8 @@ def run(name: str, solver, goal: int) -> tuple[float, float, int]:
 def main() -> bool:
     full_value, yardstick, peak = run("Companion", ours, 100)
     missed = [name for name in TOO_LARGE if not refused(name, yardstick)]
-    if sys.argv[1:] == ["refusals"]:
+    missed += [name for name in SOLVED if not within_share(name, yardstick)]
+    if sys.argv[1:] == ["alone"]:
         return not missed
     value, seconds, _ = run("Companion", ours, 40)
     peers_value, peers_seconds, _ = run("OpenSpiel", open_spiel, 40)

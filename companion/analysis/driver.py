@@ -7,7 +7,7 @@ from zlib import crc32
 
 from companion.core.chance import SeededChance
 from companion.core.errors import Refusal
-from companion.core.game import Bot, Words
+from companion.core.game import Bot, View, Words
 from companion.play.match import Match
 
 #: A game that is still going after this many moves is taken never to end.
@@ -29,16 +29,15 @@ def ask(bot: Bot, match: Match, seat: str, luck: Random) -> Words:
     """The move that a bot makes for a seat, knowing only what that seat does."""
     moves = match.moves(seat)
     try:
-        move = bot(match.view(seat), moves, luck)
+        return answer_of(bot, match.view(seat), moves, luck)
     except Exception:
         if moves:  # Asked only now, since a bot that plans its move never has them listed.
             raise
         raise Refusal(f"{seat} is to act and has no move, but the game has no result.") from None
-    return answer_of(move, moves)
 
 
-def answer_of(move: object, moves: Sequence[Words]) -> Words:
-    """What a bot answered, as words."""
+def answer_of(bot: Bot, view: View, moves: Sequence[Words], luck: Random) -> Words:
+    move = bot(view, moves, luck)
     if isinstance(move, str):
         return tuple(move.split())
     if not isinstance(move, tuple | list) or not move:

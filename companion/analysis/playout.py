@@ -69,7 +69,7 @@ def _player(bot: Any) -> Player:
 
 
 def _asking(bot: Bot, playout: "Playout", seat: int, moves: Sequence[Move]) -> Move:
-    words = answer_of(bot(playout.view(seat, moves), list(moves), playout.luck(seat)), moves)
+    words = answer_of(bot, playout.view(seat, moves), list(moves), playout.luck(seat))
     try:
         return find_move(words, moves)
     except Refusal as refusal:

@@ -94,7 +94,7 @@ def read_playtests(trial: Trial, place: Folder) -> Playtests:
                 found.samples.setdefault(len(payoffs), Sample()).add(_sample(steps, payoffs))
                 edited += last.tables != trial.tables
     if edited:
-        found.notes.append(f"Counted, but played with other tables than these: {counted(edited, 'game')}.")
+        found.notes.append(f"Counted, but played with other rules or tables: {counted(edited, 'game')}.")
     if left_out:
         found.notes.append(
             f"Left out: {', '.join(f'{counted(n, noun)} {why}' for (noun, why), n in left_out.items())}."
@@ -134,7 +134,7 @@ def report(
     """Who wins, how long it takes, and what each card and move causes. The first of the `bots` plays.
 
     >>> found = report("pig", bots="hold_at_20", dials={"goal": 20}, n=200, workers=1)
-    >>> found.games.shape, sorted(set(found.moves.move))
+    >>> found.games.shape, list(found.choices.move)
     ((200, 7), ['hold', 'roll'])
     """
     trial = Trial.of(game, tables, dials, bots=bots, n=n, seed=seed, workers=workers, report=progress)

@@ -21,6 +21,8 @@ class Cure(NamedTuple):
     value: Fraction | int
     furthest: Fraction | int
     choice: str
+    #: An edge that is no larger than this, either way, does not matter.
+    even: float
 
     @property
     def measures(self) -> tuple[str, str]:
@@ -30,13 +32,20 @@ class Cure(NamedTuple):
         """A `compare` and a `tune`. `start` names the game, and how the report was run."""
         low, high = map(written, sorted((self.was, self.furthest)))
         compare = ["--set", f"{self.dial}={written(self.value)}", "--measure", self.measures[0]]
-        tune = ["--vary", f"{self.dial}={low}..{high}", "--target", f"{self.measures[0]}=0", "--tries", "5"]
+        tune = [
+            "--vary",
+            f"{self.dial}={low}..{high}",
+            "--target",
+            f"{self.measures[0]}={-self.even:.2g}..{self.even:.2g}",
+            "--tries",
+            "6",
+        ]
         return shlex.join(["companion", "compare", *start, *compare]), shlex.join(
             ["companion", "tune", *start, *tune]
         )
 
 
-def cure_for(choice: Choice, dials: Mapping[str, Dial], *, is_strong: bool) -> Cure | None:
+def cure_for(choice: Choice, dials: Mapping[str, Dial], even: float, *, is_strong: bool) -> Cure | None:
     """A card's cost if it has one, or else its points, or else its largest number."""
     own = {
         key: f".{key.casefold()}.".replace(name, ".").replace("_", ".")
@@ -47,7 +56,7 @@ def cure_for(choice: Choice, dials: Mapping[str, Dial], *, is_strong: bool) -> C
     }
 
     def rank(key: str) -> tuple[object, ...]:
-        is_cost = bool(_COSTS.search(own[key])) and (is_strong or dials[key].value > 0)
+        is_cost = bool(_COSTS.search(own[key])) and dials[key].value > 0
         return (
             is_cost,
             not is_strong or dials[key].value > 0,
@@ -60,4 +69,4 @@ def cure_for(choice: Choice, dials: Mapping[str, Dial], *, is_strong: bool) -> C
     was, rises = dials[key].value, bool(_COSTS.search(own[key])) == is_strong
     step = max(1, abs(was) // 3) * (1 if rises else -1)
     furthest = was + 4 * step if rises or was <= 0 else max(0, was + 4 * step)
-    return Cure(key, was, was + step, furthest, choice.text)
+    return Cure(key, was, was + step, furthest, choice.text, even)

@@ -60,6 +60,7 @@ class Judge:
 
     def __post_init__(self) -> None:
         self._risk = _RISK / (2 * len(self.effects.choices) + sum(players + 3 for players in self.figures))
+        self._matters = _CHOICE_MATTERS * self.effects.spread
         self._in_points = not next(iter(self.figures.values())).standings.is_by_payoff
 
     def findings(self) -> list[Finding]:
@@ -83,9 +84,7 @@ class Judge:
         ]
         usual = median(fellows) if fellows[1:] else 0
         excess = max(0, edge.value - max(usual, 0)) + min(0, edge.value - min(usual, 0))
-        if edge.n < _FEWEST_GAMES or abs(excess) < max(
-            edge.margin(self._risk), _CHOICE_MATTERS * self.effects.spread
-        ):
+        if edge.n < _FEWEST_GAMES or abs(excess) < max(edge.margin(self._risk), self._matters):
             return 0
         if one.choice.is_card or self.bot == "random":
             return excess
@@ -105,7 +104,9 @@ class Judge:
         families = defaultdict(list)
         for one in self.effects.choices:
             families[one.choice.family].append(one)
-        for members in families.values():
+        for family, members in families.items():
+            if not family and len(members) == 1:
+                continue  # The one move that takes nothing is the way to pass, and is meant to be poor.
             excess, named = self._excesses(members, ()), list[Choice]()
             for one in sorted(excess, key=lambda one: min(-excess[one] / _STRONG_FIRST, excess[one])):
                 if (
@@ -123,7 +124,7 @@ class Judge:
             f"“{spoken(text)}” {verdict}: in place of another choice it is worth {self._amount(edge)}. "
             f"The {self.bot} bot takes it {percent(one.taken / one.offered, 0)} of the times that it can."
         )
-        cure = cure_for(one.choice, self.dials, is_strong=is_strong)
+        cure = cure_for(one.choice, self.dials, self._matters, is_strong=is_strong)
         return Finding(
             "strong" if is_strong else "weak",
             text,
@@ -161,7 +162,7 @@ class Judge:
                 f"“{spoken(choice.text)}” was never open in {len(games):,} games of the {self.bot} bot "
                 f"(95% interval 0% to {percent(never.interval[1])} of games)."
             )
-            cure = cure_for(choice, self.dials, is_strong=False)
+            cure = cure_for(choice, self.dials, self._matters, is_strong=False)
             yield Finding("unused", choice.text, said, _CHOICE_MATTERS, never, cure)
 
     def _where(self, players: int) -> str:

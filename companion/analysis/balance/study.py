@@ -16,6 +16,7 @@ from companion.analysis.simulator import Batch, in_batches
 from companion.analysis.standings import Result, Standings
 from companion.analysis.trial import Trial
 from companion.core.errors import Refusal
+from companion.core.names import fold
 from companion.play import catalog
 from companion.rules.packed_rules import PackedRules, find_bot
 from companion.rules.replaying import check_steady
@@ -152,7 +153,7 @@ class Study:
             others = max(rates.values(), default=1)
             if only:
                 rates = {
-                    choice: min(1, len(rates) * rate / 2) * (choice.text == only)
+                    choice: min(1, len(rates) * rate / 2) * (fold(choice.text) == fold(only))
                     for choice, rate in rates.items()
                 }
             work = partial(arena.sample, rates=rates, others=others)
