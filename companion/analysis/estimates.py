@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import inf, sqrt
+from math import hypot, inf, sqrt
 from typing import TYPE_CHECKING, Any
 
 from companion.core.errors import Refusal
@@ -118,6 +118,10 @@ def _around(samples: "NDArray[Any]") -> Interval:
 def change(before: Estimate, after: Estimate) -> Estimate:
     """How far an estimate moved. Games are compared in pairs, since game `i` met the same luck in both."""
     moved, n = after.value - before.value, max(before.n, after.n)
+    if before.samples is after.samples is None and UNBOUNDED not in (before.interval, after.interval):
+        # As if they were apart, which errs wide where they met the same luck.
+        half = hypot(*((high - low) / 2 for low, high in (before.interval, after.interval)))
+        return Estimate(moved, n, (moved - half, moved + half))
     if before.samples is None or after.samples is None or before.n != after.n:
         return Estimate(moved, n)
     steps = after.samples - before.samples

@@ -28,7 +28,7 @@ from companion.core.dials import changed_dials, written
 from companion.core.errors import Refusal
 from companion.core.files import Folder, table_files
 from companion.core.measures import Measure, Unmeasurable
-from companion.core.names import find
+from companion.core.names import find, fold
 from companion.play import catalog
 from companion.rules.packed_rules import PackedRules
 
@@ -69,13 +69,11 @@ _OF_ANY_GAME = {
 def _of_a_choice(figure: str, text: str, trial: Trial) -> Estimate:
     from companion.analysis.balance.study import Study
 
-    counts = [len(trial.by_seat().seats)] if trial.game.capability(PackedRules) else []
+    counts = [len(trial.by_seat().seats)] if trial.players else []
     weighed = trial.once((Study, text), lambda: Study(trial, counts).effects(text).choices)
-    known = {one.choice.text: one for one in weighed}
-    try:
-        one = known[find(text, known, "choice that was open in these games")]
-    except Refusal as refusal:
-        raise Unmeasurable(str(refusal)) from None
+    if not (one := next((one for one in weighed if fold(one.choice.text) == fold(text)), None)):
+        others = ", ".join(one.choice.text for one in weighed[:20])
+        raise Unmeasurable(f"“{text}” was never open in these games. These were: {others}.")
     if figure == "taken":
         return share(one.taken, one.offered, None)
     if not one.edge:
@@ -154,7 +152,7 @@ class Measures(Report, Mapping[str, Fraction | float]):
         return [(["Measure", "Value", "Meaning"], rows)]
 
 
-def measured(trial: Trial, names: Sequence[str] | None = None) -> Measures:
+def measured(trial: Trial, names: Sequence[str] | None = None, *, before_an_edit: bool = False) -> Measures:
     """Without `names`, all that can be had: a measure that is refused becomes a note."""
     known = offered(trial, names or ())
     figures, refused = {}, {}
@@ -163,9 +161,9 @@ def measured(trial: Trial, names: Sequence[str] | None = None) -> Measures:
         try:
             figures[name] = _figure(known[name].of(trial), name)
         except Unmeasurable as refusal:
-            if names:
+            if names and not before_an_edit:
                 raise
-            refused[name] = f"There is no {name} here. {refusal}"
+            refused[name] = f"There is no {name} {'before the edit' if names else 'here'}. {refusal}"
     notes = list(refused.values())
     if trial.fingerprints:
         notes.append(f"The estimates use seed {trial.seed}.{_players(trial)}")
@@ -260,7 +258,8 @@ class Comparison(Report):
 
 def compared(first: Trial, second: Trial, names: Sequence[str] | None = None) -> Comparison:
     changed = changed_dials(first.files, second.files)
-    before = measured(first, names)
+    # An edit may be just what gives a measure a value, as when it brings a card within reach.
+    before = measured(first, names, before_an_edit=first.files != second.files)
     after = measured(second, names) if first.files != second.files else before
     prints = second.fingerprints if first.files != second.files else first.fingerprints
     same_games = bool(first.fingerprints) and first.fingerprints == prints

@@ -31,7 +31,7 @@ def report(
 ) -> None:
     """Find unfair seats and broken cards, from many games by bots."""
     from companion.analysis.balance.page import check_page_name
-    from companion.analysis.balance.sections import sections
+    from companion.analysis.balance.sections import beside_the_bots, sections
     from companion.core.dials import settings_of
     from companion.saves import playtests
 
@@ -57,6 +57,8 @@ def report(
         return
     say(found.opening())
     if output:
+        for section in beside_the_bots(found):
+            say(f"\n{section.about}".rstrip())
         say(f"\nWrote {output}, which has all the figures.")
         return
     for section in sections(found):

@@ -78,7 +78,8 @@ def read_playtests(trial: Trial, place: Folder) -> Playtests:
                     continue
                 games = [(steps, (session.origin, number)) for number, steps in enumerate(_games(session))]
         except CompanionError as error:
-            found.notes.append(f"{path.name} was left out: {error}")
+            cause = str(error).splitlines()[0].split(". ")[0].removesuffix(".")  # The rest is how to mend it.
+            found.notes.append(f"{path.name} was left out: {cause}.")
             continue
         for steps, origin in games:
             last = steps[-1][1]
@@ -143,4 +144,5 @@ def report(
     command += ["--tables", str(tables)] if tables else []
     command += [word for key, value in (dials or {}).items() for word in ("--set", f"{key}={written(value)}")]
     command += ["--players", str(study.counts[0])] if players else []
+    command += ["-n", str(n)] if n else []
     return BalanceReport.of(study, command, None if saves is None else read_playtests(trial, saves))

@@ -56,11 +56,13 @@ def _histogram(histogram: Histogram) -> h.Node:
 
 
 def _section(section: Section) -> h.Node:
+    scales = (cell.scale for row in section.rows for cell in row if isinstance(cell, Shown))
+    about = section.about + " The line marks an even share." * any(scale and scale.even for scale in scales)
     head = h.tr[[h.th(scope="col")[text] if text else h.td for text in section.headings]]
     table = h.table[h.thead[head], h.tbody[[h.tr[map(_cell, row)] for row in section.rows]]]
     return h.section[
         h.h2[section.title],
-        section.about and h.p[section.about],
+        about and h.p[about],
         table if section.rows else None,
         h.div(".figures")[map(_histogram, section.histograms)] if section.histograms else None,
     ]
@@ -129,7 +131,8 @@ class BalanceReport(Balance):
         lines = [f"The balance of {self.title}", basis(self), ""]
         for finding in self.findings[:FEW]:
             lines.append(f"• {finding.text}")
-            lines += [f"  Try: {finding.cure.commands(self.command)[0]}"] if finding.cure else []
+            commands = finding.cure.commands(self.command) if finding.cure else ()
+            lines += [f"  {way}: {command}" for way, command in zip(("Try", "Or"), commands, strict=False)]
         if more := self.findings[FEW:]:
             lines.append(f"Smaller ones: {', '.join(f'{one.about} ({one.kind})' for one in more)}.")
         return "\n".join(lines if self.findings else [*lines, no_findings(self)])

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from math import inf
 from statistics import fmean
 from typing import NamedTuple
 
@@ -42,11 +43,8 @@ class Shown:
 
     @property
     def interval(self) -> str:
-        return (
-            ""
-            if self.estimate.interval == UNBOUNDED
-            else " to ".join(map(self.worded, self.estimate.interval))
-        )
+        low, high = self.estimate.interval
+        return "" if low == high or (low, high) == UNBOUNDED else f"{self.worded(low)} to {self.worded(high)}"
 
     def __str__(self) -> str:
         return f"{self.value} ({self.interval})" if self.interval else self.value
@@ -89,7 +87,10 @@ def no_findings(report: Balance) -> str:
         signed(edges[len(edges) // 2], in_points=in_points).replace("+", "±")
         + " points of win chance" * in_points
     )
-    return f"Nothing is both sure and large enough to matter. A choice is known to about {usual}."
+    return (
+        f"Nothing is both sure and large enough to matter. A choice is known to about {usual}, "
+        "and more games would settle any figure that looks large."
+    )
 
 
 def _wins(figures: Figures) -> Iterator[tuple[str, Shown]]:
@@ -127,9 +128,7 @@ def _who_wins(report: Balance) -> Section:
         is_one = len(report.figures) == 1
         return Section(title, "", ["Players", "", "Estimate"][is_one:], [row[is_one:] for row in rows])
     about = "A tie is shared." if kind == RIVALS else "A team’s win is a win for each member."
-    return Section(
-        "Who wins", f"{about} The line marks an even share.", ["Players", "Games", "Estimate"], rows
-    )
+    return Section("Who wins", about, ["Players", "", "Share of games"], rows)
 
 
 def _histogram(title: str, lengths: Sequence[int]) -> Histogram:
@@ -145,7 +144,12 @@ def _length(report: Balance) -> Section:
     for players, figures in report.figures.items():
         low, high = figures.usual_lengths
         rows.append(
-            [str(players), Shown(figures.length, "{:.1f}".format), f"{low} to {high}", Shown(figures.ties)]
+            [
+                str(players),
+                Shown(figures.length, "{:.1f}".format),
+                f"{low} to {high}" if low < high else str(low),
+                Shown(figures.ties),
+            ]
         )
         if low < high:
             title = f"{spoken(report.unit)} in a game" + f" of {players}" * (len(report.figures) > 1)
@@ -168,12 +172,12 @@ def _half_time(report: Balance) -> Iterator[Section]:
         for players, half in halves.items()
     ]
     field = spoken(next(iter(halves.values())).field).lower()
-    about = f"Of the games in which one seat leads in {field} at half-time. The line marks an even share."
+    about = f"Of the games in which one seat leads in {field} at half-time."
     yield Section(title, about, ["Players", "The leader at half-time wins"], rows)
 
 
 def _tournament(report: Balance) -> Iterator[Section]:
-    if not report.bouts:
+    if not report.bouts or not (report.bouts[1:] or report.bouts[0].among):
         return
     figures, skills = report.figures[min(report.figures)], list(map(report.skill, report.bouts))
     even = fmean(seat.value for seat in figures.seats) if report.bouts[0].among else None
@@ -224,7 +228,7 @@ def _choices(report: Balance) -> Iterator[Section]:
             shown(one.effect, False),
             shown(one.edge, in_points, Scale(-reach, reach, 0)),
         ]
-        for one in weighed
+        for one in sorted(weighed, key=lambda one: (one.choice.family, -one.edge.value if one.edge else inf))
         if one.choice in often
     ]
     about = (
@@ -237,7 +241,7 @@ def _choices(report: Balance) -> Iterator[Section]:
     yield Section("Cards and moves", about, ["Choice", "Taken when open", "Effect", "Edge"], rows)
 
 
-def _playtests(report: Balance) -> Iterator[Section]:
+def beside_the_bots(report: Balance) -> Iterator[Section]:
     if not report.playtests:
         return
     rows, notes, whole = list[Row](), [], Sample()
@@ -288,5 +292,5 @@ def sections(report: Balance) -> list[Section]:
         *_half_time(report),
         *_tournament(report),
         *_choices(report),
-        *_playtests(report),
+        *beside_the_bots(report),
     ]

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
     from companion.analysis.balance.page import BalanceReport
     from companion.analysis.trial import Trial
 
-_ABOUT = "Bots play for a few minutes, and tell which seat is ahead and which card is too strong or too weak."
+_ABOUT = (
+    "Bots play many games, and tell which seat is ahead and which card is too strong or too weak. "
+    "With the usual bots and number of games, that takes a few minutes."
+)
 
 
 class BalancePanel(Panel):

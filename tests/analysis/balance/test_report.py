@@ -6,7 +6,9 @@ import joblib
 import pytest
 
 from companion import CompanionError, Rules, Score, compare, move, report
+from companion.analysis.balance.study import Study
 from companion.analysis.standings import RIVALS, SCORE, TABLE, TEAMS, Standings
+from companion.analysis.trial import Trial
 from companion.play import catalog
 from companion.saves import Session
 from tests.support.cli import companion
@@ -122,6 +124,7 @@ def test_a_bot_that_always_takes_the_broken_card_still_finds_it(stall):
 
 
 def test_the_command_gives_json_a_page_and_a_cure_that_runs(stall, tmp_path):
+    (tmp_path / "stall.csv").write_text(WARES.replace("Swan,0,2", "Swan,0,5"))
     words = "report", stall, "--bots", "random", "-n", 200, "--set", "wares.Swan.points=6"
     with joblib.parallel_config(backend="sequential"):
         found = companion(*words, "--json", "-o", tmp_path / "out.html").json
@@ -135,12 +138,26 @@ def test_the_command_gives_json_a_page_and_a_cure_that_runs(stall, tmp_path):
     assert "Buy &lt;b&gt;Tart" in page
     assert not any(text in page for text in ("<b>Tart", "<script", "http", "url("))
     [finding] = found["findings"]
-    tuned = companion(*shlex.split(finding["cure"]["tune"])[1:], "-n", 60, "--json").json
+    small = "-n", 40, "--players", 2, "--json"
+    tuned = companion(*shlex.split(finding["cure"]["tune"])[1:], *small).json
     assert tuned["best"]["wares.Swan.points"] in (1, 2, 3)
-    compared = companion(*shlex.split(finding["cure"]["compare"])[1:], "-n", 60, "--json").json
-    assert compared["changed"] == {"wares.Swan.points": [6, 4]}
+    compared = companion(*shlex.split(finding["cure"]["compare"])[1:], *small).json
+    assert compared["changed"] == {"wares.Swan.points": [5, 2]}
     before, after = compared["measures"]["edge:buy Swan"]
-    assert before > after > 0
+    assert before > 0.1 > abs(after)
+    assert compared["estimated_changes"]["edge:buy Swan"]["interval"][1] < 0
+
+
+def test_the_cure_for_a_card_out_of_reach_brings_it_within_reach(stall):
+    [finding] = report(stall, dials={"wares.Crown.cost": 99, "wares.Pie.cost": 2}, **QUICK).findings
+    assert (finding.cure.dial, finding.cure.value) == ("wares.Crown.cost", 2)
+    dear = compare(stall, dials={"wares.Crown.cost": 99}, names=["moves"], n=1).save(stall.parent / "dear")
+    found = compare(
+        stall, dear, dials={"wares.Crown.cost": 2}, names=["taken:buy crown"], **QUICK | {"n": 40}
+    )
+    before, after = found.measures["taken:buy crown"]
+    assert before is None
+    assert 0.1 < after < 0.6
 
 
 def test_workers_change_nothing(stall):
@@ -209,6 +226,8 @@ def test_the_shipped_games_are_reported_on(game, bot, headline):
     [games] = found.json()["games"].values()
     assert games["headline"]["measure"] == headline
     assert found.choices.effect.notna().any()
+    plain = Study(Trial.of(game, bots=bot, seed=1)).arenas.popitem()[1].sample(0, len(found.games), {}, 0)
+    assert plain.games == next(iter(found.samples.values())).games, "Forking must leave each game as it was."
     assert not found.findings
     assert len(found.moves) > len(found.games)
 

@@ -95,3 +95,17 @@ def test_a_designer_edits_compares_tunes_and_saves_a_variant(data_folder, serve,
     expect(page.locator("tr", has_text="under best play")).to_contain_text("0.7094")
     folder = data_folder / "variants" / "gossip" / "Quiet court"
     assert str(gossip.severity_odds(5, tables=folder)["severe"]) == "1/12"
+
+
+def test_the_balance_report_leads_to_its_cure():
+    def when_done(text):
+        while text not in (shown := screen.text):
+            assert "Stop" in shown
+
+    screen = Screen(lambda: OddsFrame("posy")).change("bots", "random").change("games", "40")
+    screen.change("find-dial", "Peony").change("dial:flowers.Peony.points", "12").press("Make the report")
+    when_done("“Pick Peony” is strong")
+    screen.press("Try flowers.Peony.points at 2 in place of 12")
+    when_done("edge:pick Peony")
+    assert "The dials have changed since this report was made." in screen.text
+    assert "companion compare" not in screen.text

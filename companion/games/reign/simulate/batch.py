@@ -108,6 +108,7 @@ class ManyCourts:
     def apart(self, indices: Array) -> Self:
         """Like `part`, but playing it leaves no mark on this batch."""
         part = self.part(indices)
+        part.undrawn = self.undrawn[part.places]
         part.places, part.taken = np.arange(len(part)), np.zeros_like(self.taken)
         part.fingerprints = np.zeros(len(part), np.uint64)
         return part
