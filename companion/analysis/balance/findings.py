@@ -143,7 +143,8 @@ class Judge:
         verbs = {text.split()[0] for text in (*made, *(one.choice.text for one in self.effects.choices))}
         missing = [Choice(name) for name in self.moves if name not in verbs]
         costs = {
-            card: vars(card).get("cost", vars(card).get("price")) for card in cards_of(self.tables).values()
+            str(card): vars(card).get("cost", vars(card).get("price"))
+            for card in cards_of(self.tables).values()
         }
         sold = [one.choice for one in self.effects.choices if costs.get(one.choice.thing) is not None]
         if sold:

@@ -125,7 +125,9 @@ def _successors(merging: Merging, sharing: Sharing) -> Callable[[Packed], list[P
         del graph.positions[:], graph.targets[:]
         graph.index.clear()
         explorer.expand([position])
-        nodes = (graph.positions[target] for target in graph.targets)
+        nodes = [graph.positions[target] for target in graph.targets]
+        if not graph.chance_nodes:
+            return nodes
         return [after for node in nodes for after in outcomes_at(node) or [node]]
 
     return successors
