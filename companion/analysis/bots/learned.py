@@ -21,7 +21,7 @@ from companion.rules.replaying import check_steady
 #: Part of each kept policy's name. Raise it when features, the network or the teaching change.
 _FORMAT = 1
 #: The usual budget of self-play.
-SECONDS = 55
+SECONDS = 70
 _KEPT = 40
 #: It plays with less variety than it learned with.
 _SHARPNESS = 2.0

@@ -22,11 +22,11 @@ from companion.rules.faults import GameFileError
 from companion.rules.listing import Move
 from companion.rules.packed_rules import PackedRules
 
-_WIDTH, _ROUNDS, _EPOCHS = 64, 150, 2
+_WIDTH, _ROUNDS, _EPOCHS = 64, 100, 2
 #: A round's choices are learned from in so many batches, unless those would be smaller or larger than these.
-_BATCHES, _SMALLEST, _LARGEST = 4, 512, 2048
+_BATCHES, _SMALLEST, _LARGEST = 8, 512, 2048
 #: Adam's step, PPO's clip, the entropy bonus, the λ of the advantages, and the weight of the value's error.
-_RATE, _CLIP, _ENTROPY, _LAMBDA, _WORTH_WEIGHT = 0.004, 0.2, 0.06, 0.65, 0.5
+_RATE, _CLIP, _ENTROPY, _LAMBDA, _WORTH_WEIGHT = 0.004, 0.2, 0.06, 0.8, 0.5
 #: What NumPy adds to the time of a decision, and of each move that it is among.
 _SECONDS_A_DECISION, _SECONDS_A_MOVE = 2e-5, 1e-6
 #: A small game is learned long before the time is up.
@@ -199,7 +199,7 @@ class _Trainer:
                     was,
                     advantages[part],
                     targets[part],
-                    _ENTROPY * left,
+                    _ENTROPY * (0.25 + 0.75 * left),
                 )
                 for adam, gradient in zip(self._adams, gradients, strict=True):
                     adam.climb(gradient / len(part), _RATE * left)
