@@ -34,7 +34,7 @@ def test_luck_from_elsewhere_has_no_exact_odds():
 def test_estimates_that_tie_by_chance_are_not_said_to_stand_still(monkeypatch):
     found, real = [], measuring.measured
 
-    def tied(trial, names):
+    def tied(trial, names, **_):
         found.append(real(trial, names))
         return copy(found[0])
 
