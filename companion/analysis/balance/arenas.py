@@ -151,9 +151,9 @@ class MatchArena(OneByOne):
         match, points = self._simulator.begin(number), []
 
         def watch(seat: str, made: Words) -> None:
-            if (seat in self.names or len(self.names) == 1) and len(
-                options := self.options(match, seat, made)
-            ) > 1:
+            if seat not in self.names and len(self.names) != 1:
+                return  # The GM's chores, in a game that pays its players.
+            if len(options := self.options(match, seat, made)) > 1:
                 place = replace(match, state=match.state.model_copy(deep=True), steps=[]) if forking else None
                 points.append(Point(self._seat(seat), options, made, (place, seat)))
 

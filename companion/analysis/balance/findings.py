@@ -55,7 +55,7 @@ class Judge:
     bot: str
     tables: Any
     dials: Mapping[str, Dial]
-    #: The declared moves and the cards of a game in one file.
+    #: The names of the declared moves, of a game in one file.
     moves: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -139,6 +139,9 @@ class Judge:
         if not self.moves:
             return
         games = [one for figures in self.figures.values() for one in figures.games]
+        never = share(0, len(games), None)
+        if never.interval[1] >= _SELDOM:
+            return
         made = {move for one in games for move in one.moves}
         verbs = {text.split()[0] for text in (*made, *(one.choice.text for one in self.effects.choices))}
         missing = [Choice(name) for name in self.moves if name not in verbs]
@@ -157,8 +160,7 @@ class Judge:
                 for card in unseen
                 if not any(card in move for move in made)
             ]
-        never = share(0, len(games), None)
-        for choice in missing if never.interval[1] < _SELDOM else ():
+        for choice in missing:
             said = (
                 f"“{spoken(choice.text)}” was never open in {len(games):,} games of the {self.bot} bot "
                 f"(95% interval 0% to {percent(never.interval[1])} of games)."
