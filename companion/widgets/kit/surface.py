@@ -33,15 +33,13 @@ def _log_to_file() -> None:
     """Whatever a kernel prints reaches the browser, so failures go to a file in the data folder."""
     if LOG.handlers:
         return
-    handler = ErrorLog()
-    LOG.addHandler(handler)
+    LOG.addHandler(ErrorLog())
     LOG.propagate = False
     if _is_served():
         logging.raiseExceptions = False
         logging.captureWarnings(True)
-        logging.getLogger("asyncio").addHandler(handler)
         # The kernel's own complaints, such as a socket closing under it, are of no use to a GM.
-        logging.getLogger().addHandler(logging.NullHandler())
+        logging.getLogger().handlers = [logging.NullHandler()]
 
 
 class Surface(anywidget.AnyWidget):
@@ -98,11 +96,14 @@ class Surface(anywidget.AnyWidget):
         self.send({"type": "done", "refused": self._page.refused, **answer})
 
     async def _poll(self) -> None:
-        while self.comm is not None:
-            await asyncio.sleep(POLL_SECONDS)
-            if not _is_served() or time.monotonic() - self._heard < _ORPHAN_SECONDS:
-                self._page.tick()
-                self._flush()
+        try:
+            while self.comm is not None:
+                await asyncio.sleep(POLL_SECONDS)
+                if not _is_served() or time.monotonic() - self._heard < _ORPHAN_SECONDS:
+                    self._page.tick()
+                    self._flush()
+        except Exception:
+            LOG.exception("A page has stopped following its game")
 
     def _flush(self) -> None:
         page = self._page
