@@ -13,6 +13,7 @@ from companion.cli import (
     analysis,
     balance,
     dice,
+    fight,
     keeping,
     play,
     post,
@@ -37,6 +38,8 @@ app.command(context_settings=_FREE_WORDS)(play.do)
 for command in (play.show, play.undo, play.redo, play.seats, play.export, play.adopt):
     app.command()(command)
 app.command()(play.recap)
+app.command()(fight.fight)
+app.command()(fight.sheet)
 app.command()(post.deadline)
 app.command()(post.news)
 for keeper in (keeping.backup, keeping.restore, keeping.delete):

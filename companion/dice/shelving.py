@@ -8,13 +8,13 @@ shelf edit TABLE TEXT  |  shelf rename TABLE NAME  |  shelf remove TABLE  |  she
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, TypeAdapter
 
 from companion.core.chance import Chance
-from companion.core.commands import Command, Field, keywords
-from companion.core.errors import Refusal, TableError
+from companion.core.commands import Command, Field, flag, keywords
+from companion.core.errors import Refusal, TableError, refusing
 from companion.core.events import GM, Event, secret
 from companion.core.names import MAX_NAME, fold
 from companion.dice.audiences import TO, audience_of, manner_of, read_settings, subject_and_settings, told
@@ -30,7 +30,7 @@ _DRAW_FIELDS = (
     TO,
     Field("n", "The number of draws", "number", default=1, low=1, high=MAX_DRAWS),
     Field("modifier", "The modifier", "number", default=0, low=-MAX_NUMBER, high=MAX_NUMBER),
-    Field("replace", "Replace", "flag", default=True),
+    Field("replace", "Replace", optional=True, high=10),
     Field("matches", "Kind of matching", "choice", {"first": "first", "all": "all"}, default="first"),
 )
 _ADD_FIELDS = (
@@ -79,6 +79,8 @@ class Tray(BaseModel):
     drawn: dict[str, _Positions] = {}
     #: By position, the name and aliases of each table that has been renamed since the shelf was stored.
     names: dict[int, tuple[str, tuple[str, ...]]] = {}
+    #: The evening's decks and encounters, which are stored here since they too seldom change.
+    prepared: dict[str, Any] = {}
 
     def load_tables(self, shelf_json: str) -> None:
         self.tables = list(tables_from(shelf_json))
@@ -120,12 +122,15 @@ def _draw(tray: Tray, command: Command, chance: Chance, seats: Sequence[str]) ->
     given, values = read_settings(words, _DRAW_FIELDS, table.stored.formula, table.stored.dialect)
     to = audience_of(given["to"], GM, seats)
     manner, taken = manner_of(to, GM), {name: list(rows) for name, rows in tray.drawn.items()}
+    with refusing("Replace"):
+        # A table with rows out is being dealt from, until they are put back.
+        is_deck = not flag(given["replace"]) if given["replace"] else bool(taken.get(table.name))
     drawer = Drawer(
         chance,
         taken,
         all_matches=given["matches"] == "all",
         values=values,
-        deck="" if given["replace"] else table.name,
+        deck=table.name if is_deck else "",
         label=f"Draw{manner}:",
     )
     events = []

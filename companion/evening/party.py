@@ -3,36 +3,31 @@
 party CSV
 """
 
-import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import count
 from typing import TypeVar
 
 from companion.core.errors import CompanionError, Refusal, TableError
 from companion.core.events import GM, PUBLIC, Event, private, secret
+from companion.core.markup import from_spreadsheet
 from companion.core.names import MAX_NAME, check_room, find, fold, seat_name
-from companion.core.numbers import whole
-from companion.core.sheets import Sheet, column_key, parse_delimited
+from companion.core.sheets import Sheet, as_csv, column_key, parse_delimited
 from companion.core.tables import require_unique
 from companion.core.words import listed
-from companion.evening import rolls, trackers
-from companion.evening.model import Evening, SavedRoll, Tracker, named
+from companion.evening.cells import HAS_DICE, PROSE, as_sheet, cell_of, give
+from companion.evening.model import Evening, SavedRoll, Tracker, key
 
 PARTY = "party"
 #: Any of these heads the column of names. Where a sheet has several, the earliest here counts.
 _NAME_HEADINGS = ("player", "players", "playername", "name", "character", "charactername")
-_OUT_OF = re.compile(r"(.+?)\s*(?:/|\bof\b)\s*(\S+?)(\s+clock)?", re.IGNORECASE)
 _MOST = r"max(?:imum)?"
 _CURRENT = r"cur(?:r|rent)?|now"
-_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d+[./]\d+[./]\d+|\d\d?[-. ]+[^\W\d]{3,4}\.?|[^\W\d]{3}[- ]\d\d")
-_HAS_DICE = re.compile(r"(?<![^\W\d])d[\d%{\[(]|\ddf|[a-z]\(", re.IGNORECASE)
 _SUMS = ("total", "totals", "average")
 _MOST_WARNINGS = 12
-_PROSE = "is neither a number nor dice"
 _MAX_CELLS = 12_000
 #: In all the cells of a sheet that hold dice, each of which has to be parsed.
 _MAX_DICE_CHARACTERS = 50_000
@@ -55,10 +50,10 @@ def members(sheet: Sheet) -> list[Member]:
 def _survey(sheet: Sheet) -> tuple[list[Member], list[str]]:
     """The members, and what is passed over. A roster that once gave only names must still be accepted."""
     found = [
-        (_NAME_HEADINGS.index(key), -sum(map(bool, cells)), at, cell)
+        (_NAME_HEADINGS.index(column), -sum(map(bool, cells)), at, cell)
         for at, (_, cells) in enumerate(sheet.rows[:30])
         for cell in cells
-        if (key := column_key(cell)) in _NAME_HEADINGS
+        if (column := column_key(cell)) in _NAME_HEADINGS
     ]
     _, _, at, first = min(found, default=(0, 0, 0, "player"))
     headings = [cell for cell in sheet.rows[at][1] if column_key(cell)] if found else []
@@ -67,7 +62,7 @@ def _survey(sheet: Sheet) -> tuple[list[Member], list[str]]:
     passed_over = [f"the columns headed {name}, as there are several" for name in dict.fromkeys(twice)]
     result, single = [], [heading for heading in headings if heading not in twice]
     for row, cells in Sheet(sheet.name, sheet.rows[at:]).records([first], single):
-        name = cells.pop(first, "")
+        name = from_spreadsheet(cells.pop(first, ""))
         if not name or (cells and fold(name) in _SUMS):
             passed_over.append(f"row {row}, which names no player")
             continue
@@ -87,12 +82,17 @@ def roster(sheet: Sheet) -> Sheet:
 
 
 def party_words(sheet: Sheet) -> list[str]:
-    """The arguments of the command that reads this sheet. Its rows keep their numbers."""
+    """The arguments of the command that reads this sheet."""
     if not members(sheet):
         raise TableError("there is no player under the headings", file=sheet.name)
-    file, rows = io.StringIO(), dict(sheet.rows)
-    csv.writer(file, lineterminator="\n").writerows(rows.get(n, ()) for n in range(1, max(rows) + 1))
-    return [file.getvalue(), f"name={sheet.name}"]
+    return sheet_words(sheet)
+
+
+def sheet_words(sheet: Sheet) -> list[str]:
+    """A sheet as the last words of a command. Its rows keep their numbers."""
+    if not sheet.rows:
+        raise TableError("the file is empty", file=sheet.name)
+    return [as_csv(dict(sheet.rows)), f"name={sheet.name}"]
 
 
 def sheet_in(words: Sequence[str]) -> Sheet:
@@ -102,24 +102,27 @@ def sheet_in(words: Sequence[str]) -> Sheet:
     return parse_delimited(words[0], words[-1][5:] if is_named else "The party", "," if is_named else "")
 
 
+def check_size(filled: Sequence[str], file: str) -> None:
+    if len(filled) > _MAX_CELLS or sum(map(len, filter(HAS_DICE.search, filled))) > _MAX_DICE_CHARACTERS:
+        limit = f"{_MAX_CELLS:,} filled cells and {_MAX_DICE_CHARACTERS:,} characters of dice"
+        raise TableError(f"a sheet has at most {limit}", file=file)
+
+
 def equip(evening: Evening, sheet: Sheet, players: Sequence[str]) -> list[Event]:
     """Give each member what their row holds. A cell that is neither a tracker nor a roll is reported."""
     events = []
     left_out: dict[str, list[str]] = {}
     used, (party, warnings) = set(), _survey(sheet)
-    cells = [cell for member in party for cell in member.cells.values()]
-    if len(cells) > _MAX_CELLS or sum(map(len, filter(_HAS_DICE.search, cells))) > _MAX_DICE_CHARACTERS:
-        limit = f"{_MAX_CELLS:,} filled cells and {_MAX_DICE_CHARACTERS:,} characters of dice"
-        raise TableError(f"a party has at most {limit}", file=sheet.name)
+    check_size([cell for member in party for cell in member.cells.values()], sheet.name)
     for member in party:
         try:
             owner = find(member.name, [GM, PUBLIC, *players], "seat")
         except Refusal as refusal:
             raise TableError(str(refusal), file=sheet.name, row=member.row) from None
         given, own = [], _share_of(evening, owner)
-        for heading, cell in _with_maxima(member.cells).items():
+        for heading, cell in with_maxima(member.cells).items():
             try:
-                given.append(_give(own, owner, named(heading, "a column"), cell))
+                given.append(give(own, owner, heading, cell))
                 used.add(heading)
             except (CompanionError, ValueError) as error:
                 why = str(error).partition("\n")[0].rstrip(".:")
@@ -155,24 +158,26 @@ def _share_of(evening: Evening, owner: str) -> Evening:
 
 
 def _put_back(evening: Evening, owner: str, share: Evening) -> None:
-    evening.trackers = _merged(evening.trackers, _owners_with(owner), share.trackers, trackers.key)
+    evening.trackers = _merged(evening.trackers, _owners_with(owner), share.trackers, key)
     evening.rolls = _merged(evening.rolls, _owners_with(owner), share.rolls, fold)
 
 
-def _merged(old: list[Kept], owners: Sequence[str], new: list[Kept], key: Callable[[str], str]) -> list[Kept]:
+def _merged(
+    old: list[Kept], owners: Sequence[str], new: list[Kept], form: Callable[[str], str]
+) -> list[Kept]:
     """What was there keeps its place, as a change of order could betray a hidden row."""
-    waiting = {(each.owner, key(each.name)): each for each in new}
+    waiting = {(each.owner, form(each.name)): each for each in new}
     placed: list[Kept] = []
     for each in old:
         if each.owner not in owners:
             placed.append(each)
-        elif successor := waiting.pop((each.owner, key(each.name)), None):
+        elif successor := waiting.pop((each.owner, form(each.name)), None):
             placed.append(successor)
     return [*placed, *waiting.values()]
 
 
 def _is_prose(warning: str) -> bool:
-    return warning.endswith(_PROSE)
+    return warning.endswith(PROSE)
 
 
 @lru_cache(maxsize=2048)
@@ -184,42 +189,46 @@ def _without(word: str, heading: str) -> str | None:
     return (match[1] or match[2]) if match else None
 
 
-def _with_maxima(cells: dict[str, str]) -> dict[str, str]:
+def with_maxima(cells: dict[str, str]) -> dict[str, str]:
     """Join a column such as “Max HP” to “HP” or to “Current HP”, as “HP”."""
     stems = {heading: _without(_CURRENT, heading) or heading for heading in cells}
-    keys = Counter(map(trackers.key, stems.values()))
-    maxima = {trackers.key(stem): heading for heading in cells if (stem := _without(_MOST, heading))}
-    maxima = {key: heading for key, heading in maxima.items() if keys[key] == 1}
+    keys = Counter(map(key, stems.values()))
+    maxima = {key(stem): heading for heading in cells if (stem := _without(_MOST, heading))}
+    maxima = {stem: heading for stem, heading in maxima.items() if keys[stem] == 1}
     joined = {}
     for heading, cell in cells.items():
-        if most := maxima.get(trackers.key(stems[heading])):
+        if most := maxima.get(key(stems[heading])):
             joined[stems[heading]] = f"{cell} of {cells[most]}"
         elif heading not in maxima.values():
             joined[heading] = cell
     return joined
 
 
-def _give(evening: Evening, owner: str, name: str, cell: str) -> str:
-    cell = cell.removeprefix("'")
-    if _HAS_DICE.search(cell):
-        if owner == PUBLIC:
-            raise ValueError("a saved roll belongs to the GM or to a player")
-        rolls.put(evening, roll := rolls.new_roll(name, owner, cell))
-        return f"the roll {name} ({roll.expression})"
-    if _DATE.fullmatch(cell):
-        raise ValueError(f"“{cell[:40]}” looks like a date; write 3 of 12, since spreadsheets change 3/12")
-    if len(cell) > MAX_NAME or not re.match(r"[-+−–]?\d", cell):
-        raise ValueError(f"“{cell[:40]}” {_PROSE}")
-    old = trackers.kept(evening, owner, name)
-    if match := _OUT_OF.fullmatch(cell):
-        tracker = Tracker(name=name, owner=owner, value=whole(match[1]), most=whole(match[2]), look="bar")
-        if match[3]:
-            tracker.look = "clock"
-        elif old and old.most == tracker.most:
-            tracker.look = old.look
-    else:
-        tracker = Tracker(name=name, owner=owner, value=whole(cell))
-        if old:
-            tracker.most, tracker.look = old.most, old.look
-    trackers.put(evening, tracker, old)
-    return f"{name} {tracker.reading}"
+def columns_of(owned: Mapping[str, Sequence[Tracker | SavedRoll]]) -> dict[str, dict[str, str]]:
+    """Each owner's cells by heading. What would be misread under its own name says that in its cell."""
+    spellings: dict[str, str] = {}
+    rows = {}
+    for owner, items in owned.items():
+        row: dict[str, str] = {}
+        others = (f"({number})" for number in count(1))
+        for item in items:
+            name, column = item.name, column_key(item.name)
+            is_special = column in _NAME_HEADINGS or _without(_MOST, name) or _without(_CURRENT, name)
+            is_fit = any(map(str.isalpha, column)) and not is_special and name not in row
+            if is_fit and spellings.setdefault(column, name) == name:
+                row[name] = cell_of(item)
+            else:
+                row[next(others)] = cell_of(item, with_name=True)
+        rows[owner] = row
+    return rows
+
+
+def party_sheet(evening: Evening, players: Sequence[str]) -> str:
+    """The party as CSV that reads back the same."""
+    things: list[Tracker | SavedRoll] = [*evening.trackers, *evening.rolls]
+    rows = columns_of(
+        {owner: [each for each in things if each.owner == owner] for owner in (*players, PUBLIC, GM)}
+    )
+    headings = dict.fromkeys(heading for row in rows.values() for heading in row)
+    filled = [{"player": owner, **row} for owner, row in rows.items() if row or owner in players]
+    return as_sheet(["player", *headings], filled)

@@ -1,13 +1,15 @@
 """Saved rolls, rolls that the GM asks for, and trackers as their parameters. The tray does the rolling.
 
-keep NAME DICE [NAME=VALUE|TRACKER]... [to=SEAT]  |  keep NAME remove=yes  |  roll NAME
+keep NAME DICE [NAME=VALUE|TRACKER]... [to=SEAT]  |  keep NAME remove=yes  |  roll NAME [foe=NAME]
 ask SEAT[,SEAT]... DICE|NAME [for=TEXT] [to=gm] [order=yes]  |  ask clear
 """
 
-from collections.abc import Callable, Collection, Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from companion.core.chance import Chance
 from companion.core.commands import Command, Field
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Event, private
@@ -35,8 +37,9 @@ if TYPE_CHECKING:
 
 #: For each seat.
 MAX_SAVED_ROLLS = 40
-#: Carries out the tray's own `roll`.
-Throw = Callable[[Command], list[Event]]
+#: That one player has yet to answer.
+MAX_REQUESTS = 5
+_TIE_BREAK = re.compile(r"[^()]*\d\.\d+\s*|.*[+-]\s*\w+\s*/\s*10+\s*")
 _TO = Field("to", "Who sees it", optional=True, high=MAX_NAME)
 _FOR = Field("for", "What it is for", optional=True, high=MAX_NAME)
 _DIALECT = Field("dialect", "The dialect", optional=True, high=MAX_NAME)
@@ -48,8 +51,8 @@ def saved(evening: Evening, seat: str, name: str) -> SavedRoll | None:
     return next((each for each in evening.rolls if each.owner == seat and fold(each.name) == wanted), None)
 
 
-def request_of(evening: Evening, seat: str) -> AskedRoll | None:
-    return next((request for request in evening.requests if request.roll.owner == seat), None)
+def open_requests(evening: Evening, seat: str) -> list[AskedRoll]:
+    return [each for each in evening.requests if each.roll.owner == seat and each.answer is None]
 
 
 def _trackers_of(evening: Evening, roll: SavedRoll) -> dict[str, Tracker]:
@@ -90,18 +93,30 @@ def put(evening: Evening, roll: SavedRoll) -> None:
         evening.rolls.append(roll)
 
 
+def _without(name: str, words: Sequence[str]) -> list[str]:
+    return [word for word in words if not fold(word).startswith(f"{name}=")]
+
+
+def _owner_and_words(evening: Evening, seat: str, words: Sequence[str]) -> tuple[str, Sequence[str]]:
+    """With `foe=`, the GM acts for that foe."""
+    if seat == GM and evening.foes and (foe := _given(words[1:]).get("foe")):
+        return find(foe, evening.foes, "foe"), _without("foe", words)
+    return seat, words
+
+
 @move(ANYONE, words=Rest())
 def keep(evening: Evening, players: Sequence[str], seat: str, words: Sequence[str]) -> list[Event]:
-    who = "The GM" if seat == GM else seat
+    owner, words = _owner_and_words(evening, seat, words)
+    who = "The GM" if owner == GM else owner
     if len(words) < 2:
         raise Refusal("A roll is saved with: keep NAME DICE.")
     if fold(words[-1]) == "remove=yes":
-        own = {roll.name: roll for roll in evening.rolls if roll.owner == seat}
+        own = {roll.name: roll for roll in evening.rolls if roll.owner == owner}
         old = own[find(" ".join(words[:-1]), own, "saved roll")]
         evening.rolls.remove(old)
         return [told_to(seat, f"{who} no longer keeps {old.name}.", "keep")]
     name, (expression, words) = words[0], subject_and_settings(words[1:])
-    roll = new_roll(named(name, "a saved roll"), seat, expression, words)
+    roll = new_roll(named(name, "a saved roll"), owner, expression, words)
     words = _without_sources(evening, roll, words)
     given, roll.values = read_settings(words, [_TO, _DIALECT], expression, roll.dialect)
     roll.to = given["to"] and audience_of(given["to"], seat, players)
@@ -144,7 +159,14 @@ def no_score(expression: str) -> Refusal:
     return Refusal(f"The turn order needs a number, which {expression} does not give.")
 
 
-def _check_score(evening: Evening, roll: SavedRoll) -> None:
+def for_a_place(roll: SavedRoll) -> SavedRoll:
+    """A fraction at the end of a score, as in `d20+DEX/100`, breaks ties. Roll20's notation keeps it."""
+    if roll.dialect or not _TIE_BREAK.fullmatch(roll.expression):
+        return roll
+    return roll.model_copy(update={"dialect": "roll20"})
+
+
+def check_score(evening: Evening, roll: SavedRoll) -> None:
     """It is the GM who can mend such a request, so the players must not be the ones who are refused."""
     from companion.dice.notation.binding import bind
     from companion.dice.notation.terms import gives_names, is_test
@@ -191,34 +213,44 @@ def ask(evening: Evening, players: Sequence[str], words: Sequence[str]) -> list[
         roll.name = " ".join((given["for"] or roll.name or ("turn order" if given["order"] else "")).split())
         to = audience_of(given["to"] or PUBLIC, seat, players)
         roll.to = GM if roll.to == GM else to
-        _check(roll)
         if given["order"]:
-            _check_score(evening, roll)
+            check_score(evening, roll := for_a_place(roll))
+        _check(roll)
         requests.append(AskedRoll(roll=roll, order=given["order"]))
-    still_open = [each for each in evening.requests if each.answer is None and each.roll.owner not in asked]
-    evening.requests = [*still_open, *requests]
+    evening.requests = [*_standing(evening.requests, requests), *requests]
+    if busy := [seat for seat in asked if len(open_requests(evening, seat)) > MAX_REQUESTS]:
+        raise Refusal(f"{busy[0]} has {MAX_REQUESTS} rolls to make already. Stop waiting for those first.")
     why = f" for {given['for']}" if given["for"] else ""
     return [private(seats, f"The GM asks for a roll{why}: {subject}.", "ask")]
 
 
+def _standing(earlier: Sequence[AskedRoll], new: Sequence[AskedRoll]) -> list[AskedRoll]:
+    """The answers to a question stay in sight until everyone has given theirs."""
+    asked_again = {(each.roll.owner, each.topic) for each in new}
+    kept = [each for each in earlier if (each.roll.owner, each.topic) not in asked_again]
+    waiting = {each.topic for each in kept if each.answer is None}
+    return [each for each in kept if each.topic in waiting]
+
+
 def roll(
-    evening: Evening, seat: str, words: Sequence[str], players: Sequence[str], throw: Throw
+    evening: Evening, seat: str, words: Sequence[str], players: Sequence[str], chance: Chance
 ) -> tuple[list[Event], AskedRoll | None]:
     """Roll dice or a saved roll. Also gives the request that this has answered, if any."""
+    owner, words = _owner_and_words(evening, seat, words)
     subject, words = subject_and_settings(words)
-    wanted, request = meant(evening, seat, subject, words), request_of(evening, seat)
-    given = _given(words)
-    if request and request.answer is None and _answers(request, wanted, given.get("for", "")):
+    wanted, given = meant(evening, owner, subject, words), _given(words)
+    fitting = [each for each in open_requests(evening, seat) if _answers(each, wanted, given.get("for", ""))]
+    if request := next(iter(fitting), None):
         # The tray and a saved roll's button answer too, and neither may publish what one side keeps secret.
         if GM in (answer_to(evening, request), wanted.to):
-            words = [*(word for word in words if not fold(word).startswith("to=")), f"to={GM}"]
+            words = [*_without("to", words), f"to={GM}"]
         wanted = request.roll
-    else:
-        request = None
-    own = [each.name for each in evening.rolls if each.owner == seat]
+    elif given.get("asked") == "yes":
+        raise Refusal("The GM is no longer waiting for this roll.")
+    own = [each.name for each in evening.rolls if each.owner == owner]
     if own and _is_unknown_name(evening, wanted) and fold(subject) not in given:
         find(subject, own, "saved roll")  # Refuses, and names the nearest.
-    events = thrown(evening, wanted, words, players, throw)
+    events = thrown(evening, wanted, [word for word in words if word != "asked=yes"], players, chance)
     if request:
         request.answer, request.own_dice = events[-1].data["answer"], "own_dice" in events[-1].data
         if request.own_dice:
@@ -243,20 +275,24 @@ def _given(words: Sequence[str]) -> dict[str, str]:
 
 
 def thrown(
-    evening: Evening, roll: SavedRoll, words: Sequence[str], players: Sequence[str], throw: Throw
+    evening: Evening, roll: SavedRoll, words: Sequence[str], players: Sequence[str], chance: Chance
 ) -> list[Event]:
     """Throw a roll, whose settings `words` overrule. The last event holds the whole working."""
-    seat, words = roll.owner, [word for word in words if fold(word) not in ("for=", "to=")]
-    given = _given(words)
+    from companion.dice import tray
+
+    foe, words = evening.foes.get(roll.owner), [word for word in words if fold(word) not in ("for=", "to=")]
+    seat, given = GM if foe else roll.owner, _given(words)
     read = [tracker for name, tracker in _trackers_of(evening, roll).items() if fold(name) not in given]
     to = given.get("to") or roll.to
     # The GM's roll with a hidden tracker is open only on purpose: even its total says something.
-    if to is None and seat == GM and any(tracker.owner != PUBLIC for tracker in read):
+    if to is None and seat == GM and (foe or any(tracker.owner != PUBLIC for tracker in read)):
         to = GM
-    settings = values_of(evening, roll) | {"for": roll.name, "to": to or PUBLIC, "dialect": roll.dialect}
+    is_named = foe and (fold(to or "") == GM or not foe.hidden)
+    why = f"{roll.owner}’s {roll.name or 'roll'}"[:MAX_NAME] if is_named else roll.name
+    settings = values_of(evening, roll) | {"for": why, "to": to or PUBLIC, "dialect": roll.dialect}
     added = [f"{name}={value}" for name, value in settings.items() if fold(name) not in given]
-    (event,) = throw(Command(("roll", roll.expression, *words, *added), seat))
-    if all(tracker.visible_to(reader) for tracker in read for reader in event.audience):
+    event = tray.roll(Command(("roll", roll.expression, *words, *added), seat), chance, players)
+    if all(trackers.is_visible(evening, tracker, reader) for tracker in read for reader in event.audience):
         return [event]
     who, data = "The GM" if seat == GM else seat, event.data
     manner = manner_of(audience_of(to or PUBLIC, seat, players), seat)

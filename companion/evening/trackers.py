@@ -1,7 +1,7 @@
-"""Trackers: a number with a name, which is the GM's, public or one player's.
+"""Trackers: a number with a name, which is the GM's, public, a player's or a foe's.
 
-track NAME VALUE [of=MOST] [to=public|gm|PLAYER] [as=number|bar|clock]
-track NAME by=-3  |  track NAME name=NEW  |  track NAME remove=yes
+track NAME VALUE [of=MOST] [least=N] [to=OWNER[,OWNER]...] [as=number|bar|clock]
+track NAME by=-3  |  track NAME fill=yes  |  track NAME name=NEW  |  track NAME remove=yes
 
 A command is judged by what its seat can see and nothing else, so no refusal betrays a hidden tracker.
 """
@@ -9,40 +9,45 @@ A command is judged by what its seat can see and nothing else, so no refusal bet
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 from companion.core.commands import Field
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Event
 from companion.core.game import Words
-from companion.core.names import MAX_NAME, find, fold
+from companion.core.names import MAX_NAME, find
 from companion.dice.limits import MAX_NUMBER
-from companion.evening.model import ANYONE, Evening, Tracker, named, told_to
+from companion.evening.model import ANYONE, Evening, Tracker, is_hp, key, named, names_in, told_to
 from companion.rules.declaring import Named, move
-from companion.rules.parameters import OneOf, Rest
+from companion.rules.parameters import Rest
 
 #: For each owner.
 MAX_TRACKERS = 60
 MAX_SEGMENTS = 24
 LOOKS = {"number": "Number", "bar": "Bar", "clock": "Clock"}
 _VALUE = Field("value", "The value", "number", low=-MAX_NUMBER, high=MAX_NUMBER)
+LEAST = Field("least", "The least", "number", optional=True, low=-MAX_NUMBER, high=0)
 _USAGE = "A tracker is made with: track NAME VALUE, and changed with: track NAME by=-3."
 
 
-@lru_cache(maxsize=1024)
-def key(name: str) -> str:
-    """The form in which names are matched, so that the parameter `hit_points` reads “Hit points”."""
-    return re.sub(r"[\s_-]+", "", fold(name))
+def is_visible(evening: Evening, tracker: Tracker, seat: str) -> bool:
+    return seat in (GM, tracker.owner) or _reader(evening, tracker) == PUBLIC
+
+
+def _reader(evening: Evening, tracker: Tracker) -> str:
+    """Who sees it besides the GM. Of a foe's, the players see at most the hit points."""
+    foe = evening.foes.get(tracker.owner) if is_hp(tracker.name) else None
+    return PUBLIC if foe and foe.revealed and not foe.hidden else tracker.owner
 
 
 def known(evening: Evening, seat: str) -> dict[str, Tracker]:
     """The trackers that a seat sees, by label. Of namesakes, only the seat's own keeps the bare name."""
-    seen = [tracker for tracker in evening.trackers if tracker.visible_to(seat)]
+    seen, foes = [each for each in evening.trackers if is_visible(evening, each, seat)], evening.foes
     counts = Counter(key(tracker.name) for tracker in seen)
     labelled: dict[str, Tracker] = {}
     for tracker in seen:
-        is_plain = counts[key(tracker.name)] == 1 or _keeper(tracker.owner) == seat
+        is_alone = counts[key(tracker.name)] == 1 and tracker.owner not in foes
+        is_plain = is_alone or _keeper(tracker.owner) == seat
         label = tracker.name if is_plain else f"{tracker.name} ({tracker.owner})"
         while label in labelled:
             label += "′"
@@ -70,23 +75,32 @@ def kept(evening: Evening, owner: str, name: str) -> Tracker | None:
     return next((each for each in evening.trackers if (_keeper(each.owner), key(each.name)) == wanted), None)
 
 
-def _owners(evening: Evening, players: Sequence[str]) -> OneOf:
-    return OneOf([None, GM, PUBLIC, *players], "seat")
-
-
 @move(
     ANYONE,
     subject=Rest(),
     by=Named(Field("by", "The change", "number", optional=True, low=-MAX_NUMBER, high=MAX_NUMBER)),
     of=Named(Field("of", "The most", "number", optional=True, low=0, high=MAX_NUMBER)),
-    to=Named(_owners),
-    from_=Named(_owners),
+    least=Named(LEAST),
+    fill=Named(Field("fill", "Fill", "flag")),
+    to=Named(Field("to", "Whose", optional=True, high=MAX_NAME * MAX_TRACKERS)),
+    from_=Named(Field("from", "Whose", optional=True, high=MAX_NAME)),
     as_=Named(Field("as", "Look", "choice", LOOKS, optional=True)),
     name=Named(Field("name", "The new name", optional=True, high=MAX_NAME)),
     remove=Named(Field("remove", "Remove", "flag")),
 )
 def track(evening: Evening, players: Sequence[str], seat: str, subject: Words, **given: Any) -> list[Event]:
-    to, origin = given["to"], given["from_"]
+    # A refusal lists the names, and a player must not learn those of hidden foes.
+    owners = [GM, PUBLIC, *players, *(evening.foes if seat == GM else ())]
+    origin = given["from_"] and find(given["from_"], owners, "seat")
+    several: Sequence[str | None] = names_in(given["to"] or "", owners, "player or foe")
+    if origin and several[1:]:
+        raise Refusal("A tracker can be handed to one owner only.")
+    return [event for to in several or [None] for event in _track(evening, seat, subject, origin, to, given)]
+
+
+def _track(
+    evening: Evening, seat: str, subject: Words, origin: str | None, to: str | None, given: Mapping[str, Any]
+) -> list[Event]:
     if seat != GM and {to, origin} - {None, seat}:
         raise Refusal("A player keeps only their own trackers.")
     name, value = _name_and_value(subject, given)
@@ -101,7 +115,7 @@ def track(evening: Evening, players: Sequence[str], seat: str, subject: Words, *
         raise Refusal(f"Only the GM can change {old.name}.")
     if old and given["remove"]:
         evening.trackers.remove(old)
-        return [_gone(old)]
+        return [_gone(evening, old)]
     new = old.model_copy() if old else Tracker(name=name, owner=seat, value=0)
     new.owner = to or new.owner
     remark = _change(new, value, given)
@@ -109,11 +123,11 @@ def track(evening: Evening, players: Sequence[str], seat: str, subject: Words, *
     if seat == GM and others and not (old or to):
         remark = f" It is a new one, for the GM alone: to set {others[0]}’s, add to={others[0]}."
     put(evening, new, old)
-    return _report(old, new, remark)
+    return _report(evening, old, new, remark)
 
 
 def _name_and_value(subject: Sequence[str], given: Mapping[str, Any]) -> tuple[str, int | None]:
-    has_value = len(subject) > 1 and given["by"] is None and not given["remove"]
+    has_value = len(subject) > 1 and given["by"] is None and not (given["remove"] or given["fill"])
     if has_value and (re.fullmatch(r"[-+−]?[\d.,/]+", subject[-1]) or not any(given.values())):
         if subject[-1].startswith("+"):
             raise Refusal(f"To add to a tracker, write by={subject[-1][:20]}. To set it, leave out the plus.")
@@ -151,11 +165,18 @@ def _change(tracker: Tracker, value: int | None, given: Mapping[str, Any]) -> st
             tracker.look = "bar" if given["of"] else "number"
         tracker.most = given["of"] or None
     tracker.look = given["as_"] or tracker.look
+    tracker.least = tracker.least if given["least"] is None else given["least"]
+    if given["fill"]:
+        if tracker.most is None:
+            raise Refusal(f"{tracker.title} cannot be filled, as it has no most.")
+        value = tracker.most
     if value is not None:
         tracker.value = value
         return ""
     wanted = tracker.value + (given["by"] or 0)
-    tracker.value = wanted if tracker.most is None else max(0, min(wanted, tracker.most))
+    # One that was set below its least stays there.
+    floor = min(tracker.least, tracker.value)
+    tracker.value = wanted if tracker.most is None else max(floor, min(wanted, tracker.most))
     return "" if tracker.value == wanted else f" It stops there, and does not go to {wanted}."
 
 
@@ -164,8 +185,8 @@ def put(evening: Evening, tracker: Tracker, old: Tracker | None) -> None:
     name, most = tracker.name, tracker.most
     if most is None and tracker.look != "number":
         raise Refusal(f"A {tracker.look} needs the most that {name} can be.")
-    if most is not None and not 0 <= tracker.value <= most:
-        raise Refusal(f"{name} runs from 0 to {most}, so it cannot be {tracker.value}.")
+    if most is not None and (tracker.value > most or (tracker.look == "clock" and tracker.value < 0)):
+        raise Refusal(f"{name} runs from {tracker.least} to {most}, so it cannot be {tracker.value}.")
     if max(abs(tracker.value), most or 0) > MAX_NUMBER:
         raise Refusal(f"A tracker goes up to {MAX_NUMBER:,}.")
     if tracker.look == "clock" and (most or 0) > MAX_SEGMENTS:
@@ -181,13 +202,18 @@ def put(evening: Evening, tracker: Tracker, old: Tracker | None) -> None:
     evening.trackers = [*(each for each in evening.trackers if each is not old), tracker]
 
 
-def _gone(tracker: Tracker) -> Event:
-    return told_to(tracker.owner, f"{tracker.title} is no longer tracked.", "track")
+def _told(evening: Evening, tracker: Tracker, text: str) -> Event:
+    reader = _reader(evening, tracker)
+    return told_to(GM if reader in evening.foes else reader, text, "track")
 
 
-def _report(old: Tracker | None, new: Tracker, remark: str) -> list[Event]:
-    if old is None or old.owner != new.owner:
-        made = told_to(new.owner, f"{new.title} is {new.reading}.{'' if old else remark}", "track")
-        return [_gone(old), made] if old and old.owner != GM else [made]
+def _gone(evening: Evening, tracker: Tracker) -> Event:
+    return _told(evening, tracker, f"{tracker.title} is no longer tracked.")
+
+
+def _report(evening: Evening, old: Tracker | None, new: Tracker, remark: str) -> list[Event]:
+    if old is None or _reader(evening, old) != _reader(evening, new) or old.owner != new.owner:
+        made = _told(evening, new, f"{new.title} is {new.reading}.{'' if old else remark}")
+        return [_gone(evening, old), made] if old and old.owner != GM else [made]
     was = "" if old.name == new.name else f"{old.name}, "
-    return [told_to(new.owner, f"{new.title} is {new.reading} (was {was}{old.value}).{remark}", "track")]
+    return [_told(evening, new, f"{new.title} is {new.reading} (was {was}{old.value}).{remark}")]

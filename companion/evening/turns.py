@@ -1,21 +1,26 @@
 """The turn order: highest score first, and equal scores in the order in which they came.
 
-turn add NAME SCORE|DICE [hidden=yes]  |  turn roll DICE  |  turn next  |  turn clear
-turn hide NAME  |  turn show NAME  |  turn remove NAME
+turn next  |  turn clear  |  turn first highest|lowest  |  turn remove NAME
+turn hide NAME  |  turn show NAME  |  turn reveal NAME  |  turn conceal NAME
+
+Each entry knows the round of its next turn. The turn goes to whoever is due soonest, and among those to the
+first in the order. So everyone has one turn a round, however scores and secrets are edited meanwhile.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Event, public, secret
 from companion.core.names import fold
-from companion.evening.model import Entrant, Evening, Order, named, told_to
+from companion.core.numbers import decimal_text
+from companion.evening import marks
+from companion.evening.model import MAX_FOES, Entrant, Evening, Order, named, told_to
 from companion.rules.declaring import Offer, move
 from companion.rules.parameters import Choice, OneOf
 
-#: Of the GM's own entries. Every player has room besides.
-MAX_ENTRANTS = 100
+_PLACES = 4
 
 
 @dataclass(frozen=True)
@@ -23,21 +28,63 @@ class Turn:
     """An entry as a seat knows it."""
 
     name: str
-    score: int
+    score: Fraction | None
     player: bool
     hidden: bool
     current: bool
+    card: str = ""
+    revealed: bool = False
+    down: bool = False
+
+    @property
+    def reading(self) -> str:
+        return reading(self)
 
 
-def known(order: Order, seat: str) -> list[Turn]:
+def reading(entry: Entrant | Turn) -> str:
+    return entry.card or ("–" if entry.score is None else decimal_text(entry.score, _PLACES))
+
+
+def in_order(order: Order) -> list[Entrant]:
+    return sorted(order.entrants, key=lambda each: order.rank(each.place))
+
+
+def current(order: Order, seat: str = GM) -> Entrant | None:
     """While a hidden entry has the turn, others go on seeing it where it was."""
-    seen = sorted((each for each in order.entrants if each.visible_to(seat)), key=lambda each: each.place)
-    aside = [each for serial in order.aside for each in seen if each.serial == serial and each.hidden]
-    current = aside[-1] if aside else next((e for e in seen if e.place == order.at and not e.hidden), None)
-    return [Turn(each.name, each.score, each.player, each.hidden, each is current) for each in seen]
+    seen = {each.serial: each for each in order.entrants if each.visible_to(seat)}
+    if seat == GM and order.aside:
+        return seen.get(order.aside[-1])
+    unseen = [seen[serial] for serial in order.aside if serial in seen and seen[serial].hidden]
+    last = seen.get(order.at[1]) if order.at else None
+    return unseen[-1] if unseen else last
 
 
-def _told(entrant: Entrant, text: str) -> Event:
+def round_known(order: Order, seat: str) -> int:
+    if seat != GM:
+        return order.round
+    acting = current(order)
+    return (acting.due - 1 if acting else order.round) + order.unseen_rounds
+
+
+def known(evening: Evening, seat: str) -> list[Turn]:
+    acting = current(evening.order, seat)
+    return [
+        Turn(
+            each.name,
+            each.score,
+            each.player,
+            each.hidden,
+            current=each is acting,
+            card=each.card,
+            revealed=each.revealed,
+            down=(seat == GM or each.revealed) and evening.is_down(each),
+        )
+        for each in in_order(evening.order)
+        if each.visible_to(seat)
+    ]
+
+
+def told(entrant: Entrant, text: str) -> Event:
     hidden_owner = entrant.name if entrant.player else GM
     return told_to(hidden_owner if entrant.hidden else PUBLIC, text, "turn")
 
@@ -46,56 +93,102 @@ def entrant_named(order: Order, name: str) -> Entrant | None:
     return next((each for each in order.entrants if fold(each.name) == fold(name)), None)
 
 
-def enter(order: Order, name: str, score: int, players: Sequence[str], *, hidden: bool) -> list[Event]:
+def join(order: Order, name: str, score: Fraction | None, *, player: bool, hidden: bool) -> Entrant:
+    """A newcomer whose place has gone by in this round waits for the next."""
+    if not player and sum(not each.player for each in order.entrants) >= MAX_FOES:
+        raise Refusal(f"The turn order holds at most {MAX_FOES} entries besides the players.")
+    order.serials += 1
+    entrant = Entrant(name=name, score=score, serial=order.serials, player=player, hidden=hidden)
+    acting = current(order) if hidden and order.aside else None
+    at, number = (acting.place, acting.due - 1) if acting else (order.at, order.round)
+    entrant.due = order.left.pop(fold(name), 0) or order.round_of(entrant.place, at, number)
+    order.entrants.append(entrant)
+    return entrant
+
+
+def enter(
+    order: Order, name: str, score: Fraction, players: Sequence[str], *, hidden: bool, card: str = ""
+) -> list[Event]:
     """Put someone in the order, or give them a new score."""
     player = next((each for each in players if fold(each) == fold(name)), None)
     name = player or named(name, "the turn order")
-    old = entrant_named(order, name)
-    events = [_leave(order, old)] if old else []
-    if not player and sum(not each.player for each in order.entrants) >= MAX_ENTRANTS:
-        raise Refusal(f"The turn order holds at most {MAX_ENTRANTS} entries besides the players.")
-    order.serials += 1
-    entrant = Entrant(name=name, score=score, serial=order.serials, player=bool(player), hidden=hidden)
-    order.entrants.append(entrant)
-    entered = _told(entrant, f"{name} is in the turn order at {score}{', hidden' if hidden else ''}.")
-    return [*events, entered] if old and hidden and not old.hidden else [entered]
+    if not (entrant := entrant_named(order, name)):
+        entrant = join(order, name, score, player=bool(player), hidden=hidden)
+    events = _hide(order, entrant) if hidden and not entrant.hidden else []
+    entrant.score, entrant.card = score, card
+    return [*events, *(_show(order, entrant) if entrant.hidden and not hidden else [_placed(entrant)])]
 
 
-def _leave(order: Order, entrant: Entrant) -> Event:
-    order.entrants.remove(entrant)
-    return _told(entrant, f"{entrant.name} leaves the turn order.")
+def _placed(entrant: Entrant) -> Event:
+    place = "" if entrant.score is None else f" at {reading(entrant)}"
+    return told(entrant, f"{entrant.name} is in the turn order{place}{', hidden' if entrant.hidden else ''}.")
+
+
+def _leaves(entrant: Entrant) -> Event:
+    return told(entrant, f"{entrant.name} leaves the turn order.")
 
 
 def _entrants(evening: Evening, players: Sequence[str]) -> OneOf:
     return OneOf((Choice(each, (each.name,)) for each in evening.order.entrants), "entry in the turn order")
 
 
+def _foes(evening: Evening, players: Sequence[str]) -> OneOf:
+    return OneOf((Choice(each, (name,)) for name, each in evening.foes.items()), "foe")
+
+
 @move(Offer(verbs=["turn remove"]), entrant=_entrants)
 def remove(evening: Evening, players: Sequence[str], entrant: Entrant) -> list[Event]:
-    return [_leave(evening.order, entrant)]
+    order, event = evening.order, _leaves(entrant)
+    order.left[fold(entrant.name)] = entrant.due
+    order.entrants.remove(entrant)
+    if not entrant.player:
+        evening.rename({entrant.name: None})
+    return [event]
 
 
 @move(Offer(verbs=["turn hide"]), entrant=_entrants)
 def hide(evening: Evening, players: Sequence[str], entrant: Entrant) -> list[Event]:
-    return _enter_again(evening.order, entrant, players, hidden=True)
+    if entrant.hidden:
+        raise Refusal(f"{entrant.name} is hidden already.")
+    return [*_hide(evening.order, entrant), _placed(entrant)]
 
 
 @move(Offer(verbs=["turn show"]), entrant=_entrants)
 def show(evening: Evening, players: Sequence[str], entrant: Entrant) -> list[Event]:
-    return _enter_again(evening.order, entrant, players, hidden=False)
+    if not entrant.hidden:
+        raise Refusal(f"{entrant.name} is in sight already.")
+    return _show(evening.order, entrant)
 
 
-def _enter_again(order: Order, entrant: Entrant, players: Sequence[str], *, hidden: bool) -> list[Event]:
+def _hide(order: Order, entrant: Entrant) -> list[Event]:
     """To the players, hiding and showing are just someone leaving or coming."""
-    if entrant.hidden == hidden:
-        raise Refusal(f"{entrant.name} is {'hidden' if hidden else 'in sight'} already.")
-    had_turn = any(turn.current and turn.name == entrant.name for turn in known(order, GM))
-    events = enter(order, entrant.name, entrant.score, players, hidden=hidden)
-    if had_turn and hidden:
-        order.aside.append(order.serials)
-    elif had_turn:
-        events.append(_give_turn(order, order.entrants[-1]))
-    return events
+    if current(order) is entrant:
+        order.aside.append(entrant.serial)
+    event, entrant.hidden = _leaves(entrant), True
+    return [event]
+
+
+def _show(order: Order, entrant: Entrant) -> list[Event]:
+    has_turn, entrant.hidden = current(order) is entrant, False
+    return [_placed(entrant), *([_announce(order, entrant)] if has_turn else [])]
+
+
+@move(Offer(verbs=["turn reveal"]), foe=_foes)
+def reveal(evening: Evening, players: Sequence[str], foe: Entrant) -> list[Event]:
+    foe.revealed = True
+    return [told(foe, f"The players see the hit points and conditions of {foe.name}.")]
+
+
+@move(Offer(verbs=["turn conceal"]), foe=_foes)
+def conceal(evening: Evening, players: Sequence[str], foe: Entrant) -> list[Event]:
+    foe.revealed = False
+    return [secret(f"The players do not see the hit points and conditions of {foe.name}.", "turn")]
+
+
+@move(Offer(verbs=["turn first"]), score=["highest", "lowest"])
+def first(evening: Evening, players: Sequence[str], score: str) -> list[Event]:
+    evening.order.lowest_first = score == "lowest"
+    return [public(f"The {score} score goes first.", "turn")]
 
 
 @move(Offer(verbs=["turn next"]))
@@ -103,21 +196,33 @@ def advance(evening: Evening, players: Sequence[str]) -> list[Event]:
     order = evening.order
     if not order.entrants:
         raise Refusal("Nobody is in the turn order yet.")
-    onward = sorted(order.entrants, key=lambda each: (bool(order.at and each.place <= order.at), each.place))
-    waiting = [each for each in onward if not (each.hidden and each.serial in order.aside)]
-    if not waiting:
-        order.aside = []
-    entrant = (waiting or onward)[0]
+    if all(map(evening.is_down, order.entrants)):
+        raise Refusal("Everyone in the turn order is down.")
+    while evening.is_down(entrant := _next_due(order)):
+        marks.begin_turn(evening, entrant.name)
+    ended = [] if entrant.hidden else marks.end_turns(evening)
+    marks.begin_turn(evening, entrant.name)
     if not entrant.hidden:
-        return [_give_turn(order, entrant)]
-    order.aside.append(entrant.serial)
-    return [_told(entrant, f"It is the turn of {entrant.name}, unseen.")]
+        return [*ended, _announce(order, entrant)]
+    order.aside = [*(serial for serial in order.aside if serial != entrant.serial), entrant.serial]
+    return [told(entrant, f"It is the turn of {entrant.name}, unseen.")]
 
 
-def _give_turn(order: Order, entrant: Entrant) -> Event:
-    if order.at is None or entrant.place <= order.at:
-        order.round += 1
-    order.at, order.aside = entrant.place, []
+def _next_due(order: Order) -> Entrant:
+    """Whoever comes next, with that turn counted as had."""
+    entrant = min(order.entrants, key=lambda each: (each.due, order.rank(each.place)))
+    # The players' count of rounds must not jump over one in which they saw nothing.
+    if unseen := max(0, entrant.due - order.round - 1):
+        order.unseen_rounds += unseen
+        for each in order.entrants:
+            each.due -= unseen
+    entrant.due += 1
+    return entrant
+
+
+def _announce(order: Order, entrant: Entrant) -> Event:
+    order.at, order.round, order.aside = entrant.place, entrant.due - 1, []
+    order.left = {name: due for name, due in order.left.items() if due > order.round}
     return public(f"Round {order.round}: it is the turn of {entrant.name}.", "turn")
 
 
@@ -128,6 +233,9 @@ def clear(evening: Evening, players: Sequence[str]) -> list[Event]:
         raise Refusal("The turn order is empty already.")
     text = "The turn order is cleared."
     is_public = order.round or not all(each.hidden for each in order.entrants)
-    events = [public(text, "turn")] if is_public else [_told(e, text) for e in order.entrants if e.player]
-    order.entrants, order.at, order.round, order.aside = [], None, 0, []
-    return events or [secret(text, "turn")]
+    events = [public(text, "turn")] if is_public else [told(e, text) for e in order.entrants if e.player]
+    evening.rename(dict.fromkeys(evening.foes))
+    evening.order = Order(lowest_first=order.lowest_first, dice=order.dice)
+    for deck in evening.decks:
+        deck.discards, deck.places = deck.discards + deck.places, []
+    return [*(events or [secret(text, "turn")]), *marks.end_turns(evening)]

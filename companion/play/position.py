@@ -1,9 +1,9 @@
 """One step of any game: its own commands, and those that all games share."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from companion.core.chance import Chance
@@ -14,13 +14,13 @@ from companion.core.game import AnyGame
 from companion.core.names import find, fold
 from companion.core.sheets import Sheet
 from companion.evening import commands, party
-from companion.evening.model import Evening
+from companion.evening.model import Evening, Prepared
 
 if TYPE_CHECKING:
     from companion.dice.shelving import Tray
 
 TRAY_VERBS = ("roll", "shelf", "draw")
-EVENING_VERBS = ("tell", "track", "keep", "ask", "turn", "party", "session")
+EVENING_VERBS = ("party", *(verb for verb in commands.DECLARED.verbs if verb not in TRAY_VERBS))
 #: Put before a shared command whose verb is also a move: `tray roll 2d6`.
 SHARED = "tray"
 _SHARED_VERBS = ("set", "note", *TRAY_VERBS, *EVENING_VERBS)
@@ -32,7 +32,7 @@ class Position:
     game: AnyGame
     tables: Any
     state: Any
-    #: The dice tray as JSON, parsed only when it is used.
+    #: The dice tray, and what the evening has prepared, as JSON. It is parsed only when it is used.
     tray_json: str = "{}"
     #: The tray's roll tables. They are large and seldom change, so steps share them.
     shelf_json: str = "[]"
@@ -68,10 +68,15 @@ class Position:
         self.tray_json = tray.model_dump_json(exclude={"tables"})
 
     def evening(self) -> Evening:
-        return Evening.model_validate_json(self.evening_json)
+        evening = Evening.model_validate_json(self.evening_json)
+        evening.prepared = Prepared.model_validate(json.loads(self.tray_json).get("prepared", {}))
+        return evening
 
     def keep_evening(self, evening: Evening) -> None:
         self.evening_json = evening.model_dump_json(exclude_defaults=True)
+        tray, prepared = json.loads(self.tray_json), evening.prepared.model_dump(exclude_defaults=True)
+        if prepared != tray.get("prepared", {}):
+            self.tray_json = json.dumps(tray | {"prepared": prepared})
 
     def shared(self, words: Sequence[str], seat: str = GM) -> list[str]:
         """The words of a shared command, in a form that no move of the game can take for its own."""
@@ -80,10 +85,15 @@ class Position:
     def as_shared(self, command: Command) -> Command | None:
         """A shared command without its prefix, or None for any that is the game's to judge."""
         if command.verb in self.game.verbs:  # Its own come first, as `roll` does in Pig.
-            return None
+            return command if self._deals_from_a_deck(command) else None
         if command.verb == SHARED:
             command = Command(command.args, command.seat)
         return command if command.verb in _SHARED_VERBS else None
+
+    def _deals_from_a_deck(self, command: Command) -> bool:
+        """Many games have a `deal` of their own, which never names a deck of the evening."""
+        is_whole = command.verb == "deal" and len(command.args) > 2
+        return is_whole and fold(command.args[0]) in map(fold, self.evening().prepared.decks)
 
     def check(self, command: Command) -> None:
         """Refuse what the game's rules forbid. The tray judges its own commands as it applies them."""
@@ -117,15 +127,10 @@ class Position:
         if command.verb in ("roll", *EVENING_VERBS):
             evening = self.evening()
             rule = commands.DECLARED.bind(evening, self.players, command)
-            events: list[Event] = rule(throw=partial(self._throw, chance))
+            events: list[Event] = rule(chance=chance)
             self.keep_evening(evening)
             return events
         return self._use_tray(chance, command)
-
-    def _throw(self, chance: Chance, command: Command) -> list[Event]:
-        from companion.dice.tray import roll
-
-        return [roll(command, chance, self.players)]
 
     def _use_tray(self, chance: Chance, command: Command) -> list[Event]:
         from companion.dice.shelving import apply
@@ -142,6 +147,7 @@ class Position:
             if fold(member.name) not in map(fold, (GM, PUBLIC, *self.players)):
                 events += self.apply(Command(("join", member.name)), chance)
         evening = self.evening()
+        evening.reseat({}, self.players)
         events += party.equip(evening, sheet, self.players)
         self.keep_evening(evening)
         return events

@@ -61,6 +61,8 @@ class Cards(Mapping[str, Card]):
 
     #: In a save: the cards that edits have taken out of the sheet. Any that are in play stay what they were.
     retired: "Cards | None" = None
+    #: Where its pictures are.
+    _folder: Path | None = None
 
     def __init__(
         self, file: str | Path, *, tab: str = "", text: Sequence[str] = (), undrawn: Sequence[str] = ()
@@ -72,13 +74,20 @@ class Cards(Mapping[str, Card]):
             data, path = beside.sheet(Path(file))
         else:
             data = read_bytes(path := home / file)
-        #: Where its pictures are.
-        self._folder: Path = path.parent
+        self._folder = path.parent
         self._take(CardSheet.read(data, self.file, tab))
         for column in (*self._as_text, *self._undrawn):
             find(column, self.sheet.headings, f"column of {self.file}")
         if not (beside and beside.is_copy):  # A save must open, whatever has become of a picture.
             self.check_pictures()
+
+    @classmethod
+    def plain(cls, sheet: CardSheet) -> Self:
+        """The cards of a sheet that no rule reckons with and no folder holds: all text, and no pictures."""
+        cards = cls.__new__(cls)
+        cards.file, cards.tab, cards._as_text, cards._undrawn = sheet.file, "", list(sheet.headings), []
+        cards._take(sheet)
+        return cards
 
     def _take(self, sheet: CardSheet) -> None:
         columns = {column: sheet.values(column, self._as_text) for column in sheet.headings}
@@ -129,6 +138,8 @@ class Cards(Mapping[str, Card]):
 
     def _picture(self, cells: Cells) -> Path | None:
         """A sheet may come from someone else's save, so it reaches no file outside its folder."""
+        if not self._folder:
+            return None
         path = (self._folder / cells.get("image", "").replace("\\", "/")).resolve()
         is_picture = path.suffix.casefold() in PICTURE_SUFFIXES and path.is_relative_to(
             self._folder.resolve()

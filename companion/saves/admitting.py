@@ -19,13 +19,17 @@ def save_of(token: str) -> Path | None:
     return names[-1] if names and names[-1].parent == saves_folder() else None
 
 
-def seat_of(token: str) -> str | None:
-    """The seat that a link opens, read from its save alone, so that no game's code is run."""
+def tokens_beside(token: str) -> dict[str, str]:
+    """Every seat's token in the game that a link opens. Only the save is read, so no game's code is run."""
     if not (path := save_of(token)):
-        return None
+        return {}
     with Database.reading(path) as database:
         tokens = format_1.tokens(database) if database.version == 1 else Store(database).tokens()
-    return seat_holding(token, tokens)
+    return tokens if seat_holding(token, tokens) else {}
+
+
+def seat_of(token: str) -> str | None:
+    return seat_holding(token, tokens_beside(token))
 
 
 def open_seat(token: str) -> tuple[Session, str] | None:

@@ -79,5 +79,13 @@ def reaches_phones(save: Path | None = None) -> bool:
     return LOOPBACK not in player_address(save)
 
 
+def _base(save: Path | None) -> str:
+    return player_address(save) or f"http://{LOOPBACK}:{DEFAULT_PORT + 1}"
+
+
 def seat_link(token: str, save: Path | None = None) -> str:
-    return f"{player_address(save) or f'http://{LOOPBACK}:{DEFAULT_PORT + 1}'}/?seat={token}"
+    return f"{_base(save)}/?seat={token}"
+
+
+def table_link(code: str, save: Path | None = None) -> str:
+    return f"{_base(save)}/join?table={code}"

@@ -21,7 +21,19 @@ from companion.saves.timeline import Timeline
 
 STYLE = Path(__file__).with_name("recap.css")
 #: Handouts and trackers have sections of their own, and the rest is bookkeeping.
-_NOT_TOLD = (HANDOUT, SESSION, "track", "turn", "keep", "ask", "party", "shelf", "untold")
+_NOT_TOLD = (
+    HANDOUT,
+    SESSION,
+    "track",
+    "turn",
+    "mark",
+    "encounter",
+    "keep",
+    "ask",
+    "party",
+    "shelf",
+    "untold",
+)
 
 
 @dataclass(frozen=True)
@@ -136,7 +148,10 @@ class Recaps:
             )
 
     def _trackers(self, step: Step, seat: str) -> list[Tracker]:
-        return list(views.view(self._timeline.load(step).evening(), seat).trackers.values())
+        evening = self._timeline.load(step).evening()
+        return [
+            each for each in views.view(evening, seat).trackers.values() if each.owner not in evening.foes
+        ]
 
     def _bounds(self, head: Step, number: int) -> tuple[Step, Step]:
         """The step that ended the session before, or the game's first, and the session's last step."""

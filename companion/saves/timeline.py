@@ -225,9 +225,15 @@ class Timeline:
             if write.writer == writer != NOBODY or write.writer in acting_for:
                 raise StaleRevision(MOVED_ON)
             if write.writer == THE_GM and (
-                writer == NOBODY or not before or self._known(writer, write) != self._known(writer, before)
+                writer == NOBODY or not before or self._alters(writer, before, write)
             ):
                 raise StaleRevision(MOVED_ON)
+
+    def _alters(self, person: int, before: Write, write: Write) -> bool:
+        """Whether a write changed the game in a player's sight. A turn or a roll at the table does not."""
+        old, new = self.store.step(before.head), self.store.step(write.head)
+        is_same_game = (old.state, old.tables) == (new.state, new.tables)
+        return not is_same_game and self._known(person, before) != self._known(person, write)
 
     def _known(self, person: int, write: Write) -> object:
         """What a player's page was made from after a write."""

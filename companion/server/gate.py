@@ -33,7 +33,7 @@ _LONGEST_START_SECONDS = 25 if forking.AVAILABLE else 55
 _SETTLING_SECONDS = 0.5
 _ADVICE = {
     "gm": "Use the link that Companion printed when it started.",
-    "player": "It may be incomplete, or the GM may have issued a new one. Ask the GM for your link.",
+    "player": "It may be incomplete, or the GM may have closed or replaced it. Ask the GM for your link.",
 }
 _NOT_STARTED = ("This page could not start", "It will try again by itself. Nothing is lost.")
 _NOT_READ = ("The game cannot be opened just now", "Leave this page open, and it will load by itself.")

@@ -13,6 +13,8 @@ _STYLE = """
 body { margin: 0; }
 #starting { font: 18px/1.5 system-ui, sans-serif; max-width: 26em; margin: 18vh auto; padding: 0 20px; }
 #starting h1 { font-family: Georgia, serif; }
+#starting strong { display: block; font: 700 2.6em/1.4 Georgia, serif; color: light-dark(#573a9e, #bfa9ff); }
+#starting button { display: block; width: 100%; min-height: 52px; margin: 8px 0; font: inherit; }
 """
 
 
@@ -45,5 +47,12 @@ def frame(config: dict[str, Any]) -> str:
 
 def notice(title: str, advice: str, retry_seconds: int) -> str:
     """A page that reloads until there is something better to show."""
-    script = h.script[_script("retry.js"), f"startAgain({retry_seconds});"]
+    script = h.script[
+        _script("retry.js"), _script("seats.js"), f"returnToSeat(); startAgain({retry_seconds});"
+    ]
     return _document([h.h1[title], h.p[advice]], script)
+
+
+def joining() -> str:
+    words = [h.p["Looking for free seats…"], h.noscript["Companion needs JavaScript."]]
+    return _document(words, h.script(type="module")[_script("seats.js"), _script("join.js")])

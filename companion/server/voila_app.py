@@ -22,6 +22,7 @@ from companion.server import forking, limits
 from companion.server.channel import Channel, KernelState, Leave
 from companion.server.door import Door
 from companion.server.gate import Front, Gate, Refused
+from companion.server.joining import Join
 from companion.server.kernels import NativeKernelSpecs, PageKernels
 from companion.server.notices import TEMPLATE
 
@@ -46,6 +47,7 @@ class Server(Voila):  # type: ignore[misc]
         return [
             (f"{base}?", Front),
             (f"{base}start", Gate, page),
+            *([(f"{base}join", Join)] if self.tornado_settings["door"].role == "player" else []),
             (f"{base}api/kernels/{_KERNEL}", KernelState),
             (f"{base}api/kernels/{_KERNEL}/channels", Channel),
             (f"{base}voila/api/shutdown/{_KERNEL}", Leave),

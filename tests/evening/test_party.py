@@ -109,7 +109,7 @@ def test_a_newcomer_with_a_removed_players_name_gets_nothing_of_theirs(session):
     session.do("remove Ilse")
     session.do("join Ilse")
     shown = companion("show", session.path, "--seat", "Ilse", "--json").json
-    assert (set(shown), shown["trackers"]) == ({"game", "view", "log", "trackers"}, {})
+    assert {key for key, value in shown.items() if value} == {"game", "view", "log"}
     assert "From the GM: Psst." not in shown["log"]
     assert session.log(kinds=["roll"])[-1].data["seat"] != "Ilse"
     assert session.seat_of(token) is None

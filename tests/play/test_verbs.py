@@ -39,9 +39,11 @@ def test_an_outside_games_verb_comes_first_and_the_panels_still_work(bluff, monk
 @pytest.mark.parametrize("game", catalog.PACKAGES)
 def test_our_games_leave_every_shared_verb_free(tmp_path, game):
     with Session.create(tmp_path / "save", game) as session:
+        session.do("deck Fate standard")
+        assert "from Fate" in session.do(["deal", "fate", session.position().players[0], "2"]).events[0].text
         at = session.position()
         for seat in (GM, *at.players[:2]):
-            for verb in EVENING_VERBS:
+            for verb in set(EVENING_VERBS) - {"deal"}:
                 for args in ((), (at.players[0], "3"), ("Doom", "by=1")):
                     assert at.as_shared(Command((verb, *args), seat)), (seat, verb, args)
 

@@ -72,7 +72,7 @@ def test_no_tab_shows_a_lone_player_the_bots_secret_move():
         session.do("bot Ilse random")
         secret = session.log(kinds=["move"])[-1].text
         assert secret.startswith("Ilse shows")
-        for tab in ("Game", "At the table", "Dice & tables", "Seats", "By post", "Tools", "Undo"):
+        for tab in ("Game", "At the table", "Roll tables", "Seats", "By post", "Tools", "Undo"):
             assert secret not in console.press(tab).text
 
 

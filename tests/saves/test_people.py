@@ -72,19 +72,20 @@ def test_a_replacement_gets_the_log_but_not_the_link(tmp_path):
         assert session.seat_of(link) == "Isolde"
 
 
-@pytest.mark.parametrize("hidden", ["roll d20 to=gm", "note hush", "roll d6 to=Ben", "set Ben.die 6"])
-def test_a_step_that_a_player_cannot_see_does_not_make_them_stale(bluff, hidden):
+@pytest.mark.parametrize(
+    "hidden", ["roll d20 to=gm", "note hush", "roll d6 to=Ben", "set Ben.die 6", "roll d20", "turn add Ada 3"]
+)
+def test_a_step_that_leaves_the_game_as_a_player_sees_it_does_not_make_them_stale(bluff, hidden):
     seen = bluff.revision
     bluff.do(hidden)
     bluff.undo(), bluff.redo()
     assert bluff.do("dare Ada", seat="Ada", seen=seen).events
 
 
-@pytest.mark.parametrize("visible", ["roll d20", "roll d6 to=Ada", "set Ada.die 1"])
-def test_a_step_that_changes_their_log_or_view_does(bluff, visible):
+def test_a_step_that_changes_their_view_of_the_game_does(bluff):
     bluff.do("set Ada.die 6")
     seen = bluff.revision
-    bluff.do(visible)
+    bluff.do("set Ada.die 1")
     with pytest.raises(StaleRevision):
         bluff.do("dare Ada", seat="Ada", seen=seen)
 

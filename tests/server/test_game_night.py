@@ -52,7 +52,7 @@ def test_a_newcomer_goes_from_the_home_screen_to_a_players_page(serve, visit, tm
     assert audit(gm) == []
     gm.get_by_label("Player, row 2").fill("Yann")
     press(gm, "Start the game")
-    for tab in ("Dice & tables", "Tools", "Seats"):
+    for tab in ("Roll tables", "Tools", "Seats"):
         press(gm, tab)
         assert audit(gm) == [], tab
     assert gm.locator(".card h2").all_inner_texts()[1:3] == ["<i>Zoë</i> 🎲", "Yann"]
@@ -83,7 +83,7 @@ def test_a_double_click_applies_once_and_the_keyboard_is_enough(serve, visit, ga
     gm = visit(serve(game.path).gm_link)
     gm.get_by_role("button", name="Roll by roll").press("Enter")
     settle(gm)
-    press(gm, "Dice & tables")
+    press(gm, "Roll tables")
     gm.get_by_role("button", name="d20", exact=True).dblclick(delay=200)
     settle(gm)
     assert len(game.log(kinds=["roll"])) == 1

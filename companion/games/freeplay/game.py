@@ -43,9 +43,10 @@ class FreePlay(SeatedGame[None, Seated]):
 
     def plan(self, tables: None, state: Seated, command: Command) -> Step:
         if command.verb not in self.verbs:
-            known = "roll, keep, track and turn"
+            known = "roll, keep, track, card and turn"
             if command.seat == GM:
-                known = f"ask, tell, draw, shelf, party, join, rename, remove, session, note, {known}"
+                known = f"foe, mark, encounter, deck, deal, ask, tell, draw, shelf, party, {known}"
+                known = f"join, rename, remove, session, note, {known}"
             raise Refusal(f"There is no command “{command.verb[:40]}”. You can use {known}.")
         return super().plan(tables, state, command)
 

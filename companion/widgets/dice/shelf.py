@@ -11,6 +11,7 @@ from companion.core.files import bundled
 from companion.core.sheets import read_bytes
 from companion.dice.limits import MAX_NUMBER
 from companion.dice.shelving import MAX_DRAWS, callers, older_copies, with_added
+from companion.dice.tables.exports.cards import as_card_sheet
 from companion.dice.tables.nesting import final_odds
 from companion.dice.tables.readers import SUFFIXES, pack, read_file
 from companion.dice.tables.shelf import Shelf, Table
@@ -18,7 +19,6 @@ from companion.widgets.dice.audience import Audience
 from companion.widgets.dice.parts import latest_results, problem
 from companion.widgets.dice.table_editor import TableEditor, Unsaved
 from companion.widgets.dice.table_parts import chance_table, table_downloads, table_facts, table_picture
-from companion.widgets.dice.tray import Tray
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.attachment import Attachment
 from companion.widgets.kit.page import Panel, current, notify
@@ -42,6 +42,7 @@ class ShelfPanel(Panel):
         self._draws = 1
         self._error: CompanionError | None = None
         self._settings, self._unsaved = {}, {}
+        self.use_stylesheet()
         self.keep("shelf", "_settings", "_unsaved")
 
     def render(self) -> h.Node:
@@ -60,7 +61,7 @@ class ShelfPanel(Panel):
                 parts.fold("Export or remove", self._keeping(table, tray.drawn)),
             ]
         )
-        card = parts.card("Shelf", self._picker(names, table.name), body)
+        card = parts.card("Roll tables", self._picker(names, table.name), body)
         return [card, self._adding_card()]
 
     def _choose(self, name: str) -> None:
@@ -79,7 +80,8 @@ class ShelfPanel(Panel):
         settings, names = self._settings.setdefault(table.name, {}), table.stored.parameters
         values = {name: settings.get(f"value-{name}", 0) for name in names}
         modifier, all_matches = settings.get("modifier", 0), bool(settings.get("all"))
-        out = set(drawn) if settings.get("unique") or not table.stored.replacement else None
+        is_dealt_from = bool(drawn) or not table.stored.replacement
+        out = set(drawn) if settings.get("unique") or is_dealt_from else None
 
         def number(key: str, label: str) -> h.Node:
             change = partial(settings.__setitem__, key)
@@ -106,7 +108,7 @@ class ShelfPanel(Panel):
             ],
             parts.row(
                 controls.submit(f"Draw from {table.name}", partial(self._draw, table), keep=True),
-                table.stored.replacement and switch("unique", "Without replacement"),
+                not is_dealt_from and switch("unique", "No row twice"),
                 overlaps and switch("all", "All matching rows"),
                 taken > 0
                 and self.desk.button(
@@ -135,6 +137,8 @@ class ShelfPanel(Panel):
             parts.row(
                 len(table.rows) > self._rows and controls.button("Show more rows", more),
                 table.is_nested and controls.button("Odds through nesting", nested),
+                not (table.is_nested or names)
+                and controls.button("Make a deck of it", partial(self._as_deck, table)),
             ),
         ]
 
@@ -147,6 +151,12 @@ class ShelfPanel(Panel):
         if values.get("all") == "yes":
             words.append("matches=all")
         self._audience.send(words, lambda events: setattr(self, "_draws", len(events)))
+
+    def _as_deck(self, table: Table) -> None:
+        def made(events: Sequence[Event]) -> None:
+            notify(f"{events[0].text} It is under Cards, at the table.")
+
+        self.desk.do(self.desk.shared(["deck", table.name, as_card_sheet(table)]), then=made)
 
     def _keeping(self, table: Table, drawn: Collection[str]) -> h.Node:
         question = f"“{table.name}” will leave the shelf. Undo brings it back."
@@ -183,7 +193,7 @@ class ShelfPanel(Panel):
             "Add your own tables",
             parts.muted(
                 "From a book, a web page, a spreadsheet, Obsidian, Foundry, Roll20 or Datasworn. "
-                "Zip a folder to bring it in whole. Only you see the shelf."
+                "Zip a folder to bring it in whole. Only you see them."
             ),
             parts.row(
                 controls.upload("Upload a file", partial(self._read_upload, file), ",".join(SUFFIXES)),
@@ -237,14 +247,6 @@ class ShelfPanel(Panel):
 
         copies = [table.name for table in older_copies(self._shelf.stored, tables)]
         controls.open_dialog("Is this right?", partial(_preview_body, list(shelf)[-count:], copies, add))
-
-
-class TrayAndShelf(Panel):
-    def __init__(self, desk: Desk) -> None:
-        self._panels = Tray(desk), ShelfPanel(desk)
-
-    def render(self) -> h.Node:
-        return [panel.render() for panel in self._panels]
 
 
 def _preview_body(tables: Sequence[Table], copies: Sequence[str], add: Callable[[str], None]) -> h.Node:

@@ -20,7 +20,7 @@ from companion.widgets.kit.page import Panel
 from companion.widgets.seat.desk import Desk
 from companion.widgets.seat.records import TRAY_KINDS
 
-_QUICK = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d%")
+_QUICK = ("d20", "d4", "d6", "2d6", "d8", "d10", "d12", "d%")
 _EXAMPLES = (
     ("4d6kh3", "keep the highest three; also kl, dh, dl"),
     ("2d20kh1+5", "advantage, plus five"),
@@ -117,7 +117,7 @@ class Tray(Panel):
             title = f"The odds of {odds.expression}" if len(odds.expression) < 60 else "The odds"
             controls.open_dialog(title, partial(odds_picture, odds))
 
-    def render(self, saved: h.Node = None) -> h.Node:
+    def render(self, saved: h.Node = None, aside: h.Node = None) -> h.Node:
         """The GM's draws are shown by the shelf, and a player's here."""
         kinds = ["roll"] if self.desk.seat == GM else TRAY_KINDS
         quick = [controls.submit(die, partial(self._roll, [die]), tone="plain", keep=True) for die in _QUICK]
@@ -129,6 +129,7 @@ class Tray(Panel):
         ]
         choices = {"": "None"} | {name: name for name in presets}
         more = h.div(".fields")[
+            controls.text("for", "What for (optional)"),
             controls.select("preset", "Preset", choices, self._preset, on_change=self._choose),
             dialect_picker(self._dialect, partial(setattr, self, "_dialect")),
         ]
@@ -143,10 +144,8 @@ class Tray(Panel):
             problem(self._error),
             bool(fields) and h.div(".fields", data_key="values")[fields],
             h.div(".dice-quick", role="group", aria_label="Roll at once", data_key="quick")[quick],
-            h.div(".fields", data_key="settings")[
-                self.audience.picker(),
-                controls.text("for", "What for (optional)"),
+            h.div(".dice-more", data_key="settings")[
+                self.audience.picker(), parts.fold("More", more, notation_help(), key="tray")
             ],
         )
-        folds = parts.fold("Presets, Roll20 and Foundry", more), notation_help()
-        return parts.card("Dice tray", latest_results(self.desk, *kinds), saved, form, folds)
+        return parts.card("Dice tray", latest_results(self.desk, *kinds), saved, form, aside=aside)

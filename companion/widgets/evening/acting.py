@@ -1,9 +1,18 @@
 """What the evening's dialogs share."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import htpy as h
+
 from companion.core.errors import Refusal
+from companion.core.events import Event
 from companion.core.numbers import whole
-from companion.widgets.kit import controls
+from companion.evening.party import PARTY
+from companion.widgets.kit import controls, parts
 from companion.widgets.seat.desk import Desk
+
+SHEETS = ".csv,.tsv,.txt,.xlsx"
 
 
 def act(desk: Desk, *words: str) -> None:
@@ -20,6 +29,24 @@ def entered_number(label: str, text: str) -> int:
         return whole(text)
     except ValueError:
         raise Refusal(f"{label} needs a whole number, such as 3 or -1.") from None
+
+
+def amount_in(values: controls.Values) -> int:
+    if not (text := typed(values, "amount")).isdecimal():
+        raise Refusal("The amount is a whole number, without a sign.")
+    return entered_number("The amount", text)
+
+
+def confirm_sheet(
+    desk: Desk, words: Sequence[str], then: Callable[[Sequence[Event]], object] | None = None
+) -> None:
+    """Show what a sheet would do, and what of it would be left out, before it is used."""
+    events = desk.preview(words := desk.shared(words)).events
+    changes: h.Node = [
+        [parts.notice(event.text, "warn") for event in events if event.kind == PARTY],
+        h.ul(".feed")[[h.li[event.text] for event in events if event.kind != PARTY]],
+    ]
+    controls.confirm("Is this right?", changes, "Use it", partial(desk.do, words, then=then))
 
 
 def picked_seats(values: controls.Values) -> str:

@@ -5,7 +5,6 @@ from functools import partial
 import htpy as h
 
 from companion.core.events import GM, PUBLIC
-from companion.core.words import listed
 from companion.widgets.evening.acting import act, picked_seats, typed
 from companion.widgets.kit import controls, parts
 from companion.widgets.seat.desk import Desk
@@ -15,15 +14,18 @@ def answers(desk: Desk) -> h.Node:
     """Who has answered, and with what."""
     if not (requests := desk.evening.requests):
         return None
-    topics = dict.fromkeys(request.roll.name or request.roll.expression for request in requests)
-    done = partial(act, desk, "ask", "clear")
-    marks = [
-        parts.badge([each.roll.owner, " ", h.b[each.reply or "…"]], "good" if each.answer else "plain")
-        for each in requests
-    ]
+
+    def topic(name: str) -> h.Node:
+        replies = [
+            parts.badge([each.roll.owner, " ", h.b[each.reply or "…"]], "good" if each.answer else "plain")
+            for each in requests
+            if each.topic == name
+        ]
+        return h.div(".row")[h.span(".label")[f"Asked: {name}"], replies]
+
     return h.div(".eve-answers", data_key="answers", aria_live="polite")[
-        h.div(".row")[h.span(".label")[f"Asked: {listed(topics)}"], marks],
-        controls.button("✕", done, tone="quiet", name="Stop asking"),
+        h.div[[topic(name) for name in dict.fromkeys(each.topic for each in requests)]],
+        controls.button("✕", partial(act, desk, "ask", "clear"), tone="quiet", name="Stop asking"),
     ]
 
 

@@ -1,4 +1,4 @@
-"""The evening's parts put together, for the GM and for the other seats."""
+"""The evening's parts put together, for a player or the shared screen."""
 
 import htpy as h
 
@@ -6,69 +6,49 @@ from companion.core.events import PUBLIC, Entry
 from companion.core.words import counted
 from companion.evening.commands import SESSION
 from companion.saves.news import News
-from companion.widgets.dice import parts as dice_parts
 from companion.widgets.dice.tray import Tray
-from companion.widgets.evening.asking import answers, asking_dialog
-from companion.widgets.evening.handouts import handout, telling_dialog, this_sessions
+from companion.widgets.evening.decks import hand_card, played_card
+from companion.widgets.evening.handouts import handout, this_sessions
+from companion.widgets.evening.marks import badges
 from companion.widgets.evening.order import has_turn, order_card
-from companion.widgets.evening.recaps import sessions_dialog
 from companion.widgets.evening.rolls import SavedRolls
 from companion.widgets.evening.trackers import trackers_card
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import Panel, current
 from companion.widgets.seat.desk import Desk
 
-_LOG_LINES = 12
 
-
-class _EveningPanel(Panel):
+class EveningPanel(Panel):
     def __init__(self, desk: Desk) -> None:
         self.desk, self.rolls = desk, SavedRolls(desk)
         self.use_stylesheet(beside=Tray)
         self.use_stylesheet()
 
 
-class TablePanel(_EveningPanel):
-    """The GM's whole evening, on one screen of a laptop."""
-
-    def render(self) -> h.Node:
-        from companion.widgets.evening.party import party_dialog
-        from companion.widgets.evening.shelf import shelf_card
-
-        desk, rolls = self.desk, self.rolls
-        ask = controls.opener("Ask for a roll", asking_dialog, desk)
-        tools = h.div(".eve-buttons")[
-            controls.button("Tell", controls.opener("Tell", telling_dialog, desk), tone="primary"),
-            controls.button("Players", controls.opener("Players", party_dialog, desk)),
-            controls.button("Session", controls.opener("Sessions", sessions_dialog, desk)),
-        ]
-        rolling = parts.card(
-            "Rolls",
-            dice_parts.latest_results(desk, "roll"),
-            rolls.entry(),
-            answers(desk),
-            rolls.buttons(),
-            aside=controls.button("Ask for a roll", ask, tone="quiet"),
-        )
-        log = h.section(".card.eve-log", tabindex="0", aria_label="Log")[
-            parts.feed(desk.log(last=_LOG_LINES, seat=desk.looking_as), audiences=True)
-        ]
-        return h.div(".eve-table")[
-            h.div(".column")[tools, order_card(desk)],
-            h.div(".column")[trackers_card(desk), shelf_card(desk)],
-            h.div(".column")[rolling, log],
-        ]
-
-
-class SeatEvening(_EveningPanel):
+class SeatEvening(EveningPanel):
     """What a player or the public has of the evening, around any game's board."""
 
     def render(self) -> h.Node:
-        return h.div(".eve-seat")[order_card(self.desk), trackers_card(self.desk), self.shown()]
+        desk = self.desk
+        cards = [
+            order_card(desk),
+            self._conditions(),
+            hand_card(desk),
+            played_card(desk),
+            trackers_card(desk),
+        ]
+        return h.div(".eve-seat")[cards, self.shown()]
+
+    def _conditions(self) -> h.Node:
+        """Of a player who is not in the turn order, where they would show."""
+        desk = self.desk
+        is_listed = any(turn.name == desk.seat for turn in desk.evening.order)
+        return not is_listed and bool(desk.evening.marks_of(desk.seat)) and parts.row(badges(desk, desk.seat))
 
     @property
     def is_in_use(self) -> bool:
-        return bool(self.desk.evening.order or self.desk.evening.trackers or self.shown())
+        evening = self.desk.evening
+        return bool(evening.order or evening.trackers or evening.marks or evening.decks or self.shown())
 
     def shown(self) -> h.Node:
         """On the shared screen: what the GM last showed to everyone."""

@@ -1,27 +1,50 @@
-"""The GM's dialog for who is at the table."""
+"""The party on the GM's screen, and the dialog for who is in it."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import htpy as h
 
-from companion.core.events import Event
 from companion.core.sheets import parse_sheet
-from companion.evening.party import PARTY, party_words
-from companion.widgets.evening.acting import typed
+from companion.evening.model import is_hp
+from companion.evening.party import party_sheet, party_words
+from companion.widgets.evening import marks, stat_block, ticks, trackers
+from companion.widgets.evening.acting import SHEETS, confirm_sheet, typed
 from companion.widgets.kit import controls, parts
 from companion.widgets.seat.desk import Desk
 
-_EXAMPLE = "player,HP,STR,Attack\nAda,9 of 12,2,d20+STR\nBo,14 of 14,-1,d20+STR\n"
+_EXAMPLE = """player,HP,AC,STR,Attack,Damage,Initiative
+Ada,9 of 12,16,2,d20+STR,d8+STR,d20+1
+Bo,14 of 14,13,-1,d20+4,2d6,d20+3
+"""
 
 
-def party_dialog(desk: Desk) -> h.Node:
+def party_card(desk: Desk) -> h.Node:
+    def row(name: str) -> h.Node:
+        own = desk.evening.trackers_of(name)
+        chief = own.pop(0) if own and (own[0].most or is_hp(own[0].name)) else None
+        others = " · ".join(f"{each.name} {each.reading}" for each in own)
+        face = h.button(".front", controls.pressable(stat_block.opener(desk, name)), title=others or None)[
+            h.span(".who")[h.b(".name")[name], marks.badges(desk, name)], others and h.small[others]
+        ]
+        return h.li(data_key=name)[ticks.tick_box(desk, name), face, chief and trackers.tile(desk, chief)]
+
+    buttons = [
+        bool(desk.players)
+        and controls.button("Tick all", partial(ticks.set_ticks, desk.players), tone="quiet"),
+        controls.button("Players", controls.opener("Players", _party_dialog, desk), tone="quiet"),
+    ]
+    return parts.card("Party", h.ul(".eve-party")[[row(name) for name in desk.players]], aside=buttons)
+
+
+def _party_dialog(desk: Desk) -> h.Node:
+    sheet = partial(party_sheet, desk.evening.whole, desk.players)
     reading = [
         parts.muted(
             "A row for each player, and a column for each tracker (2, or 9 of 12) or saved roll (d20+STR)."
         ),
         parts.row(
-            controls.upload("Read a spreadsheet", partial(_read, desk), ".csv,.tsv,.txt,.xlsx"),
+            controls.upload("Read a spreadsheet", partial(_read, desk), SHEETS),
+            controls.download("Download the party", "party.csv", sheet),
             controls.download("Download an example", "party.csv", lambda: _EXAMPLE),
         ),
     ]
@@ -59,13 +82,4 @@ def _player(desk: Desk, name: str) -> h.Node:
 
 
 def _read(desk: Desk, name: str, content: bytes) -> None:
-    words = desk.shared(["party", *party_words(parse_sheet(content, name))])
-    events = desk.preview(words).events
-    controls.confirm("Is this right?", _changes(events), "Use it", partial(desk.do, words))
-
-
-def _changes(events: Sequence[Event]) -> h.Node:
-    return [
-        [parts.notice(event.text, "warn") for event in events if event.kind == PARTY],
-        h.ul(".feed")[[h.li[event.text] for event in events if event.kind != PARTY]],
-    ]
+    confirm_sheet(desk, ["party", *party_words(parse_sheet(content, name))])

@@ -5,18 +5,19 @@ from functools import lru_cache, partial
 
 import htpy as h
 
-from companion.core.errors import CompanionError, Refusal
-from companion.core.events import GM
-from companion.core.names import fold
+from companion.core.errors import CompanionError
+from companion.core.events import GM, PUBLIC
 from companion.core.numbers import decimal_text, percent
 from companion.core.words import listed
-from companion.evening.rolls import new_roll, preset_words
+from companion.evening import initiative
+from companion.evening.model import key
+from companion.evening.rolls import preset_words
 from companion.evening.views import ReadyRoll
 from companion.widgets.dice.audience import Audience
 from companion.widgets.dice.tray import presets_for
 from companion.widgets.evening.acting import act, entered_number, typed
 from companion.widgets.kit import controls, parts
-from companion.widgets.kit.page import bring_into_view
+from companion.widgets.kit.page import bring_into_view, current
 from companion.widgets.seat.desk import Desk
 
 _VALUE_HELP = "A number, or a tracker’s name"
@@ -46,20 +47,50 @@ class SavedRolls:
     def _to(self, ready: ReadyRoll) -> list[str]:
         return [] if ready.roll.to == GM else self._audience.words
 
+    def editing_button(self, foe: str) -> h.Node:
+        return controls.button("+ Roll", controls.opener(f"{foe}’s rolls", self._managing, foe), tone="quiet")
+
     def buttons(self) -> h.Node:
         rolls = self._desk.evening.rolls
         buttons = [
             self._button(ready, ready.roll.name, [ready.roll.name, *self._to(ready)]) for ready in rolls
         ]
         manage = controls.opener("Saved rolls", self._managing)
-        more = controls.button("Saved rolls…" if rolls else "+ Save a roll", manage, tone="quiet")
+        more = controls.button(
+            "Edit…" if rolls else "+ Save a roll", manage, tone="quiet", name="Saved rolls" if rolls else ""
+        )
         return h.div(".eve-rolls", data_key="saved")[buttons, more]
 
-    def _button(self, ready: ReadyRoll, label: str, words: Sequence[str]) -> h.Node:
+    def buttons_of(self, owner: str) -> h.Node:
+        """For the GM: a foe's rolls, which are secret unless it rolls in the open, or a player's."""
+        desk, memory = self._desk, current().memory
+        is_open, is_foe = memory.get("foes-roll") == PUBLIC, owner not in desk.players
+
+        def roll(words: Sequence[str]) -> None:
+            settings = [f"foe={owner}", f"to={PUBLIC if is_open else GM}"] if is_foe else []
+            desk.do(desk.shared(["roll", *words, *settings]), seat=None if is_foe else owner)
+
+        ready_rolls = [
+            each for each in desk.evening.rolls_of(owner) if key(each.roll.name) not in initiative.NAMES
+        ]
+        buttons = [self._button(each, each.roll.name, [each.roll.name], roll) for each in ready_rolls]
+        switch = partial(memory.update, {"foes-roll": GM if is_open else PUBLIC})
+        openly = (
+            is_foe and bool(buttons) and controls.button("Roll openly", switch, tone="quiet", pressed=is_open)
+        )
+        return h.div(".eve-rolls", data_key="own-rolls")[buttons, openly]
+
+    def _button(
+        self,
+        ready: ReadyRoll,
+        label: str,
+        words: Sequence[str],
+        throw: Callable[[Sequence[str]], None] | None = None,
+    ) -> h.Node:
         roll = ready.roll
         asked = roll.expression, roll.dialect, tuple(ready.values.items())
         note = f"needs {listed(ready.missing)}" if ready.missing else brief_odds(*asked)
-        press = partial(self._fill_in, ready, words, self._roll)
+        press = partial(self._fill_in, ready, words, throw or self._roll)
         hint = ", ".join([roll.expression, *(f"{name} {value}" for name, value in ready.values.items())])
         return h.button(".button.eve-roll", controls.pressable(press), title=hint)[h.b[label], h.small[note]]
 
@@ -88,10 +119,10 @@ class SavedRolls:
         else:
             roll(words)
 
-    def _managing(self) -> h.Node:
+    def _managing(self, foe: str = "") -> h.Node:
         desk = self._desk
-        presets = presets_for(desk)
-        preset = presets.get(self._preset)
+        presets, kept = presets_for(desk), desk.evening.rolls_of(foe) if foe else desk.evening.rolls
+        preset, whose = presets.get(self._preset), [f"foe={foe}"] if foe else []
         tracked = desk.evening.parameter_values(list(preset.values)) if preset else {}
 
         def keep(values: controls.Values) -> None:
@@ -101,10 +132,10 @@ class SavedRolls:
                 entered = {name: typed(values, f"value-{name}") for name in preset.values}
                 given = [f"{name}={value}" for name, value in entered.items() if value]
                 words = preset_words(preset, given, tracked)
-            act(desk, "keep", typed(values, "name"), *words, *to)
+            act(desk, "keep", typed(values, "name"), *words, *to, *whose)
 
         def line(ready: ReadyRoll) -> h.Node:
-            name, words = ready.roll.name, desk.shared(["keep", ready.roll.name, "remove=yes"])
+            name, words = ready.roll.name, desk.shared(["keep", ready.roll.name, *whose, "remove=yes"])
             forget = controls.button("✕", partial(desk.do, words), tone="quiet", name=f"Remove {name}")
             return h.div(".save")[h.span[h.b[name], " ", h.code[ready.roll.expression]], forget]
 
@@ -132,48 +163,23 @@ class SavedRolls:
             ),
             parts.row(controls.submit("Save", keep)),
         )
-        return [h.div(".well")[form], [line(ready) for ready in desk.evening.rolls]]
+        return [h.div(".well")[form], [line(ready) for ready in kept]]
 
     def asked(self) -> h.Node:
-        """For a player: the roll that the GM is waiting for."""
-        if not (ready := self._desk.evening.asked):
+        """For a player: the first of the rolls that the GM is waiting for."""
+        if not (waiting := self._desk.evening.asked):
             return None
+        ready = waiting[0]
         roll = ready.roll
         # The step names its own audience, and so stays secret if the GM undoes the request under it.
         words = [roll.expression, f"for={roll.name}", f"dialect={roll.dialect}", f"to={roll.to}"]
         what = [h.b[roll.name or roll.expression], roll.to == GM and ", for the GM’s eyes only"]
+        what.append(len(waiting) > 1 and h.small[f" and then {len(waiting) - 1} more"])
         own = controls.button("Own dice", partial(self._fill_in, ready, words, self._enter_dice))
         return h.div(".eve-alert.asked", data_key="asked")[
             h.p["The GM asks you to roll: ", what], own, self._button(ready, "Roll it", words)
         ]
 
     def _enter_dice(self, words: Sequence[str]) -> None:
-        def wanted() -> object:
-            """The request, whatever its player is called."""
-            asked = self._desk.evening.asked
-            return asked and asked.roll.model_dump(exclude={"owner"})
-
-        before = wanted()
-
-        def check() -> None:
-            if not before or wanted() != before:
-                controls.close_dialog()
-                raise Refusal("The GM is no longer waiting for this roll.")
-
         controls.close_dialog()
-        self._desk.ask_for_own_dice(self._desk.shared(["roll", *words]), check)
-
-    def entry(self) -> h.Node:
-        """For the GM: the least of a dice tray."""
-
-        def roll(values: controls.Values) -> None:
-            text, evening = typed(values, "expression"), self._desk.evening
-            ready = next((each for each in evening.rolls if fold(each.roll.name) == fold(text)), None)
-            if ready is None:
-                dice = new_roll("", GM, text)
-                ready = ReadyRoll(dice, evening.parameter_values(dice.parameters))
-            self._fill_in(ready, [text, *self._to(ready)], self._roll)
-
-        dice = controls.text("expression", "Dice", placeholder="2d6+1")
-        entry = h.div(".dice-entry")[dice, self._audience.picker(), controls.submit("Roll", roll, keep=True)]
-        return controls.form("quick-roll", entry)
+        self._desk.ask_for_own_dice(words)

@@ -14,8 +14,8 @@ from companion.widgets.seat.desk import Desk
 
 
 def shelf_card(desk: Desk) -> h.Node:
-    def open_shelf(name: str | None = None) -> None:
-        current().memory |= {"tab": "dice"} | ({"shelf": name} if name else {})
+    def open_shelf(name: str) -> None:
+        current().memory |= {"tab": "dice", "shelf": name}
 
     audience = Audience(desk)
     to, tables = audience.seat, desk.tray.tables
@@ -31,8 +31,6 @@ def shelf_card(desk: Desk) -> h.Node:
         for table in tables
     ]
     manner = to != PUBLIC and parts.badge("in secret" if to == desk.seat else f"to {to}", "warn")
-    more = controls.button("Open", open_shelf, tone="quiet", name="Open the shelf")
     drawn = latest_results(desk, "draw") if desk.log("draw", last=1) else None
-    nothing = parts.muted("Paste or upload your own roll tables, and draw from them here.")
-    body = h.div(".eve-shelf")[h.div(".row")[buttons], drawn] if buttons else nothing
-    return parts.card("Shelf", body, aside=[manner, more])
+    body = h.div(".eve-shelf")[h.div(".row")[buttons], drawn]
+    return bool(buttons) and parts.card("Roll tables", body, aside=manner)

@@ -8,62 +8,53 @@ import htpy as h
 
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC
-from companion.evening.model import Tracker, named
-from companion.evening.trackers import LOOKS, key
-from companion.widgets.evening.acting import act, entered_number, typed
+from companion.evening.model import Tracker, key, named
+from companion.evening.trackers import LOOKS
+from companion.widgets.evening.acting import act, amount_in, entered_number, typed
 from companion.widgets.kit import charts, controls, parts
 from companion.widgets.seat.desk import Desk
 
-_MOST_IN_A_COLUMN = 3
-
 
 def trackers_card(desk: Desk) -> h.Node:
-    seen = list(desk.evening.trackers.values())
-    if desk.seat == PUBLIC and not seen:
-        return None
-    owners = [PUBLIC, GM, *desk.players] if desk.seat == GM else dict.fromkeys([desk.seat, PUBLIC])
+    """The GM has the players' trackers with the party, and the foes' in the turn order."""
+    owners = [PUBLIC, GM] if desk.seat == GM else dict.fromkeys([desk.seat, PUBLIC])
+    seen = desk.evening.trackers.values()
     groups = [_group(desk, owner, own) for owner in owners if (own := [t for t in seen if t.owner == owner])]
-    add = controls.button("+ Add", partial(_open_new, desk), tone="quiet", name="Add a tracker")
-    nothing = parts.muted("Hit points, doom, supplies: anything with a number.")
+    if desk.seat == PUBLIC and not groups:
+        return None
+    add = controls.button("+ Add", partial(open_new, desk, desk.seat), tone="quiet", name="Add a tracker")
+    nothing = parts.muted("Doom, torches, supplies: anything with a number.")
     return parts.card(
         "Trackers", h.div(".eve-groups")[groups] if groups else nothing, aside=desk.seat != PUBLIC and add
     )
 
 
 def _group(desk: Desk, owner: str, trackers: Sequence[Tracker]) -> h.Node:
-    title = {PUBLIC: "Everyone sees", GM: "Only you see"}.get(owner, owner)
-    heading = h.h3(".label")[title] if desk.seat == GM else None
-    tiles = [_tile(desk, tracker) for tracker in trackers]
-    is_long = sum(not _is_brief(desk, tracker) for tracker in trackers) > _MOST_IN_A_COLUMN
-    classes = {"eve-group": True, "secret": owner == GM, "long": desk.seat == GM and is_long}
-    return h.div(class_=classes, data_key=owner)[heading, tiles]
+    heading = h.h3(".label")["Only you see" if owner == GM else "Everyone sees"] if desk.seat == GM else None
+    tiles = [tile(desk, tracker) for tracker in trackers]
+    return h.div(class_={"eve-group": True, "secret": owner == GM}, data_key=owner)[heading, tiles]
 
 
-def _is_brief(desk: Desk, tracker: Tracker) -> bool:
-    """The GM has the whole party in sight, and seldom changes a player's plain numbers."""
-    return tracker.look == "number" and tracker.owner not in (desk.seat, PUBLIC)
-
-
-def _tile(desk: Desk, tracker: Tracker) -> h.Node:
+def tile(desk: Desk, tracker: Tracker) -> h.Node:
     figure = h.b[tracker.value, tracker.most is not None and h.small[f"/{tracker.most}"]]
     bar = charts.track(tracker.value, tracker.most) if tracker.look == "bar" and tracker.most else None
     face = [_clock(tracker), h.span(".name")[tracker.name], figure, bar]
-    tile = h.div(f".eve-tracker.{tracker.look}", data_key=tracker.name)
     if desk.seat == PUBLIC or desk.seat not in (GM, tracker.owner):
         return h.div(f".eve-tracker.{tracker.look}.fixed", data_key=tracker.name)[h.div(".front")[face]]
     whose = tracker.name if tracker.owner in (desk.seat, PUBLIC) else tracker.title
     edit = controls.pressable(partial(_open, desk, tracker.name, desk.following(tracker.owner)))
     button = h.button(".front", edit, aria_label=f"{whose}: {tracker.reading}", title=tracker.name)[face]
-    if _is_brief(desk, tracker):
-        return h.div(".eve-tracker.brief", data_key=tracker.name)[button]
 
     def step(sign: str, by: int, verb: str) -> h.Node:
-        has_room = tracker.most is None or 0 <= tracker.value + by <= tracker.most
+        has_room = tracker.most is None or (
+            tracker.value < tracker.most if by > 0 else tracker.value > tracker.least
+        )
         words = ["track", tracker.name, f"from={tracker.owner}", f"by={by}"]
         tap = partial(desk.nudge, words) if has_room else None
         return controls.button(sign, tap, name=f"{verb} {whose}", repeat=True)
 
-    return tile[button, step("−", -1, "Lower"), step("+", 1, "Raise")]
+    box = h.div(f".eve-tracker.{tracker.look}", data_key=tracker.name)
+    return box[button, step("−", -1, "Lower"), step("+", 1, "Raise")]
 
 
 def _clock(tracker: Tracker) -> h.Node:
@@ -81,8 +72,9 @@ def _clock(tracker: Tracker) -> h.Node:
     return h.svg(viewBox="-20 -20 40 40", aria_hidden="true")[[segment(at) for at in range(count)]]
 
 
-def _open_new(desk: Desk) -> None:
-    controls.open_dialog("New tracker", lambda: _editor(desk, Tracker(name="", owner=desk.seat, value=0), []))
+def open_new(desk: Desk, owner: str) -> None:
+    held = desk.following(owner)
+    controls.open_dialog("New tracker", lambda: _editor(desk, Tracker(name="", owner=held()[0], value=0), []))
 
 
 def _open(desk: Desk, name: str, owner: Callable[[], Sequence[str]]) -> None:
@@ -94,18 +86,19 @@ def _dialog(desk: Desk, name: str, owner: str) -> h.Node:
     if not (tracker := _namesake(desk, name, owner)):
         return parts.empty("This tracker is gone.")
     words = ["track", tracker.name, f"from={tracker.owner}"]
+    return [change_form(desk, tracker), h.div(".well")[_editor(desk, tracker, words)]]
 
-    def change(sign: str, values: controls.Values) -> None:
-        if not typed(values, "amount").isdigit():
-            raise Refusal("The amount is a whole number, without a sign.")
-        act(desk, *words, f"by={sign}{typed(values, 'amount')}")
+
+def change_form(desk: Desk, tracker: Tracker) -> h.Node:
+    def change(sign: int, values: controls.Values) -> None:
+        act(desk, "track", tracker.name, f"from={tracker.owner}", f"by={sign * amount_in(values)}")
 
     amount = h.div(".dice-entry")[
-        controls.number("amount", f"It is {tracker.reading}. Change it by", low=0),
-        controls.submit("Take away", partial(change, "-")),
-        controls.submit("Add", partial(change, "")),
+        controls.number("amount", f"{tracker.name} is {tracker.reading}. Change it by", low=0),
+        controls.submit("Take away", partial(change, -1)),
+        controls.submit("Add", partial(change, 1)),
     ]
-    return [controls.form("tracker-change", amount), h.div(".well")[_editor(desk, tracker, words)]]
+    return controls.form("tracker-change", amount)
 
 
 def _namesake(desk: Desk, name: str, owner: str) -> Tracker | None:
@@ -119,8 +112,9 @@ def _editor(desk: Desk, tracker: Tracker, words: Sequence[str]) -> h.Node:
     def save(values: controls.Values) -> None:
         name, most, look = (typed(values, field) for field in ("name", "most", "look"))
         name, owner = named(name, "a tracker"), typed(values, "owner") or desk.seat
-        value = entered_number("Value", typed(values, "value") or ("" if words else "0"))
+        value = entered_number("Value", typed(values, "value") or ("" if words else most or "0"))
         settings = [str(value), f"of={most or 0}", f"as={look}", f"to={owner}"]
+        settings.append(f"least={typed(values, 'least') or 0}")
         if words:
             act(desk, *words[:2], *settings, words[2], f"name={name}")
         elif any(
@@ -131,11 +125,13 @@ def _editor(desk: Desk, tracker: Tracker, words: Sequence[str]) -> h.Node:
             act(desk, "track", name, *settings)
 
     owners = {GM: "Only me", PUBLIC: "Everyone", **{name: f"{name}’s own" for name in desk.players}}
+    owners.setdefault(tracker.owner, f"Only me, for {tracker.owner}")
     look = "" if tracker.look == ("bar" if tracker.most else "number") else tracker.look
     fields = [
         controls.text("name", "Name", tracker.name, placeholder="Hit points"),
         controls.number("value", "Value", tracker.value if words else None),
         controls.number("most", "Out of (optional)", tracker.most, low=1),
+        bool(words and tracker.most) and controls.number("least", "Goes down to", tracker.least, high=0),
         controls.select("look", "Shown as", {"": "Automatic", **LOOKS}, look),
         desk.seat == GM and controls.select("owner", "Who sees it", owners, tracker.owner),
     ]

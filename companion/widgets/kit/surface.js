@@ -104,6 +104,16 @@ function followTitle(screen) {
 }
 
 const labelOf = (button) => button.getAttribute("aria-label") ?? button.textContent;
+const titleOf = (dialog) => dialog.querySelector("#dialog-title").textContent;
+
+// A field that is out of sight is passed over: on a phone its keyboard would open for no visible reason.
+function focusFirstField(dialog) {
+  const bottom = Math.min(dialog.getBoundingClientRect().bottom, innerHeight);
+  const inSight = (field) => !field.closest("details:not([open])") && field.getBoundingClientRect().top < bottom;
+  const field = [...dialog.querySelectorAll("input:not([type=hidden], [type=file]), textarea, select")].find(inSight);
+  (field ?? dialog).focus({ preventScroll: true });
+  if (field?.matches("[type=number], [type=text]")) field.select();
+}
 
 function render({ model, el }) {
   el.innerHTML = `<style></style><div class="cmp" lang="en" data-lm-suppress-shortcuts="true">
@@ -195,6 +205,7 @@ function render({ model, el }) {
     const screenName = () => screen.querySelector("[data-screen]")?.dataset.screen;
     const left = screenName();
     const hadDialog = screen.querySelector(".dialog");
+    const oldTitle = hadDialog && titleOf(hadDialog);
     const focused = screen.contains(document.activeElement) ? document.activeElement : null;
     const template = Object.assign(document.createElement("template"), { innerHTML: next.html });
     showTimes(template.content);
@@ -211,7 +222,10 @@ function render({ model, el }) {
     sight.drawn();
     if (!dialog) question.hidden = true;
     if (dialog && !hadDialog) opener = focused;
-    if (dialog && question.hidden && uncopied.hidden && !dialog.contains(document.activeElement)) dialog.focus();
+    if (dialog && question.hidden && uncopied.hidden) {
+      if (titleOf(dialog) !== oldTitle) focusFirstField(dialog);
+      else if (!dialog.contains(document.activeElement)) dialog.focus();
+    }
     if (hadDialog && !dialog) opener?.focus({ preventScroll: true });
     showTitle(first || waiting);
     finish();

@@ -1,5 +1,6 @@
 """The player board that every game plugs into."""
 
+import time
 from contextlib import suppress
 from functools import partial
 from typing import Self
@@ -8,7 +9,7 @@ import htpy as h
 
 from companion.core.errors import CompanionError, LostSave, Refusal, SaveError
 from companion.core.events import GM, PUBLIC
-from companion.saves import Session, admitting
+from companion.saves import Session, admitting, lobby
 from companion.widgets.dice.tray import Tray
 from companion.widgets.evening.handouts import HandoutsPanel
 from companion.widgets.evening.panels import SeatEvening
@@ -28,7 +29,7 @@ _UNREADABLE = "The game cannot be read just now. Please tell the GM. It will app
 class BoardFrame(Panel):
     def __init__(self, session: Session, seat: str, token: str | None = None) -> None:
         self._session, self._token = session, token
-        self._closed_because = ""
+        self._closed_because, self._next_heartbeat = "", 0.0
         self._desk = Desk(session, seat, admitted=self._admitted)
         if self._desk.seat == GM:
             raise Refusal("A board is for a player or the public. The GM has the console.")
@@ -61,6 +62,9 @@ class BoardFrame(Panel):
         return self._token is None or self._token in self._session.tokens().values()
 
     def tick(self) -> bool:
+        if self._token and time.monotonic() >= self._next_heartbeat:
+            self._next_heartbeat = time.monotonic() + lobby.HEARTBEAT_SECONDS
+            lobby.note_present(self._token)
         if self._closed_because:
             return self._why_closed() != self._closed_because
         try:
@@ -103,6 +107,7 @@ class BoardFrame(Panel):
             masthead(title if shared else desk.seat, desk.status if shared else f"{title} · {desk.status}"),
             h.main(".page.shared" if shared else ".page.narrow")[
                 self._notices(),
+                None if shared else desk.unfinished_roll(),
                 countdown(self._session),
                 self._missed.render() if self._missed else None,
                 tabs,

@@ -27,7 +27,7 @@ from companion.widgets.seat.records import LogPanel
 _TABS = {
     "game": "Game",
     "table": "At the table",
-    "dice": "Dice & tables",
+    "dice": "Roll tables",
     "seats": "Seats",
     "post": "By post",
     "tools": "Tools",
@@ -41,6 +41,7 @@ class ConsoleFrame(Panel):
         admitting.give_own_links(session)
         self._trouble: LostSave | None = None
         self._desk = Desk(session, GM)
+        self._tab = "game"
         self._log = LogPanel(self._desk, 12)
         self._panels: dict[str, Panel] = {
             "seats": SeatsPanel(session),
@@ -53,8 +54,10 @@ class ConsoleFrame(Panel):
         """Make all that depends on the rules, whose version may change while the page is open."""
         self._console: SeatPanel = seat_panel(self._desk, "Console")
         self._game, self._panels["game"] = self._desk.game, self._console
-        own = {"dice": self._console.shows_tray, "table": self._console.shows_evening}
-        self._tabs = {tab: label for tab, label in _TABS.items() if not own.get(tab)}
+        self._tabs = dict(_TABS)
+        if self._console.shows_evening:
+            self._tabs["game"] = self._tabs.pop("table")
+            del self._tabs["post"]  # Few play such an evening by post, so that is among the tools.
         self._edits: EditsPanel | None = None
         if version := self._game.capability(Version):
             self._edits = EditsPanel(self.session.path, self.session.versions, self._desk, version.sources)
@@ -68,7 +71,8 @@ class ConsoleFrame(Panel):
         changed = self._desk.is_ahead_of_page()
         if self._desk.game is not self._game:
             return True
-        return self._console.tick() | bool(self._edits and self._edits.tick()) | changed
+        panels = [self._console, self._edits, self._panels[self._tab] if self._tab != "game" else None]
+        return bool(sum(panel.tick() for panel in panels if panel)) | changed
 
     def explain(self, error: CompanionError) -> str:
         return problem_of(error) if isinstance(error, LostSave) else str(error)
@@ -88,11 +92,12 @@ class ConsoleFrame(Panel):
             self._take_up_game()
         self._desk.looking_as = self._console.looking_as()
         tab, tabs = controls.tabs("tab", self._tabs)
+        self._tab = tab
         if tab not in self._panels:
-            from companion.widgets.dice.shelf import TrayAndShelf
-            from companion.widgets.evening.panels import TablePanel
+            from companion.widgets.dice.shelf import ShelfPanel
+            from companion.widgets.evening.table import TablePanel
 
-            self._panels[tab] = TrayAndShelf(self._desk) if tab == "dice" else TablePanel(self._desk)
+            self._panels[tab] = ShelfPanel(self._desk) if tab == "dice" else TablePanel(self._desk)
         subtitle = self._desk.status
         # A save that was given no name has the game's, which a reskin replaces.
         name = self.session.title.replace(self.session.game.title, self._desk.title)
@@ -106,7 +111,10 @@ class ConsoleFrame(Panel):
         edited = current().guarded(self._edits.render) if self._edits else None
         as_they_were = current().guarded(self._edits.way_back) if self._edits and tab == "game" else None
         panel = current().guarded(self._panels[tab].render)
-        body = h.div(".stack", data_key=tab)[pinned, pinned_time, panel, as_they_were]
+        by_post = None
+        if tab == "tools" and "post" not in self._tabs:
+            by_post = parts.fold("Play by post", current().guarded(self._panels["post"].render))
+        body = h.div(".stack", data_key=tab)[pinned, pinned_time, panel, by_post, as_they_were]
         # The screen is turned to the players when they scan their codes, and the log holds secrets.
         side = (
             None if tab == "seats" or is_evening else h.aside(".stack")[countdown(self.session), self._side()]

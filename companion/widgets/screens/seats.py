@@ -1,20 +1,15 @@
 """Each seat's link and QR code."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 import htpy as h
-import segno
 
 from companion.core.events import PUBLIC
-from companion.saves import Session
+from companion.saves import Session, lobby
 from companion.saves.links import is_listed, is_served, reaches_phones, seat_link
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import Panel, current, notify
-
-
-@lru_cache(maxsize=64)
-def _qr_code(link: str) -> str:
-    return str(segno.make(link, error="l").svg_data_uri(scale=4, border=3, light="#fff"))
+from companion.widgets.screens.table_code import qr_code, table_code_card
 
 
 def _title(seat: str) -> str:
@@ -31,6 +26,14 @@ class SeatsPanel(Panel):
         #: The token that is about to be replaced. This panel may be in a dialog, so it opens none.
         self._doomed: str | None = None
         self._drawn = 0
+        #: Who was waiting and who was in, when last looked.
+        self._comings: object = None
+
+    def tick(self) -> bool:
+        tokens = self._session.tokens()
+        before = self._comings
+        self._comings = lobby.of_game(tokens[PUBLIC]), list(map(lobby.is_present, tokens.values()))
+        return self._comings != before
 
     def _show(self, token: str | None) -> None:
         self._shown, self._doomed = token, None
@@ -44,12 +47,13 @@ class SeatsPanel(Panel):
         self._drawn = current().draws
         seats = {token: seat for seat, token in self._session.tokens().items()}
         if self._shown is None or self._shown not in seats:
-            return [self._advice(), parts.grid([self._seat(*pair) for pair in seats.items()], width=340)]
+            each = parts.grid([self._seat(*pair) for pair in seats.items()], width=340)
+            return [self._advice(), table_code_card(self._session), each]
         tokens, link = list(seats), seat_link(self._shown, self._session.path)
         following = tokens[(tokens.index(self._shown) + 1) % len(tokens)]
         return parts.card(
             _title(seats[self._shown]),
-            h.img(".qr", src=_qr_code(link), alt=f"QR code of the link for {seats[self._shown]}"),
+            h.img(".qr", src=qr_code(link), alt=f"QR code of the link for {seats[self._shown]}"),
             h.code(".link")[link],
             parts.row(
                 controls.button(
@@ -71,9 +75,7 @@ class SeatsPanel(Panel):
                 "Wi-Fi, or with --public-url for players elsewhere."
             )
             return parts.notice(text, "warn")
-        return parts.notice(
-            "A link is a key: whoever has it is that player. Show each code to its owner alone."
-        )
+        return parts.notice("A seat’s own link is a key: whoever has it is that player.")
 
     def _seat(self, token: str, seat: str) -> h.Node:
         link = seat_link(token, self._session.path)
@@ -93,7 +95,10 @@ class SeatsPanel(Panel):
                 h.a(".button.plain", href=link, target="_blank", rel="noreferrer")["Open"],
                 controls.copy("Copy", link),
             ),
-            aside=controls.button("New link", partial(self._ask, token), tone="quiet"),
+            aside=[
+                parts.badge("In", "good") if lobby.is_present(token) else parts.badge("Not in"),
+                controls.button("New link", partial(self._ask, token), tone="quiet"),
+            ],
         )
 
     def _reissue(self, token: str) -> None:

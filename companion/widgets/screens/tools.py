@@ -81,6 +81,8 @@ class ToolsPanel(Panel):
         )
 
     def _tables(self) -> h.Node:
+        if self._desk.tables is None:
+            return None
         sets = TableSets(self._session.game)
 
         def adopt(values: controls.Values) -> None:

@@ -196,12 +196,16 @@ class Desk:
     def nudge(self, words: Sequence[str]) -> None:
         """Carry out a shared command that means the same whatever came just before, as quick taps do."""
         seat = self.present_seat()
-        self._session.do_all([Command(tuple(self.shared(words)), seat)], writer=seat)
+        self._session.do_all([self.command(words)], writer=seat)
         self.refresh()
 
     def shared(self, words: Sequence[str]) -> list[str]:
         """The words for a command of the tray or the tools, whose verb may also be a move of the game."""
         return self._at.shared(words, self.seat)
+
+    def command(self, words: Sequence[str]) -> Command:
+        """A shared command of this seat's."""
+        return Command(tuple(self.shared(words)), self.seat)
 
     def check(self, words: Sequence[str], *, seat: str | None = None) -> None:
         with self._told_in_full():
@@ -301,22 +305,24 @@ class Desk:
         RollPrompt(as_seen, roll, self.game.faces(self.tables)).begin()
         self._has_prompted = True
 
-    def ask_for_own_dice(self, words: Sequence[str], check: Callable[[], None]) -> None:
-        """Have a player enter the faces for a command. The game goes on meanwhile, so `check` may refuse."""
+    def ask_for_own_dice(self, words: Sequence[str]) -> None:
+        """Have a player enter the faces for a roll that the GM has asked for. These words follow `roll`."""
+        self._own_dice(UnfinishedRoll(commands=[Command(tuple(words))], seen=self._revision))
 
+    def _own_dice(self, roll: UnfinishedRoll) -> None:
         def commit(dice: Sequence[int | None], _: bool) -> Result:
-            seat = self.present_seat()
-            check()
-            commands = [Command(tuple(words), seat)]
-            return self._session.do_all(commands, dice=dice, seen=current().seen, writer=seat)
+            # After a reload the words come from the browser, so they can never make up a whole command.
+            seat, words = self.present_seat(), [word for each in roll.commands for word in each.words]
+            return self._session.do_all([self.command(["roll", *words, "asked=yes"])], dice=dice, writer=seat)
 
-        OwnDicePrompt(commit, UnfinishedRoll(commands=[], seen=self._revision)).begin()
+        OwnDicePrompt(commit, roll).begin()
+        self._has_prompted = True
 
     def unfinished_roll(self) -> h.Node:
         """The offer to go on with dice that were entered on this page before a reload."""
         if self._has_prompted:
             roll_prompt.forget_unfinished()  # An open dialog is drawn later, and remembers its dice anew.
-        return roll_prompt.offer_unfinished(self._take_up)
+        return roll_prompt.offer_unfinished(self._take_up if self.seat == GM else self._own_dice)
 
     def _take_up(self, roll: UnfinishedRoll) -> None:
         def commit(dice: Sequence[int | None], then_seeded: bool) -> Result:

@@ -32,7 +32,7 @@ _UNFINISHED = "unfinished-roll"
 
 
 class UnfinishedRoll(BaseModel, defer_build=True):
-    """It goes through the browser, and is taken up again only on the GM's pages."""
+    """It goes through the browser, where a player may have changed any of it."""
 
     commands: list[Command]
     #: The revision on which the step was begun.
@@ -226,6 +226,10 @@ class OwnDicePrompt(RollPrompt):
     """For a player. No die is left to the screen, since going back would then show them their next roll."""
 
     _title = "Your own dice"
+
+    def begin(self) -> None:
+        self._roll.answers = [answer for answer in self._roll.answers if None not in answer]
+        super().begin()
 
     def _on_screen(self, request: Request) -> h.Node:
         return parts.muted("Whoever sees this roll also sees that it came from your own dice.")

@@ -134,7 +134,7 @@ def test_a_question_is_bookmarked_and_a_preset_rolled_in_a_browser(session, serv
     assert audit(other) == []
 
     phone = visit(server.link("Ilse"), PHONE)
-    phone.get_by_text("Presets, Roll20 and Foundry").click()
+    phone.get_by_text("More", exact=True).click()
     choose(phone, "Preset", "Ironsworn action roll")
     press(phone, "Roll", exact=True)
     assert phone.locator(".dice-result .die").count() == 3

@@ -12,10 +12,7 @@ BIRDS = lines("d6 Birds / 1 <img src=x> / 1-3 Wren / 4 Roll again")
 
 def test_the_tray_rolls_for_the_chosen_audience(session):
     screen = (
-        Screen.console(session)
-        .press("Dice & tables")
-        .change("to", "Ilse")
-        .press("Roll", expression="4d6kh3", **{"for": "Luck"})
+        Screen.console(session).change("to", "Ilse").press("Roll", expression="4d6kh3", **{"for": "Luck"})
     )
     (entry,) = session.log("Ilse", kinds=["roll"])
     assert f"{entry.data['total']} The GM · 4d6kh3 · Luck to Ilse" in screen.text
@@ -30,7 +27,7 @@ def test_a_player_rolls_with_one_tap_and_sees_odds(session):
 
 
 def test_a_parameter_gets_a_field_and_a_syntax_error_a_pointer(session):
-    screen = Screen.console(session).press("Dice & tables").press("Roll", expression="d1+DI")
+    screen = Screen.console(session).press("Roll", expression="d1+DI")
     assert "Give a value for DI" in screen.text
     screen.press("Roll", expression="d1+DI", **{"value-DI": "4"})
     assert session.log()[-1].data["total"] == 5
@@ -38,7 +35,7 @@ def test_a_parameter_gets_a_field_and_a_syntax_error_a_pointer(session):
 
 
 def test_a_paste_is_previewed_shelved_drawn_from_and_exported(session):
-    screen = Screen.console(session).press("Dice & tables").press("Preview", text=BIRDS, name="Wings")
+    screen = Screen.console(session).press("Roll tables").press("Preview", text=BIRDS, name="Wings")
     assert "Overlap at 1" in screen.text
     assert "Gap at 5–6" in screen.text
     assert session.position().tray().tables == []
@@ -58,7 +55,7 @@ def test_a_paste_is_previewed_shelved_drawn_from_and_exported(session):
 
 
 def test_an_upload_that_cannot_be_read_says_why(session):
-    screen = Screen.console(session).press("Dice & tables").upload("court.csv", b"4-Jan,Spy\n6-May,Envoy")
+    screen = Screen.console(session).press("Roll tables").upload("court.csv", b"4-Jan,Spy\n6-May,Envoy")
     assert "court.csv, row 1: a spreadsheet turned the ranges into dates" in screen.text
     screen.upload("court.csv", b"1-4,Spy\n5-6,Envoy").press("Put it on the shelf")
     assert "1d6 (inferred)" in screen.text
@@ -66,7 +63,7 @@ def test_an_upload_that_cannot_be_read_says_why(session):
 
 
 def test_an_upload_can_be_given_its_die(session):
-    screen = Screen.console(session).press("Dice & tables").upload("move.csv", b"6-,Miss\n7+,Hit")
+    screen = Screen.console(session).press("Roll tables").upload("move.csv", b"6-,Miss\n7+,Hit")
     assert "a die that is not named" in screen.text
     assert "Miss 5/12" in screen.press("Preview", die="2d6").text
 
@@ -74,7 +71,7 @@ def test_an_upload_can_be_given_its_die(session):
 def test_the_example_tables_have_no_warnings(session):
     screen = (
         Screen.console(session)
-        .press("Dice & tables")
+        .press("Roll tables")
         .press("Try the examples")
         .press("Put 5 tables on the shelf")
     )
@@ -105,7 +102,7 @@ def test_the_dashboard_designs_a_table():
 def test_an_evening_in_a_browser(session, serve, visit):
     server = serve(session.path)
     console, phone = visit(server.gm_link, LAPTOP), visit(server.link("Ilse"), PHONE, "dark")
-    press(console, "Dice & tables", exact=True)
+    press(console, "Roll tables", exact=True)
     console.get_by_label("Paste a table").fill(lines("d2 Omens / 1 A hidden heron / 2 A hidden crane"))
     press(console, "Preview")
     assert audit(console) == []
@@ -133,7 +130,7 @@ def column(screen, selector, index):
 
 def test_the_shelfs_chances_follow_a_parameter_a_modifier_and_the_rows_drawn(session):
     session.do(["shelf", "add", lines("1-2 Low / 3-4 Middle / 5+ High"), "name=Mood", "die=d6+CHA"])
-    screen = Screen.console(session).press("Dice & tables")
+    screen = Screen.console(session).press("Roll tables")
 
     def chances():
         return [cell.split()[0] for cell in column(screen, ".dice-rows", 2)]
@@ -144,7 +141,6 @@ def test_the_shelfs_chances_follow_a_parameter_a_modifier_and_the_rows_drawn(ses
     screen.change("modifier", "-2")
     assert chances() == ["1/2", "1/3", "1/6"]
     session.do("draw Mood replace=no", dice=[3])
-    screen.change("unique", "yes")
     assert chances()[::2] == ["3/4", "1/4"]
 
 

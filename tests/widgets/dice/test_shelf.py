@@ -10,7 +10,7 @@ from tests.support.browser import LAPTOP, PHONE, audit, press, settle
 @pytest.fixture
 def screen(session):
     session.do(["shelf", "add", RING, "name=ring.txt"])
-    return Screen.console(session).press("Dice & tables").press("Metal")
+    return Screen.console(session).press("Roll tables").press("Metal")
 
 
 def test_an_edit_shows_its_odds_and_its_faults_before_it_is_saved(session, screen):
@@ -48,7 +48,7 @@ def test_an_export_says_what_it_cannot_carry(screen):
 @pytest.mark.browser
 def test_a_vault_is_uploaded_and_a_tables_odds_follow_the_keys(session, serve, visit):
     console = visit(serve(session.path).gm_link, LAPTOP)
-    press(console, "Dice & tables")
+    press(console, "Roll tables")
     vault = {"name": "vault.zip", "mimeType": "application/zip", "buffer": zipped(VAULT)}
     console.locator("input[type=file]").set_input_files(vault)
     press(console, "Put 3 tables on the shelf")

@@ -21,7 +21,7 @@ def test_the_gm_makes_edits_moves_and_removes_a_tracker(session):
     assert len(gm.soup.select("svg .filled")) == 4
     gm.press("Day 2: 4 of 6").press("Save", name="Fever", owner="Ilse", most="", look="")
     assert session.trackers("Ilse") == {"Fever": 4}
-    gm.press("Ilse’s Fever: 4").press("Remove")
+    gm.press("Ilse Fever 4").press("Ilse’s Fever: 4").press("Remove")
     assert session.trackers() == {}
 
 
@@ -60,7 +60,7 @@ def test_a_party_is_previewed_during_a_game_and_editable_at_its_start(session):
 
 def test_another_game_has_the_whole_evening(bluff):
     gm, ada = Screen.console(bluff).press("At the table"), Screen.board(bluff, "Ada")
-    gm.press("Add to the turn order").press("Ask them to roll")
+    gm.press("Initiative").press("Ask them to roll")
     ada.press("Roll it")
     gm.press("Start").press("Tell").press("Send", seats=["Ada"], text="A draught.")
     assert "It is your turn" in ada.text
@@ -80,8 +80,8 @@ def test_a_preset_becomes_a_button(session):
 
 
 def test_the_gm_can_throw_real_dice_for_the_order(session):
-    gm = Screen.console(session).press("Roll by roll").press("Add to the turn order")
-    gm.press("Add", name="Ogre", score="d6+1", hidden="yes").press("4")
+    gm = Screen.console(session).press("Roll by roll").press("Add foes")
+    gm.press("Add", name="Ogre", order="d6+1", hidden="yes").press("4")
     assert [(each.score, each.hidden) for each in session.position().evening().order.entrants] == [(5, True)]
 
 
@@ -120,9 +120,8 @@ def test_real_dice_for_a_secret_request_that_was_withdrawn_are_shown_to_nobody(s
 
 
 def test_a_second_foe_of_one_name_does_not_replace_the_first(session):
-    gm = Screen.console(session).press("Add to the turn order").press("Add", name="Goblin", score="12")
-    assert "in the turn order already" in gm.press("Add", name="goblin", score="8").error
-    assert [each.score for each in session.position().evening().order.entrants] == [12]
+    gm = Screen.console(session).press("Add foes").press("Add", name="Goblin", order="12")
+    assert "Goblin (12) · Goblin 2 (8)" in gm.press("Add", name="Goblin", order="8").text
 
 
 def test_what_is_left_empty_is_asked_for_in_the_screens_words(session):
@@ -131,10 +130,10 @@ def test_what_is_left_empty_is_asked_for_in_the_screens_words(session):
     assert gm.press("Save", value="").error == "Value needs a whole number, such as 3 or -1."
     assert "a name is needed" in gm.press("Save", name="").error
     gm.press("Close").press("Roll", expression="d1+If+Luck")
-    assert "Luck needs a whole number" in gm.press("Roll").error
-    gm.press("Roll", Luck="2")
+    assert "Give a value for Luck" in gm.text
+    gm.press("Roll", expression="d1+If+Luck", **{"value-Luck": "2"})
     assert (session.log()[-1].data["total"], session.log()[-1].scope) == (9, "gm")
-    gm.press("Add to the turn order")
+    gm.press("Initiative")
     assert "no tracker of Ilse’s gives DEX" in gm.press("Roll for them", dice="d20+DEX").error
     assert "needs a number" in gm.press("Ask them to roll", dice="d20>5").error
 
@@ -166,3 +165,46 @@ def test_a_secret_answer_stays_secret_when_its_request_is_undone(session):
     Screen.board(session, "Ilse").press("Roll it")
     session.carry_out(session.plan("undo-mine"))
     assert (len(session.log(kinds=["roll"])), session.log("Marlow", kinds=["roll"])) == (1, [])
+
+
+def test_a_new_bar_without_a_value_is_full(session):
+    Screen.console(session).press("Add a tracker").press("Add", name="Wall", most="7")
+    assert session.trackers() == {"Wall": 7}
+
+
+def test_a_players_roll_lands_though_the_gm_has_just_passed_the_turn(session):
+    session.do("turn add Ogre 3"), session.do("ask Ilse d20")
+    ilse = Screen.board(session, "Ilse")
+    tap = {"type": "act", "frame": ilse.page.frame, "control": int(ilse.buttons("Roll it")[0]["data-click"])}
+    session.do("turn next")
+    ilse.page.handle(tap)
+    assert (ilse.error, len(session.log(kinds=["roll"]))) == (None, 1)
+
+
+def test_a_players_own_dice_outlast_a_reload(session):
+    session.do("ask Ilse 2d6")
+    memory = Screen.board(session, "Ilse").press("Own dice").press("Die 1 shows 6").page.memory
+    reloaded = Screen.board(session, "Ilse")
+    reloaded.page.handle({"type": "memory", "memory": dict(memory)})
+    reloaded.press("Go on rolling").press("Die 2 shows 5")
+    assert (session.log()[-1].data["total"], reloaded.buttons("Go on rolling")) == (11, [])
+
+
+def test_ticks_follow_a_rename_and_go_with_their_foe(session):
+    session.do("foe Rat HP=5"), session.do("track HP 9 to=Ilse")
+    gm = Screen.console(session).press("Tick Rat").press("Tick Ilse")
+    session.do("rename Ilse Elsa"), session.do("turn clear")
+    assert gm.buttons("Untick 1")
+    session.do("foe Rat HP=5")
+    gm.press("Take half", amount="5")
+    assert session.trackers() == {"HP (Elsa)": 7, "HP (Rat)": 5}
+
+
+def test_an_encounter_is_prepared_edited_and_brought_in_on_screen(session):
+    gm = Screen.console(session).press("Encounters").press("Prepare", title="Ford")
+    gm.press("Save", name="Orc", other="Rage", **{"cell-HP": "15", "other-value": "2"}).press("One Orc more")
+    gm.press("Rage 2").press("Save", **{"cell-Damage": "d1+Rage"}).press("Bring in Ford")
+    gm.press("Orc 2 15 /15").press("Damage")
+    assert (session.log()[-1].data["total"], session.log()[-1].scope) == (3, "gm")
+    gm.press("Mark", condition="Prone", rounds="2")
+    assert "Orc 2 Prone · 2" in gm.text

@@ -75,14 +75,12 @@ def test_a_drafts_key_is_the_same_after_a_rename_and_differs_between_people():
     assert nameless("Al Bo’s HP, Al, Alarm", people) == "#3’s HP, #2, Alarm"
 
 
-@pytest.mark.parametrize(
-    ("tab", "button"), [("Game", "Luck"), ("Game", "Draw from Omens"), ("Dice & tables", "d20")]
-)
-def test_a_whisper_is_for_one_roll_and_secrecy_stays(tab, button, tmp_path):
+@pytest.mark.parametrize("button", ["Luck", "Draw from Omens", "d20"])
+def test_a_whisper_is_for_one_roll_and_secrecy_stays(button, tmp_path):
     example.create(path := tmp_path / "example.companion")
     with Session(path) as session:
         session.do("keep Luck d6")
-        gm = Screen.console(session).press(tab).change("to", "Ilse").press(button)
+        gm = Screen.console(session).change("to", "Ilse").press(button)
         assert session.plan("undo").seen_by == ("Ilse",)
         for _ in range(2):
             assert gm.press(button).error is None
@@ -108,7 +106,7 @@ def test_a_secret_roll_for_the_turn_order_shows_its_total_only_on_purpose(night)
 
 def test_the_trays_roll_with_a_hidden_tracker_is_secret(night):
     night.do("track Doom 4")
-    Screen.console(night).press("Dice & tables").press("Roll", expression="d1+Doom")
+    Screen.console(night).press("Roll", expression="d1+Doom")
     assert (night.log()[-1].data["total"], night.plan("undo").seen_by) == (5, ())
 
 

@@ -8,7 +8,7 @@ def post(screen):
 
 
 def test_news_that_comes_between_copying_and_marking_stays_new(session):
-    screen = Screen.console(session).press("By post").press("Copy")
+    screen = Screen.console(session).press("Tools").press("Copy")
     session.do("join Ada")
     assert "waits for the next post" in screen.text
     assert "Ada" not in post(screen)
@@ -22,6 +22,6 @@ def test_news_that_comes_between_copying_and_marking_stays_new(session):
 
 def test_a_deadline_that_is_moved_keeps_its_purpose(session):
     session.deadlines.set(datetime(2099, 1, 3, tzinfo=UTC), "orders")
-    Screen.console(session).press("By post").press("Move the deadline", due="2099-01-04T20:00", zone="UTC")
+    Screen.console(session).press("Tools").press("Move the deadline", due="2099-01-04T20:00", zone="UTC")
     moved = session.deadlines.current()
     assert (moved.due.day, moved.purpose) == (4, "orders")

@@ -76,7 +76,7 @@ def test_the_console_shows_odds_and_worth_and_the_tray_still_rolls(tmp_path):
         assert "Rolls 1: Marlow’s turn 1/6" in console.text
         console.press("What each move is worth")
         assert eventually(lambda: "Roll best 0.7094" in console.text)
-        console.press("Dice & tables").press("d20")
+        console.press("At the table").press("d20")
         assert (console.error, session.log()[-1].kind, session.view()["pot"]) == (None, "roll", 0)
 
 

@@ -70,7 +70,7 @@ def reloaded(screen, session):
 def half_rolled(tmp_path):
     """A console on which 1d20+2d6 has had its 17, and one of its sixes."""
     with Session.create(tmp_path / "court.companion", "gossip") as session:
-        screen = Screen.console(session).press("Dice & tables").press("Roll", expression="1d20+2d6")
+        screen = Screen.console(session).press("At the table").press("Roll", expression="1d20+2d6")
         yield screen.press("Die 1 shows 17").press("Die 2 shows 6"), session
 
 

@@ -5,6 +5,7 @@ import htpy as h
 from companion.core.events import PUBLIC
 from companion.widgets.dice.parts import latest_by_player, latest_results
 from companion.widgets.dice.tray import Tray
+from companion.widgets.evening.decks import played_card
 from companion.widgets.evening.order import order_card
 from companion.widgets.evening.panels import SeatEvening
 from companion.widgets.evening.trackers import trackers_card
@@ -30,7 +31,7 @@ class Board(SeatPanel):
         rolls = parts.card("On the table", latest_results(desk, "roll", "draw", count=3))
         columns: dict[str, list[h.Node]] = {
             "order": [order_card(desk)],
-            "scene": [trackers_card(desk), self._evening.shown()],
+            "scene": [trackers_card(desk), played_card(desk), self._evening.shown()],
             "rolls": [rolls, players],
         }
         return h.div(".free-shared")[

@@ -2,7 +2,7 @@
 
 import htpy as h
 
-from companion.widgets.evening.panels import TablePanel
+from companion.widgets.evening.table import TablePanel
 from companion.widgets.seat.desk import Desk
 from companion.widgets.seat.panel import SeatPanel
 
@@ -13,6 +13,9 @@ class Console(SeatPanel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._table = TablePanel(desk)
+
+    def tick(self) -> bool:
+        return self._table.tick()
 
     def render(self) -> h.Node:
         return self._table.render()

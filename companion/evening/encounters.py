@@ -1,0 +1,180 @@
+"""Encounters: foes that are put aside until they are needed.
+
+encounter add NAME FOE [count=N] [order=SCORE|DICE] [hidden=yes] [NAME=NUMBER|DICE]...
+encounter count NAME foe=FOE by=N  |  encounter start NAME
+encounter remove NAME [foe=FOE]  |  encounter read CSV
+"""
+
+from collections.abc import Sequence
+
+from companion.core.chance import Chance
+from companion.core.commands import Field
+from companion.core.errors import Refusal, TableError
+from companion.core.events import GM, Event, secret
+from companion.core.game import Words
+from companion.core.markup import from_spreadsheet
+from companion.core.names import MAX_NAME, find, fold
+from companion.core.sheets import Sheet, column_key
+from companion.core.words import listed
+from companion.evening import cells, foes, initiative, party, turns
+from companion.evening.model import MAX_FOES, Evening, FoeRow, is_hp, key, named
+from companion.rules.declaring import Named, Offer, move
+from companion.rules.parameters import OneOf, Rest
+
+ENCOUNTER = "encounter"
+#: A warning about a sheet.
+LEFT_OUT = party.PARTY
+MAX_ENCOUNTERS = 200
+#: Any of these heads the column of names. Where a sheet has several, the earliest here counts.
+_NAME_HEADINGS = ("foe", "foes", "monster", "creature", "enemy", "name", "player", "character")
+_TITLE_ROWS = 30
+_FOE = Field("foe", "The foe", optional=True, high=MAX_NAME)
+
+
+def summary(rows: Sequence[FoeRow]) -> str:
+    return listed(row.name if row.count == 1 else f"{row.name} ×{row.count}" for row in rows)
+
+
+def _put(evening: Evening, name: str, rows: list[FoeRow]) -> Event:
+    prepared = evening.prepared.encounters
+    name = next((each for each in prepared if fold(each) == fold(name)), name)
+    if sum(row.count for row in rows) > MAX_FOES:
+        raise Refusal(f"{name} would have more than {MAX_FOES} foes, which is the most.")
+    if name not in prepared and len(prepared) >= MAX_ENCOUNTERS:
+        raise Refusal(f"A save holds at most {MAX_ENCOUNTERS} encounters.")
+    prepared[name] = rows
+    return secret(f"{name} is prepared: {summary(rows)}.", ENCOUNTER)
+
+
+@move(Offer(verbs=["encounter add"]), words=Rest())
+def add(evening: Evening, players: Sequence[str], words: Words) -> list[Event]:
+    if len(words) < 2:
+        raise Refusal("An encounter needs a name, and then a foe.")
+    name, row = named(words[0], "an encounter"), foes.row_in(words[1:])
+    foes.equipment(row)
+    earlier = next(
+        (rows for each, rows in evening.prepared.encounters.items() if fold(each) == fold(name)), []
+    )
+    rows = {fold(each.name): each for each in (*earlier, row)}
+    return [_put(evening, name, list(rows.values()))]
+
+
+def _prepared(evening: Evening, players: Sequence[str]) -> OneOf:
+    return OneOf(evening.prepared.encounters, "encounter")
+
+
+@move(
+    Offer(verbs=["encounter remove"]),
+    name=_prepared,
+    foe=Named(_FOE),
+)
+def remove(evening: Evening, players: Sequence[str], name: str, foe: str | None) -> list[Event]:
+    rows = evening.prepared.encounters[name]
+    gone = foe and find(foe, [row.name for row in rows], f"foe of {name}")
+    if left := [row for row in rows if gone and row.name != gone]:
+        return [_put(evening, name, left)]
+    del evening.prepared.encounters[name]
+    return [secret(f"{name} is no longer prepared.", ENCOUNTER)]
+
+
+@move(Offer(verbs=["encounter start"]), name=_prepared)
+def start(evening: Evening, players: Sequence[str], chance: Chance, name: str) -> list[Event]:
+    """While a foe still stands, these are reinforcements. Otherwise a new fight begins."""
+    is_over = evening.order.round and all(map(evening.is_down, evening.foes.values()))
+    events = turns.clear(evening, players) if is_over else []
+    for row in (rows := evening.prepared.encounters[name]):
+        events += foes.bring_in(evening, players, row, chance)
+    # To roll the players in would tell them of an ambush.
+    if evening.order.round or all(row.hidden for row in rows):
+        return events
+    for player in players:
+        if not turns.entrant_named(evening.order, player):
+            dice = initiative.dice_of(evening, player)
+            events += initiative.add(evening, players, GM, chance, (player, dice.name or dice.expression))
+    return events
+
+
+@move(
+    Offer(verbs=["encounter count"]),
+    name=_prepared,
+    foe=Named(_FOE),
+    by=Named(Field("by", "The change", "number", low=-MAX_FOES, high=MAX_FOES)),
+)
+def count(evening: Evening, players: Sequence[str], name: str, foe: str | None, by: int) -> list[Event]:
+    rows = {row.name: row for row in evening.prepared.encounters[name]}
+    row = rows[find(foe or "", rows, f"foe of {name}")]
+    row.count = max(1, row.count + by)
+    return [_put(evening, name, list(rows.values()))]
+
+
+def _records(sheet: Sheet) -> tuple[str, list[tuple[int, dict[str, str]]]]:
+    """The heading of the names, and the filled cells of each row."""
+    found = [
+        (_NAME_HEADINGS.index(column), -sum(map(bool, row)), at, cell)
+        for at, (_, row) in enumerate(sheet.rows[:_TITLE_ROWS])
+        for cell in row
+        if (column := column_key(cell)) in _NAME_HEADINGS
+    ]
+    if not found:
+        raise TableError("no column is headed foe or name", file=sheet.name)
+    _, _, at, first = min(found)
+    headings = [cell for cell in sheet.rows[at][1] if column_key(cell) and cell != first]
+    return first, Sheet(sheet.name, sheet.rows[at:]).records([first], headings)
+
+
+@move(Offer(verbs=["encounter read"]), words=Rest())
+def read(evening: Evening, players: Sequence[str], words: Words) -> list[Event]:
+    """An encounter that the sheet names takes the place of its namesake."""
+    sheet = party.sheet_in(words)
+    first, records = _records(sheet)
+    party.check_size([cell for _, record in records for cell in record.values()], sheet.name)
+    found: dict[str, dict[str, FoeRow]] = {}
+    name, prose = sheet.name.rpartition(".")[0] or sheet.name, dict[str, None]()
+    for line, guarded in records:
+        record = {from_spreadsheet(heading): from_spreadsheet(cell) for heading, cell in guarded.items()}
+        foe = record.pop(first, "")
+        # As under a merged cell, a row that names no encounter belongs to the one above it.
+        name = next((record.pop(heading) for heading in list(record) if key(heading) == ENCOUNTER), name)
+        if not foe and not record:
+            continue
+        try:
+            row = foes.row_of(foe, party.with_maxima(record).items())
+            prose |= _drop_prose(row)
+            foes.equipment(row)
+            title = named(name, "an encounter")
+            rows = found.setdefault(next((each for each in found if fold(each) == fold(title)), title), {})
+            if rows.setdefault(fold(row.name), row) is not row:
+                raise Refusal(f"{title} has two rows for {row.name}. Give one of them another name.")
+        except Refusal as refusal:
+            raise TableError(str(refusal).rstrip("."), file=sheet.name, row=line) from None
+    if not found:
+        raise TableError("there is no foe under the headings", file=sheet.name)
+    events = [_put(evening, title, list(rows.values())) for title, rows in found.items()]
+    warning = secret(f"Left out of {sheet.name}: the text under {listed(prose)}.", LEFT_OUT)
+    return [*events, warning] if prose else events
+
+
+def _drop_prose(row: FoeRow) -> dict[str, None]:
+    """Take out what is no tracker and no roll, such as notes. A fight's own columns must be readable."""
+    dropped: dict[str, None] = {}
+    for heading, cell in list(row.cells.items()):
+        if not (is_hp(heading) or key(heading) in ("ac", "attack", "damage")):
+            try:
+                foes.equipment(FoeRow(name=row.name, cells={heading: cell}))
+            except Refusal:
+                dropped[heading] = None
+                del row.cells[heading]
+    return dropped
+
+
+def encounter_sheet(evening: Evening) -> str:
+    """All the encounters, as CSV that reads back the same."""
+    spellings: dict[str, str] = {}
+    lines = [
+        {ENCOUNTER: name, "foe": row.name, "count": str(row.count), "order": row.order}
+        | {"hidden": "yes" if row.hidden else ""}
+        | {spellings.setdefault(column_key(heading), heading): cell for heading, cell in row.cells.items()}
+        for name, rows in evening.prepared.encounters.items()
+        for row in rows
+    ]
+    return cells.as_sheet([ENCOUNTER, "foe", "count", *spellings.values(), "order", "hidden"], lines)

@@ -1,0 +1,195 @@
+import pytest
+
+from companion.core.errors import Refusal, TableError
+from companion.core.sheets import parse_sheet
+from companion.evening import views
+from companion.evening.encounters import encounter_sheet
+from companion.evening.party import party_sheet, party_words, sheet_words
+from companion.saves import Session
+from tests.evening.test_turns import acting, known
+from tests.support.cli import companion
+
+GOBLINS = "foe Goblin count=3 HP=7 AC=15 Attack=d20+STR STR=4 Damage=d6+2 order=d20+2"
+
+
+def shown(session, seat="gm"):
+    return companion("show", session.path, "--seat", seat, "--json").json
+
+
+def read(session, text):
+    return session.do(["encounter", "read", *sheet_words(parse_sheet(text.encode(), "Cave.csv"))]).events
+
+
+def test_foes_come_numbered_with_trackers_that_are_the_gms_alone(session):
+    session.do(GOBLINS, dice=[3, 18, 10])
+    assert [(turn["name"], turn["score"]) for turn in shown(session, "Ilse")["order"]] == [
+        ("Goblin 2", 20),
+        ("Goblin 3", 12),
+        ("Goblin 1", 5),
+    ]
+    assert (session.trackers()["HP (Goblin 1)"], session.trackers("Ilse")) == (7, {})
+    assert session.do("roll Attack 'foe=Goblin 2'", dice=[9]).events[0].data["total"] == 13
+    session.do("track HP by=-4 'to=Goblin 1,Goblin 3'"), session.do("mark 'Goblin 1' Prone")
+    assert [session.trackers()[f"HP (Goblin {n})"] for n in (1, 2, 3)] == [3, 7, 3]
+    assert [entry.kind for entry in session.log("Ilse")[1:]] == ["turn"]
+    session.do("turn reveal 'Goblin 1'")
+    seen = shown(session, "Ilse")
+    assert (seen["trackers"], seen["marks"]) == ({"HP (Goblin 1)": 3}, {"Goblin 1": ["Prone"]})
+    with pytest.raises(Refusal, match="Only the GM"):
+        session.do("track 'HP (Goblin 1)' by=-3", seat="Ilse")
+    session.do("foe goblin"), session.do("turn remove 'Goblin 1'")
+    assert list(session.position().evening().foes) == ["Goblin 2", "Goblin 3", "goblin 4"]
+    assert ("HP (Goblin 1)" in session.trackers(), shown(session)["marks"]) == (False, {})
+
+
+def test_a_foe_at_0_is_skipped_and_a_player_is_not(session):
+    for line in (
+        "foe Rat HP=2 order=9",
+        "turn add Ilse 5",
+        "track HP 0 of=9 to=Ilse",
+        "foe Bat HP=2 order=1",
+    ):
+        session.do(line)
+    session.do("track HP by=-5 to=Rat")
+    assert acting(session, 3) == ["Ilse", "Bat", "Ilse"]
+    session.do("track HP fill=yes to=Rat,Ilse")
+    assert (acting(session, 2), session.trackers("Ilse")) == (["Bat", "Rat"], {"HP": 9})
+
+
+@pytest.mark.parametrize(
+    "taking", ["join Lurker", "rename Ilse lurker", ["party", "player,Luck\nLurker,1\n"]]
+)
+def test_a_player_who_takes_a_foes_name_gets_nothing_of_it(session, taking):
+    session.do("foe Lurker HP=30 Bite=d6 hidden=yes"), session.do("mark Lurker Hungry"), session.do(taking)
+    seen = shown(session, "Lurker")
+    assert not {"HP", "Bite", "Hungry"} & {
+        *seen["trackers"],
+        *seen.get("saved_rolls", ()),
+        *str(seen).split("'"),
+    }
+    assert session.trackers()["HP (Lurker′)"] == 30
+
+
+def test_no_refusal_names_a_hidden_foe_to_a_player(session):
+    session.do("foe Lurker HP=30 Bite=d6 hidden=yes")
+    for line in ("track HP 1 to=Lurke", "track HP 1 from=Lurke", "roll Bite foe=Lurke", "mark Lurke X"):
+        with pytest.raises(Refusal) as refusal:
+            session.do(line, seat="Ilse")
+        assert "Lurker" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("foe Imp count=101", "at most 100"),
+        ("foe Imp HP=2d6", "needs a number"),
+        ("foe Imp Attack=+4", r"as in d20\+4"),
+        ("foe Imp HP=many", "Imp’s HP"),
+        ("foe Imp HP=3 hp=4", "given twice"),
+        ("foe Imp order=d20+DEX", "gives DEX"),
+        ("foe gm", "built-in seat"),
+        ("track HP by=-1 to=Ilse,Nobody", "no player or foe called"),
+    ],
+)
+def test_a_mistake_is_named_and_changes_nothing(session, line, message):
+    with pytest.raises(Refusal, match=message):
+        session.do(line)
+    assert not session.can_undo()
+
+
+def test_a_condition_lasts_whole_turns_of_its_bearer_and_betrays_no_hidden_turn(session):
+    for line in ("turn add Ilse 9", "foe Shade order=7 hidden=yes", "foe Rat order=5", "turn next"):
+        session.do(line)
+    session.do("mark Ilse,Rat Slow rounds=1")
+    seen = []
+    for _ in range(5):
+        session.do("turn next")
+        seen.append(
+            tuple("".join(mark.owner[0] for mark in known(session, seat).marks) for seat in ("gm", "Odile"))
+        )
+    assert seen == [("IR", "I"), ("IR", "I"), ("I", "I"), ("", "I"), ("", "")]
+
+
+def test_a_bar_goes_below_0_where_it_is_told_to(session):
+    session.do("track HP 3 of=9 least=-10 to=Ilse"), session.do("track HP -2 of=9 to=Odile")
+    session.do("track HP by=-20 to=Ilse,Odile")
+    assert session.trackers() == {"HP (Ilse)": -10, "HP (Odile)": -2}
+
+
+def test_an_encounter_is_secret_until_it_is_brought_in_with_initiative(session):
+    session.do("keep Initiative d20+5", seat="Ilse")
+    before = session.log("Ilse")
+    session.do(f"encounter add Ambush {GOBLINS[4:]}"), session.do("encounter add ambush Boss HP=20 order=30")
+    assert (session.log("Ilse"), known(session).order) == (before, [])
+    session.do("encounter start Ambush", dice=[1, 2, 3, 10, 9, 8, 7])
+    assert [turn.score for turn in known(session).order] == [30, 15, 9, 8, 7, 5, 4, 3]
+    session.do("turn next"), session.do("encounter start Ambush")
+    assert (len(known(session).order), known(session).round) == (12, 1)
+    session.do(["track", "HP", "0", f"to={','.join(session.position().evening().foes)}"])
+    session.do("encounter start Ambush")
+    assert (len(known(session).order), known(session).round) == (8, 0)
+
+
+def test_a_sheet_of_encounters_reads_as_people_type_it(session):
+    text = "My foes\n\nEncounter;Name;Qty;Max HP;HP;Init;Notes\nFord;Orc;2;15;9;d20;Angry\n"
+    text += ";Wolf;;;11;12\nInn;Thug\n"
+    assert read(session, text)[-1].text.endswith("the text under Notes.")
+    prepared = session.position().evening().prepared.encounters
+    rows = {
+        name: [(row.name, row.count, row.order, row.cells) for row in rows] for name, rows in prepared.items()
+    }
+    assert rows == {
+        "Ford": [("Orc", 2, "d20", {"HP": "9 of 15"}), ("Wolf", 1, "12", {"HP": "11"})],
+        "Inn": [("Thug", 1, "", {})],
+    }
+    with pytest.raises(TableError, match=r"row 3.*Bat’s AC"):
+        read(session, "name,AC\nRat,1\nBat,high\n")
+
+
+def test_the_party_and_the_encounters_read_back_the_same(session, tmp_path):
+    for line in (
+        "rename Odile '=Od, the Bold'",
+        "track Doom 1 of=6 as=clock",
+        "track Food -3 to=public",
+        "keep Omen d6+Doom",
+    ):
+        session.do(line)
+    own = [
+        "track HP -2 of=9 least=-9",
+        "track 'Max HP' 4",
+        "track Name 1",
+        "track Ki 2 of=3 as=number",
+        "track Hit 1",
+    ]
+    own += [
+        "keep Hit d20+stat+X stat=Ki X=2 to=gm",
+        "keep Flat Ki+2",
+        "keep Pool '3d6>4' dialect=roll20",
+        "keep Bane -d4",
+    ]
+    for line in own:
+        session.do(line, seat="Ilse")
+    session.do("track hp 5", seat="Marlow")
+    (
+        session.do(f"encounter add '+Ambush' {GOBLINS[4:]} Bane=-d4"),
+        session.do("encounter add Den Wolf HP=3/9 hidden=yes"),
+    )
+    at = session.position()
+    old = at.evening()
+    party = parse_sheet(party_sheet(old, at.players).encode(), "party.csv")
+    with Session.create(tmp_path / "next", "freeplay", players=party) as following:
+        read(following, encounter_sheet(old)), following.do(["party", *party_words(party)])
+        new = following.position().evening()
+        assert (following.position().players, following.log(kinds=["party"])) == (at.players, [])
+        for part in ("trackers", "rolls"):
+            assert sorted(getattr(new, part), key=repr) == sorted(getattr(old, part), key=repr)
+        assert new.prepared == old.prepared
+    assert "\n'=Od" in companion("sheet", session.path, "party").out.replace('"', "")
+
+
+def test_a_second_request_waits_beside_the_first(session):
+    session.do("ask Ilse,Odile d20 order=yes"), session.do("ask Ilse d20+1 for=Sneak")
+    session.do("roll d20+1", seat="Ilse", dice=[3]), session.do("roll d20", seat="Ilse", dice=[17])
+    answers = [(each.roll.owner, each.topic, each.answer) for each in known(session).requests]
+    assert answers == [("Ilse", "turn order", "17"), ("Odile", "turn order", None), ("Ilse", "Sneak", "4")]
+    assert [turn.score for turn in views.view(session.position().evening(), "gm").order] == [17]
