@@ -33,7 +33,7 @@ def test_an_evening_with_a_restart_in_the_middle(serve, visit):
     gm = visit(server.gm_link, SMALL_LAPTOP)
     press(gm, "Try the example: Dice & Tables")
     (save,) = library.paths()
-    assert_in_sight(gm, "Turn order", "Trackers", "Rolls", "Shelf")
+    assert_in_sight(gm, "Turn order", "Party", "Trackers", "Dice tray")
     odile, shared = visit(server.link("Odile", save), PHONE), visit(server.link("public", save), TELEVISION)
     assert_in_sight(shared, "Turn order", "Trackers", "From the GM", "On the table")
 
@@ -86,7 +86,7 @@ def test_an_evening_with_a_restart_in_the_middle(serve, visit):
         session.do(["tell", "public", "The water rises, and the bell goes on tolling. " * 20])
     for page in (gm, shared):
         expect(page.get_by_text("The water rises").first).to_be_attached()
-    assert_in_sight(gm, "Turn order", "Shelf")
+    assert_in_sight(gm, "Turn order", "Party")
     expect(shared.locator(".eve-handout p")).to_be_in_viewport(ratio=1)
     assert_in_sight(shared, "Turn order", "From the GM")
     press(gm, "Draw from Omens")
@@ -99,7 +99,7 @@ def test_an_evening_with_a_restart_in_the_middle(serve, visit):
         press(odile, "Download")
     recap = download.value.path().read_text(encoding="utf-8")
     assert "Odile rolls for Attack" in recap
-    for secret in ("ferryman", "Betrayal", "Wight HP"):
+    for secret in ("ferryman", "Betrayal", "wight’s"):
         assert secret not in "".join([recap, *odile.received, *shared.received])
     assert not any("grandmother" in text or "Might" in text for text in shared.received)
     with Session(save) as session:

@@ -55,7 +55,7 @@ def test_a_newcomer_goes_from_the_home_screen_to_a_players_page(serve, visit, tm
     for tab in ("Roll tables", "Tools", "Seats"):
         press(gm, tab)
         assert audit(gm) == [], tab
-    assert gm.locator(".card h2").all_inner_texts()[1:3] == ["<i>Zoë</i> 🎲", "Yann"]
+    assert gm.locator(".card h2").all_inner_texts()[2:4] == ["<i>Zoë</i> 🎲", "Yann"]
 
     link = gm.get_by_role("link", name="Open").nth(1).get_attribute("href")
     phone = visit(link.replace("127.0.0.1", LAN_HOST), PHONE, "dark")
@@ -83,7 +83,7 @@ def test_a_double_click_applies_once_and_the_keyboard_is_enough(serve, visit, ga
     gm = visit(serve(game.path).gm_link)
     gm.get_by_role("button", name="Roll by roll").press("Enter")
     settle(gm)
-    press(gm, "Roll tables")
+    press(gm, "At the table")
     gm.get_by_role("button", name="d20", exact=True).dblclick(delay=200)
     settle(gm)
     assert len(game.log(kinds=["roll"])) == 1

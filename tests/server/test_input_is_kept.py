@@ -86,8 +86,8 @@ def test_the_console_loses_no_input_and_saves_none_that_was_cancelled(serve, vis
         player = session.position().state.players[0]
     assert (player.combat, player.diplomacy, player.intrigue) == (3, 3, 4)
 
-    press(gm, "Roll tables")
-    gm.locator("form input[type=text]").first.fill("1d100+1d10+1d6")
+    press(gm, "At the table")
+    gm.get_by_label("Dice", exact=True).fill("1d100+1d10+1d6")
     gm.keyboard.press("Enter")
     dialog.get_by_label("Your 1d100").fill("70 3")
     press(gm, "Use these")
@@ -151,7 +151,6 @@ def test_the_lab_keeps_messages_in_sight_and_a_roll_secret_and_shares_its_save(
         expect(lab.get_by_label("What they learn")).to_have_value("one\ntwo")
         expect(lab.get_by_text("Jupyter news")).to_have_count(0)
         press(lab, "Close")
-        press(lab, "Roll tables")
         lab.get_by_label("Who sees it").first.select_option(label="Only me (secret)")
         settle(lab)
         run_cell(lab)

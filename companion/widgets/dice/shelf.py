@@ -159,7 +159,7 @@ class ShelfPanel(Panel):
         self.desk.do(self.desk.shared(["deck", table.name, as_card_sheet(table)]), then=made)
 
     def _keeping(self, table: Table, drawn: Collection[str]) -> h.Node:
-        question = f"“{table.name}” will leave the shelf. Undo brings it back."
+        question = f"“{table.name}” will be removed. Undo brings it back."
         if linked := callers(table):
             question = (
                 f"These tables roll on it, and will no longer be able to: {', '.join(linked)}. {question}"
@@ -172,7 +172,7 @@ class ShelfPanel(Panel):
             parts.row(table_downloads(table.name, [table], drawn), remove),
             len(self._shelf) > 1
             and [
-                h.span(".label")["The whole shelf"],
+                h.span(".label")["All your tables"],
                 parts.row(table_downloads("shelf", list(self._shelf), drawn)),
             ],
         ]
@@ -240,7 +240,7 @@ class ShelfPanel(Panel):
             controls.close_dialog()
             clear()
             self._choose(events[0].data["tables"][0])
-            notify("It is on the shelf." if count == 1 else f"{count} tables are on the shelf.")
+            notify("It is among your tables." if count == 1 else f"{count} tables are added.")
 
         def add(older: str) -> None:
             self.desk.do(self.desk.shared(["shelf", "add", pack(tables), f"older={older}"]), then=added)
@@ -257,8 +257,8 @@ def _preview_body(tables: Sequence[Table], copies: Sequence[str], add: Callable[
         warned = bool(table.warnings())
         return parts.fold(f"{table.name}{' ⚠' if warned else ''}", picture, open=warned or table is tables[0])
 
-    label = "Put it on the shelf" if len(tables) == 1 else f"Put {len(tables)} tables on the shelf"
-    clash = f"The shelf already has {', '.join(copies)}, from a file of the same name."
+    label = "Add the table" if len(tables) == 1 else f"Add {len(tables)} tables"
+    clash = f"You already have {', '.join(copies)}, from a file of the same name."
     return [
         bool(copies) and parts.notice(clash, "warn"),
         parts.row(

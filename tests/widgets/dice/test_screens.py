@@ -39,7 +39,7 @@ def test_a_paste_is_previewed_shelved_drawn_from_and_exported(session):
     assert "Overlap at 1" in screen.text
     assert "Gap at 5–6" in screen.text
     assert session.position().tray().tables == []
-    screen.press("Put it on the shelf").press("Draw from Wings", n="2", unique="yes")
+    screen.press("Add the table").press("Draw from Wings", n="2", unique="yes")
     assert {entry.data["result"] for entry in session.log("public", kinds=["draw"])} == {
         "<img src=x>",
         "Wren",
@@ -57,7 +57,7 @@ def test_a_paste_is_previewed_shelved_drawn_from_and_exported(session):
 def test_an_upload_that_cannot_be_read_says_why(session):
     screen = Screen.console(session).press("Roll tables").upload("court.csv", b"4-Jan,Spy\n6-May,Envoy")
     assert "court.csv, row 1: a spreadsheet turned the ranges into dates" in screen.text
-    screen.upload("court.csv", b"1-4,Spy\n5-6,Envoy").press("Put it on the shelf")
+    screen.upload("court.csv", b"1-4,Spy\n5-6,Envoy").press("Add the table")
     assert "1d6 (inferred)" in screen.text
     assert "into dates" not in screen.text
 
@@ -69,12 +69,7 @@ def test_an_upload_can_be_given_its_die(session):
 
 
 def test_the_example_tables_have_no_warnings(session):
-    screen = (
-        Screen.console(session)
-        .press("Roll tables")
-        .press("Try the examples")
-        .press("Put 5 tables on the shelf")
-    )
+    screen = Screen.console(session).press("Roll tables").press("Try the examples").press("Add 5 tables")
     assert "⚠" not in screen.text
     assert "\n" not in session.log()[-1].text
 
@@ -106,7 +101,7 @@ def test_an_evening_in_a_browser(session, serve, visit):
     console.get_by_label("Paste a table").fill(lines("d2 Omens / 1 A hidden heron / 2 A hidden crane"))
     press(console, "Preview")
     assert audit(console) == []
-    press(console, "Put it on the shelf")
+    press(console, "Add the table")
     console.get_by_label("Who sees it").first.select_option("gm")
     settle(console)
     press(console, "Draw from Omens")

@@ -51,7 +51,7 @@ def test_a_vault_is_uploaded_and_a_tables_odds_follow_the_keys(session, serve, v
     press(console, "Roll tables")
     vault = {"name": "vault.zip", "mimeType": "application/zip", "buffer": zipped(VAULT)}
     console.locator("input[type=file]").set_input_files(vault)
-    press(console, "Put 3 tables on the shelf")
+    press(console, "Add 3 tables")
     press(console, "Edit or rename hoard")
     rows = console.get_by_label("Rows", exact=True)
     console.get_by_label("Table die").fill("d4")
