@@ -19,8 +19,8 @@ from companion.core.errors import CompanionError, Refusal
 from companion.core.names import find
 from companion.core.words import listed
 from companion.dice.exact.distribution import distribution
-from companion.evening import foes, initiative, rolls, trackers, turns
-from companion.evening.model import Entrant, Evening, Order, SavedRoll, key
+from companion.evening import foes, initiative, rolls, turns
+from companion.evening.model import Entrant, Evening, Order, SavedRoll
 
 #: A fight that is still going on then is called off, and is no win.
 MAX_ROUNDS = 200
@@ -176,17 +176,18 @@ def _line_up(evening: Evening, players: Sequence[str]) -> tuple[list[Fighter], l
     absent = [name for name in players if name not in entrants] if entrants.keys() & set(players) else []
     names = [name for name in (*evening.foes, *players) if name not in absent]
     hit_points = {name: hp.value for name in names if (hp := evening.hp_of(name))}
-    fighters, rolling = [], []
+    fighters, rolling = [], dict[str, list[str]]()
     for serial, name in enumerate(names, order.serials + 1):
         if hit_points.get(name, 0) <= 0:
             continue
         entrant = entrants.get(name) or Entrant(name=name, serial=serial, player=True)
         score = None if entrant.score is None else Roll([entrant.score])
-        dice = initiative.own_dice(evening, name) if name in entrants else initiative.dice_of(evening, name)
+        dice = rolls.initiative_of(evening, name) if entrant.player else evening.roll_for(name, "Initiative")
         if dice and not score:
             score = _roll(evening, rolls.for_a_place(dice))
-            rolling += [] if dice.name else [name]
-        armour = trackers.kept(evening, name, "AC")
+            if not dice.name:
+                rolling.setdefault(dice.expression, []).append(name)
+        armour = evening.tracker_for(name, "AC")
         attack, damage = (_own(evening, name, what) for what in ("Attack", "Damage"))
         has_acted = entrant.due > now and entrant is not acting
         fighters.append(
@@ -206,19 +207,20 @@ def _line_up(evening: Evening, players: Sequence[str]) -> tuple[list[Fighter], l
         "Left out, as they are not in the turn order: {}.": absent,
         "Left out, as they have no HP: {}.": [name for name in names if name not in hit_points],
         "Down already: {}.": [name for name in players if hit_points.get(name, 1) <= 0],
+        "Attack is a fixed number, with no die added: {}.": [
+            f.name for f in fighters if f.attack and not f.attack.totals[1:]
+        ],
         "Without an Attack, every blow hits: {}.": [f.name for f in fighters if f.damage and not f.attack],
     }
     said = [text.format(listed(who)) for text, who in notes.items() if who]
-    return fighters, said + [f"Initiative is {order.dice} for {listed(rolling)}."] * bool(rolling)
+    return fighters, said + [f"Initiative is {dice} for {listed(who)}." for dice, who in rolling.items()]
 
 
-def _own(evening: Evening, owner: str, name: str) -> Roll | None:
+def _own(evening: Evening, owner: str, role: str) -> Roll | None:
     """A saved roll, or a tracker that stands for a fixed amount."""
-    if saved := next(
-        (each for each in evening.rolls if (each.owner, key(each.name)) == (owner, key(name))), None
-    ):
+    if saved := evening.roll_for(owner, role):
         return _roll(evening, saved)
-    tracker = trackers.kept(evening, owner, name)
+    tracker = evening.tracker_for(owner, role)
     return Roll([tracker.value]) if tracker else None
 
 

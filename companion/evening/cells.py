@@ -14,7 +14,7 @@ from companion.core.markup import from_spreadsheet, spreadsheet
 from companion.core.names import MAX_NAME, find
 from companion.core.numbers import whole
 from companion.evening import rolls, trackers
-from companion.evening.model import Evening, SavedRoll, Tracker, named
+from companion.evening.model import Evening, SavedRoll, Tracker, key, named
 
 PROSE = "is neither a number nor dice"
 HAS_DICE = re.compile(r"(?<![^\W\d])d[\d%{\[(]|\ddf|[a-z]\(|\| dialect=", re.IGNORECASE)
@@ -29,6 +29,7 @@ def give(evening: Evening, owner: str, heading: str, cell: str) -> str:
     is_roll = HAS_DICE.search(cell)
     cell, *extras = _SETTING.split(from_spreadsheet(cell).removeprefix("'"))
     settings = dict(extra.split("=", 1) for extra in extras)
+    is_headed = "called" not in settings
     name = named(settings.pop("called", from_spreadsheet(heading)), "a column")
     if not is_roll:
         return _give_tracker(evening, Tracker(name=name, owner=owner, value=0), cell, settings)
@@ -44,6 +45,10 @@ def give(evening: Evening, owner: str, heading: str, cell: str) -> str:
         else:
             roll.values[find(parameter, roll.parameters, "parameter")] = whole(value)
     rolls.put(evening, roll)
+    # The cell was a number when the sheet was last read, and has been corrected.
+    old = trackers.kept(evening, owner, name)
+    if old and is_headed and old.owner == owner and key(name) not in map(key, roll.parameters):
+        evening.trackers.remove(old)
     return f"the roll {name} ({roll.expression})"
 
 

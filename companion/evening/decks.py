@@ -1,12 +1,14 @@
 """Decks of cards. A bag of tokens is a deck whose cards have copies.
 
 deck NAME standard [jokers=N]  |  deck NAME CSV  |  deck NAME draw|sweep|shuffle|reset|remove
-deal NAME SEAT[,SEAT]... COUNT  |  turn deal NAME  |  card show|play|discard CARD [deck=NAME]
+deal NAME SEAT[,SEAT]... COUNT  |  turn deal NAME [to=WHO]
+card show|play|discard CARD [deck=NAME]
 
 A card is in one place: a hand, the table, the turn order, the discards, or else the pile.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -188,29 +190,49 @@ def deal(evening: Evening, players: Sequence[str], chance: Chance, words: Words)
     events = []
     for seat, cards in _draw(evening, deck, chance, dict.fromkeys(seats, count)).items():
         deck.hands.setdefault(seat, []).extend(cards)
-        events.append(told_to(seat, f"{_who(seat)} is dealt {listed(cards)}, from {deck.name}.", CARDS))
+        events.append(told_to(seat, f"{_who(seat)} is dealt {with_counts(cards)}, from {deck.name}.", CARDS))
     return events
+
+
+def with_counts(cards: Iterable[str]) -> str:
+    return listed(card if count == 1 else f"{card} ×{count}" for card, count in Counter(cards).items())
 
 
 def _who(seat: str) -> str:
     return "The GM" if seat == GM else seat
 
 
-@move(Offer(verbs=["turn deal"]), deck=_decks)
-def deal_places(evening: Evening, players: Sequence[str], chance: Chance, deck: Deck) -> list[Event]:
-    """Every player and every foe who stands gets a card. The nearer the top of the sheet, the sooner."""
-    standing = [name for name, foe in evening.foes.items() if not evening.is_down(foe)]
-    if not players and not standing:
-        raise Refusal("There is nobody to deal to.")
-    deck.discards, deck.places = deck.discards + deck.places, []
-    ranked, events = list(_cards_in(evening.prepared.decks[deck.name])), []
-    for name, (card,) in _draw(evening, deck, chance, dict.fromkeys([*players, *standing], 1)).items():
+def draw_places(
+    evening: Evening, deck: Deck, chance: Chance, names: Sequence[str]
+) -> dict[str, tuple[Fraction, str]]:
+    """A score and a card for each. The nearer the top of the sheet, the sooner."""
+    ranked, places = list(map(str, _cards_in(evening.prepared.decks[deck.name]))), {}
+    for name, (card,) in _draw(evening, deck, chance, dict.fromkeys(names, 1)).items():
         deck.places.append(card)
         place = ranked.index(card) + 1
-        score = Fraction(place if evening.order.lowest_first else len(ranked) + 1 - place)
+        places[name] = Fraction(place if evening.order.lowest_first else len(ranked) + 1 - place), card
+    return places
+
+
+@move(
+    Offer(verbs=["turn deal"]), deck=_decks, to=Named(Field("to", "Who draws", optional=True, high=MAX_NAME))
+)
+def deal_places(
+    evening: Evening, players: Sequence[str], chance: Chance, deck: Deck, to: str | None
+) -> list[Event]:
+    """To one, or else to every player and every foe who stands."""
+    names = [*players, *(name for name, foe in evening.foes.items() if not evening.is_down(foe))]
+    if to:
+        names = [find(to, [*players, *evening.foes], "player or foe")]
+    elif not names:
+        raise Refusal("There is nobody to deal to.")
+    else:
+        deck.discards, deck.places = deck.discards + deck.places, []
+    events = []
+    for name, (score, card) in draw_places(evening, deck, chance, names).items():
         hidden = initiative.is_hidden(evening, name)
         events += turns.enter(evening.order, name, score, players, hidden=hidden, card=card)
-    return events
+    return events if to else [*events, *turns.begin_round_again(evening)]
 
 
 @move(

@@ -5,29 +5,27 @@ encounter count NAME foe=FOE by=N  |  encounter start NAME
 encounter remove NAME [foe=FOE]  |  encounter read CSV
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from companion.core.chance import Chance
 from companion.core.commands import Field
 from companion.core.errors import Refusal, TableError
-from companion.core.events import GM, Event, secret
+from companion.core.events import Event, secret
 from companion.core.game import Words
 from companion.core.markup import from_spreadsheet
 from companion.core.names import MAX_NAME, find, fold
 from companion.core.sheets import Sheet, column_key
 from companion.core.words import listed
 from companion.evening import cells, foes, initiative, party, turns
-from companion.evening.model import MAX_FOES, Evening, FoeRow, is_hp, key, named
+from companion.evening.model import MAX_FOES, Evening, FoeRow, key, named
 from companion.rules.declaring import Named, Offer, move
 from companion.rules.parameters import OneOf, Rest
 
 ENCOUNTER = "encounter"
-#: A warning about a sheet.
-LEFT_OUT = party.PARTY
 MAX_ENCOUNTERS = 200
 #: Any of these heads the column of names. Where a sheet has several, the earliest here counts.
 _NAME_HEADINGS = ("foe", "foes", "monster", "creature", "enemy", "name", "player", "character")
-_TITLE_ROWS = 30
+_TITLE_ROWS, _MOST_PROBLEMS = 30, 8
 _FOE = Field("foe", "The foe", optional=True, high=MAX_NAME)
 
 
@@ -89,8 +87,7 @@ def start(evening: Evening, players: Sequence[str], chance: Chance, name: str) -
         return events
     for player in players:
         if not turns.entrant_named(evening.order, player):
-            dice = initiative.dice_of(evening, player)
-            events += initiative.add(evening, players, GM, chance, (player, dice.name or dice.expression))
+            events += initiative.roll_in(evening, players, chance, player)
     return events
 
 
@@ -129,7 +126,7 @@ def read(evening: Evening, players: Sequence[str], words: Words) -> list[Event]:
     first, records = _records(sheet)
     party.check_size([cell for _, record in records for cell in record.values()], sheet.name)
     found: dict[str, dict[str, FoeRow]] = {}
-    name, prose = sheet.name.rpartition(".")[0] or sheet.name, dict[str, None]()
+    name, prose, problems = sheet.name.rpartition(".")[0] or sheet.name, list[str](), list[str]()
     for line, guarded in records:
         record = {from_spreadsheet(heading): from_spreadsheet(cell) for heading, cell in guarded.items()}
         foe = record.pop(first, "")
@@ -138,33 +135,37 @@ def read(evening: Evening, players: Sequence[str], words: Words) -> list[Event]:
         if not foe and not record:
             continue
         try:
-            row = foes.row_of(foe, party.with_maxima(record).items())
-            prose |= _drop_prose(row)
-            foes.equipment(row)
+            row, unread = _row(foe, party.with_maxima(record))
+            problems += [f"row {line}: {why}" for heading, why in unread.items() if foes.is_needed(heading)]
+            prose += unread
             title = named(name, "an encounter")
             rows = found.setdefault(next((each for each in found if fold(each) == fold(title)), title), {})
             if rows.setdefault(fold(row.name), row) is not row:
                 raise Refusal(f"{title} has two rows for {row.name}. Give one of them another name.")
         except Refusal as refusal:
-            raise TableError(str(refusal).rstrip("."), file=sheet.name, row=line) from None
+            problems.append(f"row {line}: {refusal}")
+    if problems:
+        more = [f"and {len(problems) - _MOST_PROBLEMS} more."] if problems[_MOST_PROBLEMS:] else []
+        raise Refusal("\n".join([f"{sheet.name} was not read.", *problems[:_MOST_PROBLEMS], *more]))
     if not found:
         raise TableError("there is no foe under the headings", file=sheet.name)
     events = [_put(evening, title, list(rows.values())) for title, rows in found.items()]
-    warning = secret(f"Left out of {sheet.name}: the text under {listed(prose)}.", LEFT_OUT)
+    warning = secret(f"Left out of {sheet.name}: the text under {listed(dict.fromkeys(prose))}.", party.PARTY)
     return [*events, warning] if prose else events
 
 
-def _drop_prose(row: FoeRow) -> dict[str, None]:
-    """Take out what is no tracker and no roll, such as notes. A fight's own columns must be readable."""
-    dropped: dict[str, None] = {}
-    for heading, cell in list(row.cells.items()):
-        if not (is_hp(heading) or key(heading) in ("ac", "attack", "damage")):
-            try:
-                foes.equipment(FoeRow(name=row.name, cells={heading: cell}))
-            except Refusal:
-                dropped[heading] = None
-                del row.cells[heading]
-    return dropped
+def _row(foe: str, record: Mapping[str, str]) -> tuple[FoeRow, dict[str, str]]:
+    """A kind of foe from the cells that can be read, and what is wrong with each of the others."""
+    name, unread = foes.row_of(foe, ()).name, {}
+    for heading, cell in record.items():
+        try:
+            alone = foes.row_of(name, [(heading, cell)])
+            if not alone.order:  # Its dice may read the other cells.
+                foes.equipment(alone)
+        except Refusal as refusal:
+            unread[heading] = str(refusal)
+    foes.equipment(row := foes.row_of(name, (pair for pair in record.items() if pair[0] not in unread)))
+    return row, unread
 
 
 def encounter_sheet(evening: Evening) -> str:

@@ -5,27 +5,26 @@ foe NAME [count=N] [order=SCORE|DICE] [hidden=yes] [NAME=NUMBER|DICE]...
 
 import re
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
-from itertools import count, islice
 
 from companion.core.chance import Chance
 from companion.core.commands import Field
 from companion.core.errors import CompanionError, Refusal
-from companion.core.events import GM, PUBLIC, Event
+from companion.core.events import GM, PUBLIC, Event, secret
 from companion.core.game import Words
 from companion.core.names import fold
 from companion.core.words import listed
-from companion.evening import cells, initiative, turns
-from companion.evening.model import MAX_FOES, Evening, FoeRow, is_hp, key, named
+from companion.evening import cells, decks, initiative, turns
+from companion.evening.model import MAX_FOES, Evening, FoeRow, is_hp, key, named, role_of
 from companion.rules.declaring import move
 from companion.rules.parameters import Rest
 
-#: The headings of a row that are neither trackers nor rolls, as `key` gives them.
-COUNT = ("count", "number", "howmany", "quantity", "qty")
+#: The headings of the number of foes, as `key` gives them.
+_COUNTS = ("count", "number", "howmany", "quantity", "qty")
 _COUNT = Field("count", "The number of foes", "number", default=1, low=1, high=MAX_FOES)
 _HIDDEN = Field("hidden", "Hidden", "flag")
 #: To whoever writes it, `+4` adds to a die. Which die, only they know.
 _BARE_BONUS = re.compile(r"[+]\d+")
+_DAMAGE = re.compile(r"(?:\d+\s*\(([-+\dd ]*d\d[-+\dd ]*)\)|([-+\dd ]*\d))(?: [a-z]{3,})*", re.IGNORECASE)
 
 
 def row_of(name: str, given: Iterable[tuple[str, str]]) -> FoeRow:
@@ -37,19 +36,34 @@ def row_of(name: str, given: Iterable[tuple[str, str]]) -> FoeRow:
         if key(heading) in seen:
             raise Refusal(f"{heading} is given twice.")
         seen.add(key(heading))
-        if _BARE_BONUS.fullmatch(cell) and key(heading) in ("attack", *initiative.NAMES):
-            raise Refusal(f"{heading} needs its die too, as in d20{cell}.")
-        if key(heading) in COUNT:
+        role, cell = role_of(heading), _plain(role_of(heading), cell)
+        if _BARE_BONUS.fullmatch(cell) and role in ("Attack", "Initiative"):
+            raise Refusal(f"{role} needs its die too, as in d20{cell}.")
+        if key(heading) in _COUNTS:
             row.count = _COUNT.parse(cell)
-        elif key(heading) in initiative.NAMES:
+        elif role == "Initiative":
             row.order = cell
         elif key(heading) == "hidden":
             row.hidden = _HIDDEN.parse(cell)
-        elif is_hp(heading) and cells.HAS_DICE.search(cell):
+        elif role == "HP" and cells.HAS_DICE.search(cell):
             raise Refusal(f"{heading} needs a number, such as 7.")
         else:
             row.cells[named(heading, "a tracker or a roll")] = cell
     return row
+
+
+def _plain(role: str, cell: str) -> str:
+    """As bestiaries write them: `13 (2d8+4)` hit points, `15 (shield)`, or `5 (1d6+2) slashing` damage."""
+    if role == "Damage" and (match := _DAMAGE.fullmatch(cell)):
+        return match[1] or match[2]
+    if role in ("HP", "AC") and (match := re.fullmatch(r"(\d+)\s*\(.*\)|(\d+)[.,]00?", cell)):
+        return match[1] or match[2]
+    return cell
+
+
+def is_needed(heading: str) -> bool:
+    """Whether a fight would go wrong without this cell."""
+    return bool(role_of(heading)) or key(heading) in (*_COUNTS, "hidden")
 
 
 def row_in(words: Words) -> FoeRow:
@@ -79,31 +93,54 @@ def equipment(row: FoeRow) -> Evening:
     return own
 
 
-def _names(evening: Evening, players: Sequence[str], row: FoeRow) -> list[str]:
+def _numbered(stem: str, how_many: int, taken: Iterable[str]) -> list[str]:
     """Numbers go on from the highest in use, so that a newcomer is never taken for one who was there."""
-    taken = set(map(fold, [*players, *evening.foes]))
-    pattern = re.compile(rf"{re.escape(fold(row.name))}(?: (\d{{1,6}}))?")
-    highest = max((int(match[1] or 1) for name in taken if (match := pattern.fullmatch(name))), default=0)
-    if row.count == 1 and not highest:
-        return [row.name]
-    return [named(f"{row.name} {number}", "a foe") for number in islice(count(highest + 1), row.count)]
+    pattern = re.compile(rf"{re.escape(fold(stem))}(?: (\d+))?")
+    highest = max(
+        (int(match[1] or 1) for name in taken if (match := pattern.fullmatch(fold(name)))), default=0
+    )
+    if how_many == 1 and not highest:
+        return [stem]
+    return [named(f"{stem} {highest + number}", "a foe") for number in range(1, how_many + 1)]
+
+
+def _make_way(evening: Evening, players: Sequence[str], stem: str, names: Sequence[str]) -> list[Event]:
+    """Hidden namesakes take later numbers, since a lone Guard 3 would betray two more."""
+    wanted = set(map(fold, names))
+    if not (in_the_way := [name for name in evening.foes if fold(name) in wanted]):
+        return []
+    renamed = dict(
+        zip(in_the_way, _numbered(stem, len(in_the_way), [*names, *players, *evening.foes]), strict=True)
+    )
+    evening.rename(renamed)
+    return [secret(f"The hidden {old} is now {new}.", "turn") for old, new in renamed.items()]
 
 
 def bring_in(evening: Evening, players: Sequence[str], row: FoeRow, chance: Chance | None) -> list[Event]:
-    """Without `chance`, dice for a place stay unrolled."""
+    """Where places are cards, each draws one in place of its dice. Without `chance`, none gets a place."""
     own, entrants = equipment(row), []
-    for name in _names(evening, players, row):
+    others = [name for name, foe in evening.foes.items() if row.hidden or not foe.hidden]
+    names = _numbered(row.name, row.count, [*players, *others])
+    events, deck = (
+        _make_way(evening, players, row.name, names),
+        next((d for d in evening.decks if d.places), None),
+    )
+    for name in names:
         evening.trackers += [each.model_copy(update={"owner": name}) for each in own.trackers]
         evening.rolls += [each.model_copy(update={"owner": name}, deep=True) for each in own.rolls]
-        score: Fraction | None = initiative.typed_score(row.order)
-        if chance and (dice := initiative.own_dice(evening, name)):
+        score, card = initiative.typed_score(row.order), ""
+        if chance and deck and score is None:
+            score, card = decks.draw_places(evening, deck, chance, [name])[name]
+        elif chance and (dice := evening.roll_for(name, "Initiative")):
             score = initiative.rolled(evening, dice, chance)
         evening.order.left.pop(fold(name), None)
         entrants.append(turns.join(evening.order, name, score, player=False, hidden=row.hidden))
+        entrants[-1].card = card
     places = [
         each.name if each.score is None else f"{each.name} ({turns.reading(each)})" for each in entrants
     ]
-    return [turns.told(entrants[0], f"Into the turn order{', hidden' * row.hidden}: {listed(places)}.")]
+    text = f"Into the turn order{', hidden' * row.hidden}: {listed(places)}."
+    return [turns.told(entrants[0], text), *events]
 
 
 @move(words=Rest())

@@ -1,6 +1,6 @@
 """How a place in the turn order is found: by a number that is typed, or by dice.
 
-turn add NAME SCORE|DICE [hidden=yes]  |  turn roll DICE
+turn add NAME SCORE|DICE [hidden=yes]  |  turn roll [DICE]
 """
 
 import re
@@ -16,26 +16,15 @@ from companion.core.names import fold
 from companion.core.numbers import exact
 from companion.core.words import listed
 from companion.evening import rolls, turns
-from companion.evening.model import ANYONE, Evening, SavedRoll, key, named
+from companion.evening.model import ANYONE, Evening, SavedRoll, named
 from companion.rules.declaring import Offer, move
 from companion.rules.parameters import Rest
 
-#: What the saved roll for a place may be called.
-NAMES = ("initiative", "init", "order")
 _NUMBER = re.compile(r"[-+−]?\d{1,9}([.,]\d{1,9})?")
 
 
 def typed_score(text: str) -> Fraction | None:
     return exact(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
-
-
-def own_dice(evening: Evening, owner: str) -> SavedRoll | None:
-    return next((each for each in evening.rolls if each.owner == owner and key(each.name) in NAMES), None)
-
-
-def dice_of(evening: Evening, player: str) -> SavedRoll:
-    """A player's own roll for a place, or else the one that was last used for all."""
-    return own_dice(evening, player) or rolls.meant(evening, player, evening.order.dice)
 
 
 def keep_dice(evening: Evening, owner: str, expression: str) -> None:
@@ -77,11 +66,18 @@ def is_hidden(evening: Evening, name: str) -> bool:
 
 @move(Offer(verbs=["turn roll"]), dice=Rest())
 def roll_order(evening: Evening, players: Sequence[str], chance: Chance, dice: Words) -> list[Event]:
-    if not players or not "".join(dice).strip():
-        raise Refusal("To roll the turn order, there must be players, and dice for them to roll.")
-    if typed_score(text := " ".join(dice).strip()) is None and "hidden=" not in fold(text):
+    if not players:
+        raise Refusal("There are no players to roll for.")
+    if not (text := " ".join(dice).strip()):
+        return [event for name in players for event in roll_in(evening, players, chance, name)]
+    if typed_score(text) is None and "hidden=" not in fold(text):
         evening.order.dice = text
     return [event for name in players for event in add(evening, players, GM, chance, (name, *dice))]
+
+
+def roll_in(evening: Evening, players: Sequence[str], chance: Chance, player: str) -> list[Event]:
+    dice = rolls.initiative_of(evening, player)
+    return add(evening, players, GM, chance, (player, dice.name or dice.expression))
 
 
 @move(Offer(to=ANYONE.to, verbs=["turn add"]), words=Rest())

@@ -72,6 +72,13 @@ def _ended(evening: Evening, owner: str, text: str) -> Event:
     return _told(evening, owner, f"{owner}: {text} has ended.")
 
 
+def end_timed(evening: Evening) -> list[Event]:
+    """Rounds are counted only in a fight, so what lasts some of them ends with it."""
+    ended = [_ended(evening, each.owner, each.text) for each in evening.marks if each.turns]
+    evening.marks = [each for each in evening.marks if not each.turns]
+    return ended
+
+
 def begin_turn(evening: Evening, owner: str) -> None:
     """Only a whole turn counts, so not the one in which a condition began."""
     for each in evening.marks:

@@ -10,7 +10,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PlainSerializer, model_validator
 
 from companion.core.errors import Refusal
-from companion.core.events import GM, PUBLIC, Event
+from companion.core.events import GM, PUBLIC, Event, secret
 from companion.core.game import Record
 from companion.core.names import clean_name, find, fold
 from companion.core.numbers import jsonable
@@ -19,6 +19,14 @@ from companion.rules.declaring import Offer
 OWN_DICE = "(own dice)"
 #: The most foes in the order. Every player has room besides.
 MAX_FOES = 100
+#: By the `key` of each name that they go by.
+_ROLES = {
+    **dict.fromkeys(("hp", "hitpoints"), "HP"),
+    **dict.fromkeys(("ac", "armorclass", "armourclass"), "AC"),
+    **dict.fromkeys(("attack", "tohit"), "Attack"),
+    **dict.fromkeys(("damage", "dmg"), "Damage"),
+    **dict.fromkeys(("initiative", "init", "order"), "Initiative"),
+}
 Look = Literal["number", "bar", "clock"]
 Score = Annotated[Fraction, PlainSerializer(jsonable)]
 #: Where an entry stands in the turn order: minus its score, if it has one, and its serial.
@@ -31,9 +39,13 @@ def key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", fold(name))
 
 
+def role_of(name: str) -> str:
+    """What a tracker or a roll of this name does in a fight, if anything."""
+    return _ROLES.get(key(name), "")
+
+
 def is_hp(name: str) -> bool:
-    """Whether this is the tracker at whose 0 someone is down."""
-    return key(name) in ("hp", "hitpoints")
+    return role_of(name) == "HP"
 
 
 class Tracker(Record):
@@ -209,15 +221,23 @@ class Evening(Record):
     def foes(self) -> dict[str, Entrant]:
         return {each.name: each for each in self.order.entrants if not each.player}
 
+    def tracker_for(self, owner: str, role: str) -> Tracker | None:
+        return next(
+            (each for each in self.trackers if each.owner == owner and role_of(each.name) == role), None
+        )
+
+    def roll_for(self, owner: str, role: str) -> SavedRoll | None:
+        return next((each for each in self.rolls if each.owner == owner and role_of(each.name) == role), None)
+
     def hp_of(self, owner: str) -> Tracker | None:
-        return next((each for each in self.trackers if each.owner == owner and is_hp(each.name)), None)
+        return self.tracker_for(owner, "HP")
 
     def is_down(self, entrant: Entrant) -> bool:
         """A player at 0 keeps their turn, in which many games have them fight for their life."""
         hp = None if entrant.player else self.hp_of(entrant.name)
         return hp is not None and hp.value <= 0
 
-    def reseat(self, names: Mapping[str, str | None], players: Sequence[str]) -> None:
+    def reseat(self, names: Mapping[str, str | None], players: Sequence[str]) -> list[Event]:
         """Follow people to their new names. What belonged to one whose name maps to None goes."""
         seated, foes = set(map(fold, players)), self.foes
         taken = seated | set(map(fold, foes))
@@ -228,6 +248,10 @@ class Evening(Record):
             if fold(name) in seated
         }
         self.rename({**names, **displaced})
+        return [
+            secret(f"A player has the name {old}, so that foe is now {new}.", "turn")
+            for old, new in displaced.items()
+        ]
 
     def rename(self, names: Mapping[str, str | None]) -> None:
         owned: list[Tracker | SavedRoll | Mark] = [*self.trackers, *self.rolls, *self.marks]

@@ -25,6 +25,7 @@ from companion.evening.model import (
     Evening,
     SavedRoll,
     Tracker,
+    key,
     named,
     seats_named,
     told_to,
@@ -132,9 +133,9 @@ def _without_sources(evening: Evening, roll: SavedRoll, words: Sequence[str]) ->
     """Note each `parameter=TRACKER` on the roll, and give the other words."""
     names, others = {fold(name): name for name in roll.parameters}, []
     for word in words:
-        key, _, value = word.partition("=")
-        if fold(key) in names and any(map(str.isalpha, value)):
-            roll.sources[names[fold(key)]] = find(value, trackers.known(evening, roll.owner), "tracker")
+        given, _, value = word.partition("=")
+        if fold(given) in names and any(map(str.isalpha, value)):
+            roll.sources[names[fold(given)]] = find(value, trackers.known(evening, roll.owner), "tracker")
         else:
             others.append(word)
     return others
@@ -183,6 +184,16 @@ def meant(evening: Evening, seat: str, subject: str, settings: Sequence[str] = (
     return roll.model_copy(deep=True) if roll else new_roll("", seat, subject, settings)
 
 
+def initiative_of(evening: Evening, player: str) -> SavedRoll:
+    """A player's own roll for a place. Failing that, the usual dice, plus any tracker that is their bonus."""
+    if own := evening.roll_for(player, "Initiative"):
+        return own.model_copy(deep=True)
+    usual, bonus = meant(evening, player, evening.order.dice), evening.tracker_for(player, "Initiative")
+    if not bonus or usual.name or usual.parameters:
+        return usual
+    return new_roll("", player, f"{usual.expression}+{key(bonus.name).capitalize()}")
+
+
 def _is_unknown_name(evening: Evening, roll: SavedRoll) -> bool:
     return not roll.name and roll.parameters == [roll.expression] and not values_of(evening, roll)
 
@@ -202,10 +213,11 @@ def ask(evening: Evening, players: Sequence[str], words: Sequence[str]) -> list[
     asked = players if PUBLIC in seats else seats
     if not asked or not words:
         raise Refusal("Say who is to roll, and what: a player, several or public, then the dice.")
-    subject, words = subject_and_settings(words)
+    subject, words = subject_and_settings(["", *words] if fold(words[0]).startswith("order=") else words)
     requests = []
     for seat in asked:
-        roll = meant(evening, seat, subject, words)
+        is_own = not subject.strip() and "order" in _given(words)
+        roll = initiative_of(evening, seat) if is_own else meant(evening, seat, subject, words)
         if _is_unknown_name(evening, roll):
             raise Refusal(f"{seat} has no saved roll called “{subject}”. Ask for dice instead.")
         given, values = read_settings(words, [_TO, _FOR, _ORDER, _DIALECT], roll.expression, roll.dialect)
@@ -221,7 +233,7 @@ def ask(evening: Evening, players: Sequence[str], words: Sequence[str]) -> list[
     if busy := [seat for seat in asked if len(open_requests(evening, seat)) > MAX_REQUESTS]:
         raise Refusal(f"{busy[0]} has {MAX_REQUESTS} rolls to make already. Stop waiting for those first.")
     why = f" for {given['for']}" if given["for"] else ""
-    return [private(seats, f"The GM asks for a roll{why}: {subject}.", "ask")]
+    return [private(seats, f"The GM asks for a roll{why}: {subject or 'initiative'}.", "ask")]
 
 
 def _standing(earlier: Sequence[AskedRoll], new: Sequence[AskedRoll]) -> list[AskedRoll]:
@@ -271,7 +283,7 @@ def _answers(request: AskedRoll, roll: SavedRoll, why: str) -> bool:
 
 
 def _given(words: Sequence[str]) -> dict[str, str]:
-    return {fold(key): value for key, equals, value in (word.partition("=") for word in words) if equals}
+    return {fold(name): value for name, equals, value in (word.partition("=") for word in words) if equals}
 
 
 def thrown(
@@ -297,7 +309,7 @@ def thrown(
     who, data = "The GM" if seat == GM else seat, event.data
     manner = manner_of(audience_of(to or PUBLIC, seat, players), seat)
     bare = {"seat": seat, "expression": "", "reading": "", "dice": [], "count": 0}
-    bare |= {key: data[key] for key in ("why", "total", "answer", "own_dice") if key in data}
+    bare |= {part: data[part] for part in ("why", "total", "answer", "own_dice") if part in data}
     heading = f"{who} rolls{data['why'] and ' for '}{data['why']}{manner}"
     working = event.text.removeprefix(f"{heading}: ")
     whole = private(

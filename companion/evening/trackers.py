@@ -168,7 +168,7 @@ def _change(tracker: Tracker, value: int | None, given: Mapping[str, Any]) -> st
     tracker.least = tracker.least if given["least"] is None else given["least"]
     if given["fill"]:
         if tracker.most is None:
-            raise Refusal(f"{tracker.title} cannot be filled, as it has no most.")
+            raise Refusal(f"{tracker.title} is a plain number, so it has no maximum to be filled to.")
         value = tracker.most
     if value is not None:
         tracker.value = value

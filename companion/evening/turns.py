@@ -77,7 +77,7 @@ def known(evening: Evening, seat: str) -> list[Turn]:
             current=each is acting,
             card=each.card,
             revealed=each.revealed,
-            down=(seat == GM or each.revealed) and evening.is_down(each),
+            down=evening.is_down(each),
         )
         for each in in_order(evening.order)
         if each.visible_to(seat)
@@ -205,7 +205,19 @@ def advance(evening: Evening, players: Sequence[str]) -> list[Event]:
     if not entrant.hidden:
         return [*ended, _announce(order, entrant)]
     order.aside = [*(serial for serial in order.aside if serial != entrant.serial), entrant.serial]
-    return [told(entrant, f"It is the turn of {entrant.name}, unseen.")]
+    return [told(entrant, f"{entrant.name}’s turn, unseen.")]
+
+
+def begin_round_again(evening: Evening) -> list[Event]:
+    """For new places that are dealt as a round opens: its first turn goes to whoever is first now."""
+    order, acting = evening.order, current(evening.order)
+    others = [each for each in order.entrants if each is not acting and not evening.is_down(each)]
+    if not acting or any(each.due >= acting.due for each in others):
+        return []
+    acting.due -= 1
+    for mark in evening.marks:
+        mark.begun -= mark.owner == acting.name and mark.begun > 0
+    return advance(evening, [])
 
 
 def _next_due(order: Order) -> Entrant:
@@ -223,7 +235,7 @@ def _next_due(order: Order) -> Entrant:
 def _announce(order: Order, entrant: Entrant) -> Event:
     order.at, order.round, order.aside = entrant.place, entrant.due - 1, []
     order.left = {name: due for name, due in order.left.items() if due > order.round}
-    return public(f"Round {order.round}: it is the turn of {entrant.name}.", "turn")
+    return public(f"Round {order.round}: {entrant.name}’s turn.", "turn")
 
 
 @move(Offer(verbs=["turn clear"]))
@@ -238,4 +250,4 @@ def clear(evening: Evening, players: Sequence[str]) -> list[Event]:
     evening.order = Order(lowest_first=order.lowest_first, dice=order.dice)
     for deck in evening.decks:
         deck.discards, deck.places = deck.discards + deck.places, []
-    return [*(events or [secret(text, "turn")]), *marks.end_turns(evening)]
+    return [*(events or [secret(text, "turn")]), *marks.end_timed(evening)]

@@ -147,7 +147,7 @@ class Position:
             if fold(member.name) not in map(fold, (GM, PUBLIC, *self.players)):
                 events += self.apply(Command(("join", member.name)), chance)
         evening = self.evening()
-        evening.reseat({}, self.players)
+        events += evening.reseat({}, self.players)
         events += party.equip(evening, sheet, self.players)
         self.keep_evening(evening)
         return events

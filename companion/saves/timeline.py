@@ -68,13 +68,15 @@ def _written_trail(store: Store, last: Step, since: int) -> list[Any]:
     return [footprint for part in reversed(parts) for footprint in part]
 
 
-def _follow_people(position: Position, before: dict[str, Seat], after: dict[str, Seat]) -> None:
+def _follow_people(position: Position, before: dict[str, Seat], after: dict[str, Seat]) -> list[Event]:
     """What a person has at the table goes with them through a rename, and leaves when they do."""
     now = {seat.person: name for name, seat in after.items()}
-    if now != {seat.person: name for name, seat in before.items()}:
-        evening = position.evening()
-        evening.reseat({name: now.get(seat.person) for name, seat in before.items()}, position.players)
-        position.keep_evening(evening)
+    if now == {seat.person: name for name, seat in before.items()}:
+        return []
+    evening = position.evening()
+    events = evening.reseat({name: now.get(seat.person) for name, seat in before.items()}, position.players)
+    position.keep_evening(evening)
+    return events
 
 
 class Timeline:
@@ -175,7 +177,7 @@ class Timeline:
         position.game.state_type.model_validate_json(state_json)
         seats = self.seats_after(parent, position.state)
         if parent and position.evening_json != "{}":
-            _follow_people(position, store.seats(parent), seats)
+            events = [*events, *_follow_people(position, store.seats(parent), seats)]
         step = Step(
             id=0,
             parent=parent.id if parent else 0,

@@ -6,7 +6,7 @@ import pytest
 
 from companion.core.errors import Refusal
 from companion.testing import Screen
-from tests.evening.test_turns import known
+from tests.evening.test_turns import acting, current, known
 from tests.support.cli import companion
 
 
@@ -64,6 +64,16 @@ def test_cards_as_places_go_by_the_sheets_order(session):
     session.do("foe Rat hidden=yes"), session.do("turn deal Speed")
     assert [turn.reading for turn in known(session).order] == ["Swift", "Quick", "Steady", "Slow", "Last"]
     assert len(known(session, "public").order) == 4
+
+
+def test_a_deal_as_a_round_opens_gives_the_best_card_the_first_turn(session):
+    session.do("deck Fate standard"), session.do("turn deal Fate")
+    for _ in range(3):
+        session.do("turn next"), session.do("turn deal Fate")
+        order = known(session).order
+        assert [current(session), *acting(session, 3)] == [turn.name for turn in order]
+    session.do("foe Rat order=d20"), session.do("turn deal Fate to=Ilse")
+    assert (known(session).round, len({turn.card for turn in known(session).order} - {""})) == (3, 5)
 
 
 def test_a_table_of_ranges_makes_a_bag_with_a_token_for_each_number(session):

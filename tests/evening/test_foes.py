@@ -1,6 +1,6 @@
 import pytest
 
-from companion.core.errors import Refusal, TableError
+from companion.core.errors import Refusal
 from companion.core.sheets import parse_sheet
 from companion.evening import views
 from companion.evening.encounters import encounter_sheet
@@ -142,8 +142,39 @@ def test_a_sheet_of_encounters_reads_as_people_type_it(session):
         "Ford": [("Orc", 2, "d20", {"HP": "9 of 15"}), ("Wolf", 1, "12", {"HP": "11"})],
         "Inn": [("Thug", 1, "", {})],
     }
-    with pytest.raises(TableError, match=r"row 3.*Bat’s AC"):
-        read(session, "name,AC\nRat,1\nBat,high\n")
+    with pytest.raises(Refusal, match=r"row 2: Attack needs.*\nrow 3: Bat’s AC.*\nrow 3: Attack needs"):
+        read(session, "name,AC,To Hit\nRat,1,+2\nBat,high,+3\n")
+
+
+def test_a_bestiarys_cells_are_read(session):
+    read(
+        session,
+        "Name,Hit Points,Armor Class,Damage\n"
+        "Orc,13 (2d8+4),15 (shield),5 (1d6+2) slashing\nRat,2.0,9,d4 fire\n",
+    )
+    rows = session.position().evening().prepared.encounters["Cave"]
+    assert [list(row.cells.values()) for row in rows] == [["13", "15", "1d6+2"], ["2", "9", "d4"]]
+
+
+def test_an_open_foes_number_betrays_no_hidden_one(session):
+    session.do("foe Guard count=2 HP=9 hidden=yes"), session.do("foe Guard count=2 HP=5")
+    assert [turn.name for turn in known(session, "Ilse").order] == ["Guard 1", "Guard 2"]
+    assert [session.trackers()[f"HP (Guard {n})"] for n in range(1, 5)] == [5, 5, 9, 9]
+
+
+def test_each_player_rolls_their_own_initiative_unless_dice_are_named(session):
+    session.do(["party", "player,Init\nIlse,2d6\nMarlow,+3\nOdile,+1\n"])
+    session.do(["party", "player,Init\nOdile,d4\n"])
+    session.do("turn roll", dice=[6, 6, 10, 4, 7])
+    assert [(turn.name[0], turn.score) for turn in known(session).order] == [
+        ("M", 13),
+        ("I", 12),
+        ("T", 7),
+        ("O", 4),
+    ]
+    assert session.trackers("Odile") == {}
+    session.do("ask public order=yes")
+    assert [each.roll.expression for each in known(session).requests] == ["2d6", "d20+Init", "d4", "d20"]
 
 
 def test_the_party_and_the_encounters_read_back_the_same(session, tmp_path):

@@ -121,6 +121,7 @@ def test_a_secret_reaches_only_whom_it_is_for_through_a_rename(serve, visit, nig
     assert night.trackers("Ada") == {"HP": 7}
     assert "Sneak" not in str(night.log("public"))
 
+    ilse.get_by_text("More", exact=True).click()
     ilse.get_by_label("What for").fill("Lockpicking")
     press(ilse, "d12", exact=True)
     expect(ilse.get_by_label("What for")).to_have_value("")

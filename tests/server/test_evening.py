@@ -35,7 +35,7 @@ def test_an_evening_with_a_restart_in_the_middle(serve, visit):
     (save,) = library.paths()
     assert_in_sight(gm, "Turn order", "Party", "Trackers", "Dice tray")
     odile, shared = visit(server.link("Odile", save), PHONE), visit(server.link("public", save), TELEVISION)
-    assert_in_sight(shared, "Turn order", "Trackers", "From the GM", "On the table")
+    assert_in_sight(shared, "Turn order", "Trackers", "From the GM", "Latest rolls")
 
     expect(odile.get_by_text("It is your turn")).to_be_in_viewport()
     expect(odile.get_by_role("button", name="Roll it 60.0% yes")).to_be_in_viewport()

@@ -34,6 +34,8 @@ def entered_number(label: str, text: str) -> int:
 def amount_in(values: controls.Values) -> int:
     if not (text := typed(values, "amount")).isdecimal():
         raise Refusal("The amount is a whole number, without a sign.")
+    if len(text) > 9:
+        raise Refusal("The amount has at most nine digits.")
     return entered_number("The amount", text)
 
 

@@ -8,8 +8,7 @@ import htpy as h
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC
 from companion.core.names import fold
-from companion.core.words import listed
-from companion.evening.decks import DeckView, sheet_words
+from companion.evening.decks import DeckView, sheet_words, with_counts
 from companion.widgets.evening.acting import SHEETS, act, picked_seats, typed
 from companion.widgets.kit import controls, faces, parts
 from companion.widgets.seat.desk import Desk
@@ -93,10 +92,8 @@ def _deck(desk: Desk, deck: DeckView) -> h.Node:
     def deal(values: controls.Values) -> None:
         act(desk, "deal", deck.name, picked_seats(values), typed(values, "count"))
 
-    def button(label: str, action: str, tone: controls.Tone = "plain", *, is_open: object = True) -> h.Node:
-        press = partial(desk.do, desk.shared(["deck", deck.name, action]))
-        return controls.button(label, press if is_open else None, tone=tone)
-
+    shuffle = partial(desk.do, desk.shared(["deck", deck.name, "shuffle"])) if deck.discards else None
+    emptied = f"Every hand loses its cards of {deck.name}. Undo brings them back." if deck.hands else ""
     seats = {name: name for name in desk.players} | {GM: "Me"}
     dealing = controls.form(
         f"deal:{deck.name}",
@@ -106,8 +103,8 @@ def _deck(desk: Desk, deck: DeckView) -> h.Node:
         controls.chips("seats", "To", seats, desk.players, several=True),
     )
     holders = {**seats, PUBLIC: "On the table"}
-    places = [h.li[h.b[holders[name]], f": {listed(cards)}"] for name, cards in deck.hands.items()]
-    places += [h.li[h.b["Discarded"], f": {listed(deck.discards)}"]] if deck.discards else []
+    places = [h.li[h.b[holders[name]], f": {with_counts(cards)}"] for name, cards in deck.hands.items()]
+    places += [h.li[h.b["Discarded"], f": {with_counts(deck.discards)}"]] if deck.discards else []
     return h.div(".well.stack", data_key=deck.name)[
         parts.row(h.h3[deck.name], parts.badge(f"{deck.left} left", "accent")),
         dealing,
@@ -115,9 +112,9 @@ def _deck(desk: Desk, deck: DeckView) -> h.Node:
             controls.button(
                 "Turn one up", partial(act, desk, "deck", deck.name, "draw") if deck.left else None
             ),
-            button("Shuffle the discards in", "shuffle", is_open=deck.discards),
-            button("Gather all", "reset"),
-            button("Remove", "remove", "danger"),
+            controls.button("Shuffle the discards in", shuffle),
+            desk.button("Gather all", desk.shared(["deck", deck.name, "reset"]), confirm=emptied),
+            desk.button("Remove", desk.shared(["deck", deck.name, "remove"]), tone="danger", confirm=emptied),
         ),
         bool(places) and parts.fold("Who holds what", h.ul(".feed")[places], key=f"held:{deck.name}"),
     ]

@@ -6,7 +6,7 @@ from functools import partial
 import htpy as h
 
 from companion.core.events import GM, PUBLIC
-from companion.evening.model import is_hp
+from companion.evening.model import is_hp, role_of
 from companion.evening.turns import Turn
 from companion.widgets.evening import marks, stat_block
 from companion.widgets.evening.acting import act, typed
@@ -70,12 +70,14 @@ def _advance(desk: Desk) -> None:
 def _line(desk: Desk, turn: Turn) -> h.Node:
     own = desk.evening.trackers_of(turn.name) if desk.seat == GM or not turn.player else []
     hp = next((each for each in own if is_hp(each.name)), None)
+    armour = next((each for each in own if role_of(each.name) == "AC" and not turn.player), None)
     notes = [
+        armour and h.small[f"AC {armour.value}"],
         turn.hidden and parts.badge("hidden", "warn"),
         turn.revealed and desk.seat == GM and parts.badge("HP shown", "good"),
     ]
     face = [
-        h.b(".score")[turn.reading],
+        h.b(class_=["score", {"red": turn.card.endswith(("♥", "♦"))}])[turn.reading],
         h.span(".who")[h.span(".name")[turn.name], notes, marks.badges(desk, turn.name)],
         hp
         and h.span(".hp")[
@@ -111,16 +113,24 @@ def _initiative(desk: Desk) -> h.Node:
         desk.do(desk.shared(["turn", "first", "lowest" if lowest else "highest"]))
 
     order = desk.evening.whole.order
-    hint = "Each player’s own trackers and saved rolls count, as in d20+DEX."
+    hint = (
+        f"Left empty, each rolls their own Initiative, or else {order.dice}. Trackers count, as in d20+DEX."
+    )
     rolling = controls.form(
         "turn-roll",
-        controls.text("dice", "Dice for every player", order.dice, help=hint),
+        controls.text("dice", "Dice for every player (optional)", help=hint),
         parts.row(
             controls.submit("Roll for them", roll), controls.submit("Ask them to roll", ask, tone="plain")
         ),
     )
     dealing = [
-        controls.button(f"Deal places from {deck.name}", partial(act, desk, "turn", "deal", deck.name))
+        [
+            controls.button(f"Deal initiative: {deck.name}", partial(act, desk, "turn", "deal", deck.name)),
+            bool(deck.discards)
+            and controls.button(
+                "Shuffle", partial(desk.do, desk.shared(["deck", deck.name, "shuffle"])), tone="quiet"
+            ),
+        ]
         for deck in desk.evening.decks
     ]
     end = controls.button("End the fight", partial(act, desk, "turn", "clear"), tone="danger")

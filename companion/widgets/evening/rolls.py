@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from textwrap import shorten
 
 import htpy as h
 
@@ -9,8 +10,7 @@ from companion.core.errors import CompanionError
 from companion.core.events import GM, PUBLIC
 from companion.core.numbers import decimal_text, percent
 from companion.core.words import listed
-from companion.evening import initiative
-from companion.evening.model import key
+from companion.evening.model import role_of
 from companion.evening.rolls import preset_words
 from companion.evening.views import ReadyRoll
 from companion.widgets.dice.audience import Audience
@@ -71,7 +71,7 @@ class SavedRolls:
             desk.do(desk.shared(["roll", *words, *settings]), seat=None if is_foe else owner)
 
         ready_rolls = [
-            each for each in desk.evening.rolls_of(owner) if key(each.roll.name) not in initiative.NAMES
+            each for each in desk.evening.rolls_of(owner) if role_of(each.roll.name) != "Initiative"
         ]
         buttons = [self._button(each, each.roll.name, [each.roll.name], roll) for each in ready_rolls]
         switch = partial(memory.update, {"foes-roll": GM if is_open else PUBLIC})
@@ -90,6 +90,8 @@ class SavedRolls:
         roll = ready.roll
         asked = roll.expression, roll.dialect, tuple(ready.values.items())
         note = f"needs {listed(ready.missing)}" if ready.missing else brief_odds(*asked)
+        if throw and not ready.missing:  # A GM knows a foe's attack by its dice.
+            note = shorten(roll.expression, 24, placeholder="…")
         press = partial(self._fill_in, ready, words, throw or self._roll)
         hint = ", ".join([roll.expression, *(f"{name} {value}" for name, value in ready.values.items())])
         return h.button(".button.eve-roll", controls.pressable(press), title=hint)[h.b[label], h.small[note]]

@@ -26,9 +26,11 @@ def _stat_block(desk: Desk, name: str) -> h.Node:
     own, is_foe = desk.evening.trackers_of(name), name not in desk.players
     add = controls.button("+ Tracker", partial(trackers.open_new, desk, name), tone="quiet")
     rolls, has_rolls = SavedRolls(desk), bool(desk.evening.rolls_of(name))
+    latest = [entry.data for entry in desk.log("roll", last=1)]
+    is_its = any(data["seat"] == name or data["why"].startswith(f"{name}’s") for data in latest)
     return [
         bool(own) and trackers.change_form(desk, own[0]),
-        has_rolls and [rolls.buttons_of(name), latest_results(desk, "roll")],
+        has_rolls and [rolls.buttons_of(name), is_its and latest_results(desk, "roll")],
         h.div(".eve-group.long")[
             [trackers.tile(desk, each) for each in own], add, is_foe and rolls.editing_button(name)
         ],
@@ -53,7 +55,13 @@ def _standing(desk: Desk, turn: Turn) -> h.Node:
         return controls.button(label, partial(act, desk, "turn", action, turn.name), tone=tone)
 
     numbers = ("Hide HP and conditions", "conceal") if turn.revealed else ("Show HP and conditions", "reveal")
+    drawing = [
+        controls.button("Draw another card", partial(act, desk, "turn", "deal", deck.name, f"to={turn.name}"))
+        for deck in desk.evening.whole.decks
+        if deck.places
+    ]
     return parts.row(
+        drawing,
         button("Show to the players", "show") if turn.hidden else button("Hide from the players", "hide"),
         not turn.player and not turn.hidden and button(*numbers),
         button("Take out of the order" if turn.player else "Remove", "remove", "danger"),

@@ -5,12 +5,13 @@ from functools import partial
 
 import htpy as h
 
-from companion.core.words import counted
+from companion.core.errors import Refusal
+from companion.core.words import counted, listed
 from companion.evening.model import is_hp, key
 from companion.widgets.evening.acting import amount_in, typed
 from companion.widgets.evening.marks import marking_form
 from companion.widgets.kit import controls
-from companion.widgets.kit.page import current
+from companion.widgets.kit.page import current, notify
 from companion.widgets.seat.desk import Desk
 
 _TICK = "tick:"
@@ -54,9 +55,15 @@ def ticked_card(desk: Desk) -> h.Node:
         set_ticks([])
 
     def change(setting: str, values: controls.Values) -> None:
-        chosen = typed(values, "tracker")
-        owners = ",".join(each.owner for each in owned if key(each.name) == chosen)
-        desk.do(desk.shared(["track", choices.get(chosen, ""), setting, f"to={owners}"]), then=done)
+        chosen = [each for each in owned if key(each.name) == typed(values, "tracker")]
+        if not chosen:
+            raise Refusal("Choose what to change.")
+        # If none can be filled, the refusal says why.
+        able = [each for each in chosen if each.most or setting != "fill=yes"] or chosen
+        owners = [each.owner for each in able]
+        desk.do(desk.shared(["track", chosen[0].name, setting, f"to={','.join(owners)}"]), then=done)
+        if passed_over := [name for name in names if name not in owners]:
+            notify(f"Done, but not for {listed(passed_over)}, with no such bar.")
 
     def by(sign: int, divisor: int, values: controls.Values) -> None:
         change(f"by={sign * (amount_in(values) // divisor)}", values)

@@ -36,7 +36,7 @@ def test_removing_a_table_that_others_roll_on_warns_first(session, screen):
 
 @pytest.mark.parametrize(("choice", "count"), [("Keep both", 4), ("Replace the older", 2)])
 def test_a_second_upload_of_one_name_asks(session, screen, choice, count):
-    assert "already has Find, Metal" in screen.upload("ring.txt", RING.encode()).text
+    assert "already have Find, Metal" in screen.upload("ring.txt", RING.encode()).text
     screen.press(choice)
     assert len(shelf(session)) == count
 

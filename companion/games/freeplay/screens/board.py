@@ -24,11 +24,11 @@ class Board(SeatPanel):
 
     def render(self) -> h.Node:
         desk = self.desk
-        players = parts.card("At the table", latest_by_player(desk))
+        players = parts.card("Each player’s last roll", latest_by_player(desk))
         if desk.seat != PUBLIC:
             tray = self._tray.render(saved=self._evening.rolls.buttons())
             return [h.div(".free-player")[self._evening.render(), tray], players]
-        rolls = parts.card("On the table", latest_results(desk, "roll", "draw", count=3))
+        rolls = parts.card("Latest rolls", latest_results(desk, "roll", "draw", count=3))
         columns: dict[str, list[h.Node]] = {
             "order": [order_card(desk)],
             "scene": [trackers_card(desk), played_card(desk), self._evening.shown()],
