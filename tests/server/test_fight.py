@@ -84,6 +84,7 @@ def test_a_fight_takes_few_taps_and_the_party_stays_in_sight(party, serve, visit
 
     dealing = Effort(gm).tap("Cards", "Standard deck").fill(**{"Cards for each": "5"}).tap("Deal")
     assert dealing.cost == (4, 1)
+    party.do("foe Wolf count=7 order=0")
     ada, shared = visit(server.link("Ada"), PHONE), visit(server.link("public"), TELEVISION)
     expect(ada.locator(".face")).to_have_count(5)
     assert_in_sight(shared, "Turn order")

@@ -118,8 +118,6 @@ class Tray(Panel):
             controls.open_dialog(title, partial(odds_picture, odds))
 
     def render(self, saved: h.Node = None, aside: h.Node = None) -> h.Node:
-        """The GM's draws are shown by the shelf, and a player's here."""
-        kinds = ["roll"] if self.desk.seat == GM else TRAY_KINDS
         quick = [controls.submit(die, partial(self._roll, [die]), tone="plain", keep=True) for die in _QUICK]
         presets = presets_for(self.desk)
         preset = presets.get(self._preset)
@@ -148,4 +146,4 @@ class Tray(Panel):
                 self.audience.picker(), parts.fold("More", more, notation_help(), key="tray")
             ],
         )
-        return parts.card("Dice tray", latest_results(self.desk, *kinds), saved, form, aside=aside)
+        return parts.card("Dice tray", latest_results(self.desk, *TRAY_KINDS), saved, form, aside=aside)

@@ -47,11 +47,11 @@ def order_card(desk: Desk) -> h.Node:
 
 
 def _on_shared(desk: Desk, order: Sequence[Turn]) -> h.Node:
-    """Nobody scrolls the shared screen, so its text is sized to the rows and to the longest word."""
+    """Nobody scrolls the shared screen, so its text is sized to the rows and to the longest name."""
     at = next((at for at, turn in enumerate(order) if turn.current), 0) if order[_MOST_ON_SHARED:] else 0
     shown = [*order[at:], *order[:at]][:_MOST_ON_SHARED]
     rows = len(shown) + sum(bool(desk.evening.marks_of(turn.name)) for turn in shown) / 2
-    letters = max(len(word) for turn in shown for word in turn.name.split())
+    letters = max(len(turn.name) for turn in shown)
     return [
         h.div(".eve-fitted")[
             h.ol(".eve-order", style=f"--rows:{rows};--letters:{letters}")[

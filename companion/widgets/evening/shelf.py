@@ -1,4 +1,4 @@
-"""The shelf in little room: a button for each table, and what was last drawn."""
+"""A button for each roll table. What it draws is shown in the dice tray."""
 
 from functools import partial
 
@@ -7,9 +7,8 @@ import htpy as h
 from companion.core.events import PUBLIC
 from companion.dice.notation.grammar import parameters
 from companion.widgets.dice.audience import Audience
-from companion.widgets.dice.parts import latest_results
 from companion.widgets.kit import controls, parts
-from companion.widgets.kit.page import current
+from companion.widgets.kit.page import bring_into_view, current
 from companion.widgets.seat.desk import Desk
 
 
@@ -25,12 +24,13 @@ def shelf_card(desk: Desk) -> h.Node:
             # The values of a die's parameters are asked for on the shelf's own tab.
             partial(open_shelf, table.name)
             if table.formula and parameters(table.formula)
-            else partial(audience.send, ["draw", table.name, f"to={to}"]),
+            else partial(
+                audience.send, ["draw", table.name, f"to={to}"], lambda _: bring_into_view("results")
+            ),
             name=f"Draw from {table.name}",
         )
         for table in tables
     ]
     manner = to != PUBLIC and parts.badge("in secret" if to == desk.seat else f"to {to}", "warn")
-    drawn = latest_results(desk, "draw") if desk.log("draw", last=1) else None
-    body = h.div(".eve-shelf")[h.div(".row")[buttons], drawn]
+    body = h.div(".row.eve-shelf")[buttons]
     return bool(buttons) and parts.card("Roll tables", body, aside=manner)
