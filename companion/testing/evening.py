@@ -56,8 +56,14 @@ def check_evening_secrets(plain: Session, rich: Session) -> None:
     hidden("track Doom 4 of=6 as=clock", "track Luck 9", "track Torches 1", "keep Omen d6+Doom", "roll Omen")
     hidden("turn add Lurker 99 hidden=yes", "turn add Spy d20+Doom hidden=yes", "turn remove Spy")
     hidden("turn add Twin 7 hidden=yes", "turn add Shade 5 hidden=yes")
+    hidden("track HP 5 to=Lurker", "mark Lurker Hungry", "encounter add Den Bear HP=9", "deck Fate standard")
     if other:
-        hidden(f"tell {other} Run.", f"track Luck 2 to={other}", f"ask {other} d20+Luck to=gm")
+        hidden(
+            f"deal Fate {other} 2",
+            f"tell {other} Run.",
+            f"track Luck 2 to={other}",
+            f"ask {other} d20+Luck to=gm",
+        )
     both("track Food 3 to=public", "track Torches 5 to=public", "roll d6+Food", "tell public Dusk.")
     both("turn add Wolf 7", "turn add Crow d4", f"turn add {mine} 6")
     if players:
@@ -76,6 +82,7 @@ def check_evening_secrets(plain: Session, rich: Session) -> None:
             "roll Charm",
         ]
         probes += ["track Luck name=Doom", "turn add Lurker 1", "turn remove Lurker", "track Food by=1"]
+        probes += ["track HP 1 to=Lurke", "card play Ace", "card play Ace deck=Fat"]
         both(*probes, "keep Omen d6+Luck", seat=me)
         both(f"ask {mine} d6+Luck")
     # Lurker, Twin, Wolf, the player, Shade, Crow, and round again.

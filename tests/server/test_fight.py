@@ -11,6 +11,7 @@ from companion.saves import Session, library, lobby
 from tests.server.test_evening import SMALL_LAPTOP, TELEVISION, assert_in_sight
 from tests.support.browser import PHONE, audit, press, settle
 
+pytestmark = pytest.mark.slow
 NAMES = ["Ada", "Bo", "Cy", "Dee", "Eli", "Fen"]
 PARTY = "player,HP,AC,STR,DEX,CON,Gold,Attack,Damage\n" + "".join(
     f"{name},9 of 12,14,2,1,0,30,d20+5,d8+STR\n" for name in NAMES

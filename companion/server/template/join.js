@@ -32,7 +32,7 @@ async function ask(wish = {}) {
   // The ticket outlasts a reload in the history's state, which needs no storage.
   const { ticket = "", name = wish.name } = history.state ?? {};
   const query = new URLSearchParams({ ...wish, ticket, held: heldSeats().map(({ token }) => token) });
-  const reply = await fetch(`${location.href}&${query}`, { method: "POST" }).catch(() => null);
+  const reply = await fetch(`${location.pathname}${location.search}&${query}`, { method: "POST" }).catch(() => null);
   if (reply?.status === 403) return location.reload();
   const answer = reply?.ok ? await reply.json() : {};
   if (own !== asking) return;

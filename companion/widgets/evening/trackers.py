@@ -8,11 +8,13 @@ import htpy as h
 
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC
-from companion.evening.model import Tracker, key, named
+from companion.evening.model import Tracker, is_hp, key, named
 from companion.evening.trackers import LOOKS
 from companion.widgets.evening.acting import act, amount_in, entered_number, typed
 from companion.widgets.kit import charts, controls, parts
 from companion.widgets.seat.desk import Desk
+
+_NUMBERS_IN_SIGHT = 3
 
 
 def trackers_card(desk: Desk) -> h.Node:
@@ -31,7 +33,14 @@ def trackers_card(desk: Desk) -> h.Node:
 
 def _group(desk: Desk, owner: str, trackers: Sequence[Tracker]) -> h.Node:
     heading = h.h3(".label")["Only you see" if owner == GM else "Everyone sees"] if desk.seat == GM else None
-    tiles = [tile(desk, tracker) for tracker in trackers]
+    # A character's many plain numbers seldom change, and would push their rolls off a phone.
+    numbers = [each for each in trackers if not (each.most or is_hp(each.name))]
+    folded = numbers if owner == desk.seat != GM and len(numbers) > _NUMBERS_IN_SIGHT else []
+    tiles = [tile(desk, tracker) for tracker in trackers if tracker not in folded]
+    if folded:
+        summary = " · ".join(f"{each.name} {each.value}" for each in folded)
+        inside = h.div(".eve-group")[[tile(desk, each) for each in folded]]
+        tiles.append(parts.fold(summary, inside, key="numbers"))
     return h.div(class_={"eve-group": True, "secret": owner == GM}, data_key=owner)[heading, tiles]
 
 
