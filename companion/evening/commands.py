@@ -19,7 +19,7 @@ SESSION = "session"
 def roll(evening: Evening, players: Sequence[str], seat: str, chance: Chance, words: Words) -> list[Event]:
     events, request = rolls.roll(evening, seat, words, players, chance)
     if request and request.order:
-        hidden = PUBLIC not in events[0].audience or initiative.is_hidden(evening, seat)
+        hidden = PUBLIC not in events[0].audience or turns.is_hidden(evening.order, seat)
         events += turns.enter(evening.order, seat, initiative.score_of(events), players, hidden=hidden)
     return events
 

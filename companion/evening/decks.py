@@ -1,7 +1,7 @@
 """Decks of cards. A bag of tokens is a deck whose cards have copies.
 
 deck NAME standard [jokers=N]  |  deck NAME CSV  |  deck NAME draw|sweep|shuffle|reset|remove
-deal NAME SEAT[,SEAT]... COUNT  |  turn deal NAME [to=WHO]
+deal NAME SEAT[,SEAT]... COUNT  |  turn deal NAME [to=WHO] [shuffle=yes]
 card show|play|discard CARD [deck=NAME]
 
 A card is in one place: a hand, the table, the turn order, the discards, or else the pile.
@@ -23,7 +23,7 @@ from companion.core.game import Words
 from companion.core.names import MAX_NAME, find, fold
 from companion.core.sheets import as_csv
 from companion.core.words import counted, listed
-from companion.evening import initiative, turns
+from companion.evening import turns
 from companion.evening.model import ANYONE, Deck, Evening, named, names_in, told_to
 from companion.rules.card_sheets import MAX_CARDS, CardSheet
 from companion.rules.cards import Cards
@@ -167,7 +167,7 @@ def _handle(evening: Evening, deck: Deck, action: str, chance: Chance) -> list[E
         count, deck.discards = len(deck.discards), []
         return [secret(f"{counted(count, 'discard')} shuffled back into {deck.name}.", CARDS)]
     holders = {name for name, hand in deck.hands.items() if hand} - {GM}
-    deck.hands, deck.shown, deck.places, deck.discards = {}, {}, [], []
+    deck.hands, deck.shown, deck.discards = {}, {}, []
     if action == "remove":
         evening.decks.remove(deck)
         del evening.prepared.decks[deck.name]
@@ -202,23 +202,53 @@ def _who(seat: str) -> str:
     return "The GM" if seat == GM else seat
 
 
+def giving_places(evening: Evening) -> Deck | None:
+    """The deck whose cards are the places in this fight, if there is one."""
+    return next((deck for deck in evening.decks if deck.places), None)
+
+
+def _score(evening: Evening, deck: Deck, card: str) -> Fraction:
+    """The nearer the top of the sheet, the sooner."""
+    ranked = list(map(str, _cards_in(evening.prepared.decks[deck.name])))
+    place = ranked.index(card) + 1
+    return Fraction(place if evening.order.lowest_first else len(ranked) + 1 - place)
+
+
 def draw_places(
     evening: Evening, deck: Deck, chance: Chance, names: Sequence[str]
 ) -> dict[str, tuple[Fraction, str]]:
-    """A score and a card for each. The nearer the top of the sheet, the sooner."""
-    ranked, places = list(map(str, _cards_in(evening.prepared.decks[deck.name]))), {}
-    for name, (card,) in _draw(evening, deck, chance, dict.fromkeys(names, 1)).items():
+    """A score and a card for each."""
+    drawn = {name: card for name, (card,) in _draw(evening, deck, chance, dict.fromkeys(names, 1)).items()}
+    deck.places += drawn.values()
+    return {name: (_score(evening, deck, card), card) for name, card in drawn.items()}
+
+
+def place_named(evening: Evening, text: str) -> tuple[Fraction, str] | None:
+    """Where places are cards, the one that is typed. It may be another's, as when two swap."""
+    if not (deck := giving_places(evening)):
+        return None
+    faces = _cards_in(evening.prepared.decks[deck.name]).faces
+    if not (
+        card := next(
+            (name for name, face in faces.items() if fold(text) in (fold(name), fold(face.text))), None
+        )
+    ):
+        return None
+    if card not in deck.places:
+        if card not in _pile(evening, deck):
+            raise Refusal(f"{card} is in a hand, on the table or discarded.")
         deck.places.append(card)
-        place = ranked.index(card) + 1
-        places[name] = Fraction(place if evening.order.lowest_first else len(ranked) + 1 - place), card
-    return places
+    return _score(evening, deck, card), card
 
 
 @move(
-    Offer(verbs=["turn deal"]), deck=_decks, to=Named(Field("to", "Who draws", optional=True, high=MAX_NAME))
+    Offer(verbs=["turn deal"]),
+    deck=_decks,
+    to=Named(Field("to", "Who draws", optional=True, high=MAX_NAME)),
+    shuffle=Named(Field("shuffle", "Shuffle", "flag")),
 )
 def deal_places(
-    evening: Evening, players: Sequence[str], chance: Chance, deck: Deck, to: str | None
+    evening: Evening, players: Sequence[str], chance: Chance, deck: Deck, to: str | None, shuffle: bool
 ) -> list[Event]:
     """To one, or else to every player and every foe who stands."""
     names = [*players, *(name for name, foe in evening.foes.items() if not evening.is_down(foe))]
@@ -227,10 +257,16 @@ def deal_places(
     elif not names:
         raise Refusal("There is nobody to deal to.")
     else:
-        deck.discards, deck.places = deck.discards + deck.places, []
+        for each in evening.decks:
+            each.discards, each.places = each.discards + each.places, []
+    if shuffle:
+        deck.discards = []
+    elif len(_pile(evening, deck)) < len(names) and deck.discards:
+        raise Refusal(f"Too few cards of {deck.name} are left to go round. Shuffle and deal.")
+    turns.stop_asking(evening, names)
     events = []
     for name, (score, card) in draw_places(evening, deck, chance, names).items():
-        hidden = initiative.is_hidden(evening, name)
+        hidden = turns.is_hidden(evening.order, name)
         events += turns.enter(evening.order, name, score, players, hidden=hidden, card=card)
     return events if to else [*events, *turns.begin_round_again(evening)]
 
@@ -263,7 +299,7 @@ def card(
 def _held(evening: Evening, seat: str, text: str, deck: str | None) -> tuple[Deck, str]:
     """Judged by the seat's own cards alone. One may also be typed as its text, such as “Ace of spades”."""
     holding = {each.name: each for each in evening.decks if each.hands.get(seat)}
-    decks = [holding[find(deck, holding, "deck in this hand")]] if deck else list(holding.values())
+    decks = [each for name, each in holding.items() if not deck or fold(name) == fold(deck)]
     hand = [(each, name) for each in decks for name in each.hands[seat]]
     by_text = {
         fold(_cards_in(evening.prepared.decks[each.name]).faces[name].text): name for each, name in hand

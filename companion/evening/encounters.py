@@ -16,7 +16,7 @@ from companion.core.markup import from_spreadsheet
 from companion.core.names import MAX_NAME, find, fold
 from companion.core.sheets import Sheet, column_key
 from companion.core.words import listed
-from companion.evening import cells, foes, initiative, party, turns
+from companion.evening import cells, foes, initiative, party, rolls, turns
 from companion.evening.model import MAX_FOES, Evening, FoeRow, key, named
 from companion.rules.declaring import Named, Offer, move
 from companion.rules.parameters import OneOf, Rest
@@ -79,14 +79,17 @@ def remove(evening: Evening, players: Sequence[str], name: str, foe: str | None)
 def start(evening: Evening, players: Sequence[str], chance: Chance, name: str) -> list[Event]:
     """While a foe still stands, these are reinforcements. Otherwise a new fight begins."""
     is_over = evening.order.round and all(map(evening.is_down, evening.foes.values()))
+    asked = [request for request in evening.requests if request.order and request.answer is None]
     events = turns.clear(evening, players) if is_over else []
+    evening.requests += asked if is_over else []
     for row in (rows := evening.prepared.encounters[name]):
         events += foes.bring_in(evening, players, row, chance)
     # To roll the players in would tell them of an ambush.
     if evening.order.round or all(row.hidden for row in rows):
         return events
     for player in players:
-        if not turns.entrant_named(evening.order, player):
+        is_asked = any(request.order for request in rolls.open_requests(evening, player))
+        if not is_asked and not turns.entrant_named(evening.order, player):
             events += initiative.roll_in(evening, players, chance, player)
     return events
 

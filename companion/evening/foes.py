@@ -24,7 +24,10 @@ _COUNT = Field("count", "The number of foes", "number", default=1, low=1, high=M
 _HIDDEN = Field("hidden", "Hidden", "flag")
 #: To whoever writes it, `+4` adds to a die. Which die, only they know.
 _BARE_BONUS = re.compile(r"[+]\d+")
-_DAMAGE = re.compile(r"(?:\d+\s*\(([-+\dd ]*d\d[-+\dd ]*)\)|([-+\dd ]*\d))(?: [a-z]{3,})*", re.IGNORECASE)
+_LONGEST_PHRASE = 120
+_DICE = r"[-+\dd ]*d\d[-+\dd ]*"
+_AVERAGE_AND_DICE = re.compile(rf"\d+\s*\(({_DICE})\)[a-z ,.]*", re.IGNORECASE)
+_DICE_AND_KIND = re.compile(rf"({_DICE}?)(?: [a-z]{{3,}})+\.?", re.IGNORECASE)
 
 
 def row_of(name: str, given: Iterable[tuple[str, str]]) -> FoeRow:
@@ -54,8 +57,15 @@ def row_of(name: str, given: Iterable[tuple[str, str]]) -> FoeRow:
 
 def _plain(role: str, cell: str) -> str:
     """As bestiaries write them: `13 (2d8+4)` hit points, `15 (shield)`, or `5 (1d6+2) slashing` damage."""
-    if role == "Damage" and (match := _DAMAGE.fullmatch(cell)):
-        return match[1] or match[2]
+    if len(cell) > _LONGEST_PHRASE:
+        return cell
+    parts = [
+        _AVERAGE_AND_DICE.fullmatch(part) or _DICE_AND_KIND.fullmatch(part) for part in cell.split(" plus ")
+    ]
+    if role == "Damage" and all(parts):
+        return "+".join(part[1].strip() for part in parts if part)
+    if role == "Attack":
+        return re.sub(r" to hit\.?$", "", cell)
     if role in ("HP", "AC") and (match := re.fullmatch(r"(\d+)\s*\(.*\)|(\d+)[.,]00?", cell)):
         return match[1] or match[2]
     return cell
@@ -121,17 +131,14 @@ def bring_in(evening: Evening, players: Sequence[str], row: FoeRow, chance: Chan
     own, entrants = equipment(row), []
     others = [name for name, foe in evening.foes.items() if row.hidden or not foe.hidden]
     names = _numbered(row.name, row.count, [*players, *others])
-    events, deck = (
-        _make_way(evening, players, row.name, names),
-        next((d for d in evening.decks if d.places), None),
-    )
+    events, deck = _make_way(evening, players, row.name, names), decks.giving_places(evening)
+    typed = initiative.typed_score(row.order)
+    drawn = decks.draw_places(evening, deck, chance, names) if chance and deck and typed is None else {}
     for name in names:
         evening.trackers += [each.model_copy(update={"owner": name}) for each in own.trackers]
         evening.rolls += [each.model_copy(update={"owner": name}, deep=True) for each in own.rolls]
-        score, card = initiative.typed_score(row.order), ""
-        if chance and deck and score is None:
-            score, card = decks.draw_places(evening, deck, chance, [name])[name]
-        elif chance and (dice := evening.roll_for(name, "Initiative")):
+        score, card = drawn.get(name, (typed, ""))
+        if chance and not card and (dice := evening.roll_for(name, "Initiative")):
             score = initiative.rolled(evening, dice, chance)
         evening.order.left.pop(fold(name), None)
         entrants.append(turns.join(evening.order, name, score, player=False, hidden=row.hidden))

@@ -15,7 +15,7 @@ from companion.core.game import Words
 from companion.core.names import fold
 from companion.core.numbers import exact
 from companion.core.words import listed
-from companion.evening import rolls, turns
+from companion.evening import decks, rolls, turns
 from companion.evening.model import ANYONE, Evening, SavedRoll, named
 from companion.rules.declaring import Offer, move
 from companion.rules.parameters import Rest
@@ -59,11 +59,6 @@ def score_of(events: Sequence[Event]) -> Fraction:
         raise rolls.no_score(data["expression"]) from None
 
 
-def is_hidden(evening: Evening, name: str) -> bool:
-    entrant = turns.entrant_named(evening.order, name)
-    return bool(entrant and entrant.hidden)
-
-
 @move(Offer(verbs=["turn roll"]), dice=Rest())
 def roll_order(evening: Evening, players: Sequence[str], chance: Chance, dice: Words) -> list[Event]:
     if not players:
@@ -92,7 +87,10 @@ def add(evening: Evening, players: Sequence[str], seat: str, chance: Chance, wor
         raise Refusal("Only the GM can hide an entry or show it.")
     name, text = named(words[0], "the turn order"), " ".join(words[1:]).strip()
     with refusing("Hidden"):
-        hidden = flag(switches[-1]) if switches else is_hidden(evening, name)
+        hidden = flag(switches[-1]) if switches else turns.is_hidden(evening.order, name)
+    turns.stop_asking(evening, [each for each in players if fold(each) == fold(name)])
+    if seat == GM and (place := decks.place_named(evening, text)):
+        return turns.enter(evening.order, name, place[0], players, hidden=hidden, card=place[1])
     if (score := typed_score(text)) is not None:
         return turns.enter(evening.order, name, score, players, hidden=hidden)
     # The dice read the trackers and saved rolls of whoever they are for, if that one has any.

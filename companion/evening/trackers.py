@@ -17,7 +17,7 @@ from companion.core.events import GM, PUBLIC, Event
 from companion.core.game import Words
 from companion.core.names import MAX_NAME, find
 from companion.dice.limits import MAX_NUMBER
-from companion.evening.model import ANYONE, Evening, Tracker, is_hp, key, named, names_in, told_to
+from companion.evening.model import ANYONE, Evening, Tracker, is_hp, key, named, names_in, role_of, told_to
 from companion.rules.declaring import Named, move
 from companion.rules.parameters import Rest
 
@@ -35,9 +35,12 @@ def is_visible(evening: Evening, tracker: Tracker, seat: str) -> bool:
 
 
 def _reader(evening: Evening, tracker: Tracker) -> str:
-    """Who sees it besides the GM. Of a foe's, the players see at most the hit points."""
-    foe = evening.foes.get(tracker.owner) if is_hp(tracker.name) else None
-    return PUBLIC if foe and foe.revealed and not foe.hidden else tracker.owner
+    """Who sees it besides the GM. A revealed foe shows its hit points, or without any its bars and clocks."""
+    foe = evening.foes.get(tracker.owner) if tracker.most or is_hp(tracker.name) else None
+    is_revealed = foe and foe.revealed and not foe.hidden
+    return (
+        PUBLIC if is_revealed and (is_hp(tracker.name) or not evening.hp_of(tracker.owner)) else tracker.owner
+    )
 
 
 def known(evening: Evening, seat: str) -> dict[str, Tracker]:
@@ -146,7 +149,10 @@ def _labelled(evening: Evening, seat: str, name: str, to: str | None) -> Tracker
 def _meant(evening: Evening, seat: str, name: str, owner: str | None) -> Tracker:
     seen = known(evening, seat)
     if owner:
-        if tracker := kept(evening, owner, name):
+        # One sheet has HP, and another Hit Points.
+        if tracker := kept(evening, owner, name) or (
+            role_of(name) and evening.tracker_for(owner, role_of(name))
+        ):
             return tracker
         seen = {each.name: each for each in seen.values() if _keeper(each.owner) == _keeper(owner)}
     elif tracker := read(evening, seat, [name]).get(name):

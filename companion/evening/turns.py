@@ -7,7 +7,7 @@ Each entry knows the round of its next turn. The turn goes to whoever is due soo
 first in the order. So everyone has one turn a round, however scores and secrets are edited meanwhile.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -91,6 +91,16 @@ def told(entrant: Entrant, text: str) -> Event:
 
 def entrant_named(order: Order, name: str) -> Entrant | None:
     return next((each for each in order.entrants if fold(each.name) == fold(name)), None)
+
+
+def is_hidden(order: Order, name: str) -> bool:
+    entrant = entrant_named(order, name)
+    return bool(entrant and entrant.hidden)
+
+
+def stop_asking(evening: Evening, names: Collection[str]) -> None:
+    """A late answer would take the place of the one that they have been given meanwhile."""
+    evening.requests = [each for each in evening.requests if not (each.order and each.roll.owner in names)]
 
 
 def join(order: Order, name: str, score: Fraction | None, *, player: bool, hidden: bool) -> Entrant:
@@ -203,7 +213,7 @@ def advance(evening: Evening, players: Sequence[str]) -> list[Event]:
     ended = [] if entrant.hidden else marks.end_turns(evening)
     marks.begin_turn(evening, entrant.name)
     if not entrant.hidden:
-        return [*ended, _announce(order, entrant)]
+        return [_announce(order, entrant), *ended]
     order.aside = [*(serial for serial in order.aside if serial != entrant.serial), entrant.serial]
     return [told(entrant, f"{entrant.name}’s turn, unseen.")]
 
@@ -247,6 +257,7 @@ def clear(evening: Evening, players: Sequence[str]) -> list[Event]:
     is_public = order.round or not all(each.hidden for each in order.entrants)
     events = [public(text, "turn")] if is_public else [told(e, text) for e in order.entrants if e.player]
     evening.rename(dict.fromkeys(evening.foes))
+    stop_asking(evening, players)
     evening.order = Order(lowest_first=order.lowest_first, dice=order.dice)
     for deck in evening.decks:
         deck.discards, deck.places = deck.discards + deck.places, []

@@ -51,9 +51,9 @@ class EveningView:
         return [_ready(self.whole, roll) for roll in self.whole.rolls if roll.owner == owner]
 
     def trackers_of(self, owner: str) -> list[Tracker]:
-        """With the hit points first, or failing those a bar."""
+        """With the hit points first, then the bars and clocks."""
         own = (each for each in self.trackers.values() if each.owner == owner)
-        return sorted(own, key=lambda each: (not is_hp(each.name), each.look != "bar"))
+        return sorted(own, key=lambda each: (not is_hp(each.name), each.look != "bar", not each.most))
 
     def marks_of(self, owner: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.owner == owner]
@@ -105,7 +105,9 @@ class EveningView:
             "Hand": self.cards_of(self.seat) if self.seat != PUBLIC else [],
             "Cards on the table": self.cards_of(PUBLIC),
             "Saved rolls": [f"{each.roll.name}: {each.roll.expression}" for each in self.rolls],
-            "Asked to roll": [f"{each.roll.owner}: {each.reply or 'waiting'}" for each in self.requests]
+            "Asked to roll": [
+                f"{each.roll.owner}, {each.topic}: {each.reply or 'waiting'}" for each in self.requests
+            ]
             or [each.roll.expression for each in self.asked],
         }
         for heading, lines in sections.items():

@@ -76,6 +76,18 @@ def test_a_deal_as_a_round_opens_gives_the_best_card_the_first_turn(session):
     assert (known(session).round, len({turn.card for turn in known(session).order} - {""})) == (3, 5)
 
 
+def test_places_can_be_shuffled_back_each_round_swapped_and_kept_through_a_gathering(session):
+    session.do(["deck", "Init", "name\n1\n2\n3\n4\n5\n"]), session.do("turn deal Init")
+    with pytest.raises(Refusal, match="Shuffle and deal"):
+        session.do("turn deal Init")
+    session.do("turn deal Init shuffle=yes")
+    first, *_, last = known(session).order
+    session.do(["turn", "add", first.name, last.card]), session.do(["turn", "add", last.name, first.card])
+    assert [turn.name for turn in known(session).order[::3]] == [last.name, first.name]
+    session.do("deck Init reset"), session.do("foe Rat order=d20")
+    assert [turn.card for turn in known(session).order] == list("12345")
+
+
 def test_a_table_of_ranges_makes_a_bag_with_a_token_for_each_number(session):
     session.do(["shelf", "add", "d6 Bag\n1-3 Red\n4-5 Blue\n6 Black"])
     Screen.console(session).press("Roll tables").press("Make a deck of it")

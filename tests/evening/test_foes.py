@@ -6,6 +6,7 @@ from companion.evening import views
 from companion.evening.encounters import encounter_sheet
 from companion.evening.party import party_sheet, party_words, sheet_words
 from companion.saves import Session
+from companion.testing import Screen
 from tests.evening.test_turns import acting, known
 from tests.support.cli import companion
 
@@ -150,10 +151,35 @@ def test_a_bestiarys_cells_are_read(session):
     read(
         session,
         "Name,Hit Points,Armor Class,Damage\n"
-        "Orc,13 (2d8+4),15 (shield),5 (1d6+2) slashing\nRat,2.0,9,d4 fire\n",
+        "Orc,13 (2d8+4),15 (shield),5 (1d6+2) cut plus 3 (d6) fire.\nRat,2.0,9,d4 fire\n",
     )
     rows = session.position().evening().prepared.encounters["Cave"]
-    assert [list(row.cells.values()) for row in rows] == [["13", "15", "1d6+2"], ["2", "9", "d4"]]
+    assert [list(row.cells.values()) for row in rows] == [["13", "15", "1d6+2+d6"], ["2", "9", "d4"]]
+
+
+def test_hp_and_hit_points_are_one_and_a_foe_without_either_shows_its_clock(session):
+    session.do("foe Bones 'Hit Points=13'"), session.do("track HP 9 to=Ilse")
+    Screen.console(session).press("Tick Bones").press("Tick Ilse").press("Take away", amount="5")
+    session.do("foe Watch 'Resolve=1 of 4 clock' Tier=2"), session.do("turn reveal Watch")
+    assert session.trackers("Ilse") == {"HP": 4, "Resolve (Watch)": 1}
+    assert session.trackers()["Hit Points (Bones)"] == 8
+
+
+def test_a_hidden_foe_never_rolls_openly_from_the_screen(session):
+    session.do("foe Rat Bite=d4"), session.do("foe Wight Drain=d6 hidden=yes")
+    gm = Screen.console(session).press("– Rat").press("Roll openly").press("Bite").press("Close")
+    gm.press("Wight hidden").press("Drain")
+    assert [entry.scope for entry in session.log(kinds=["roll"])] == ["public", "gm"]
+
+
+def test_a_request_for_initiative_stands_in_for_a_roll_and_ends_with_its_purpose(session):
+    session.do("encounter add Den Rat order=3"), session.do("ask Ilse,Odile order=yes")
+    session.do("encounter start Den")
+    assert {turn.name for turn in known(session).order} == {"Rat", "Marlow", "Tancred"}
+    session.do("turn add Ilse 4")
+    assert [each.roll.owner for each in known(session).requests] == ["Odile"]
+    session.do("turn clear")
+    assert known(session).requests == []
 
 
 def test_an_open_foes_number_betrays_no_hidden_one(session):

@@ -69,7 +69,7 @@ def _advance(desk: Desk) -> None:
 
 def _line(desk: Desk, turn: Turn) -> h.Node:
     own = desk.evening.trackers_of(turn.name) if desk.seat == GM or not turn.player else []
-    hp = next((each for each in own if is_hp(each.name)), None)
+    hp = next((each for each in own if is_hp(each.name) or (each.most and not turn.player)), None)
     armour = next((each for each in own if role_of(each.name) == "AC" and not turn.player), None)
     notes = [
         armour and h.small[f"AC {armour.value}"],
@@ -126,10 +126,7 @@ def _initiative(desk: Desk) -> h.Node:
     dealing = [
         [
             controls.button(f"Deal initiative: {deck.name}", partial(act, desk, "turn", "deal", deck.name)),
-            bool(deck.discards)
-            and controls.button(
-                "Shuffle", partial(desk.do, desk.shared(["deck", deck.name, "shuffle"])), tone="quiet"
-            ),
+            controls.button("Shuffle and deal", partial(act, desk, "turn", "deal", deck.name, "shuffle=yes")),
         ]
         for deck in desk.evening.decks
     ]

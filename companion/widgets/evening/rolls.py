@@ -64,7 +64,9 @@ class SavedRolls:
     def buttons_of(self, owner: str) -> h.Node:
         """For the GM: a foe's rolls, which are secret unless it rolls in the open, or a player's."""
         desk, memory = self._desk, current().memory
-        is_open, is_foe = memory.get("foes-roll") == PUBLIC, owner not in desk.players
+        is_foe = (foe := desk.evening.whole.foes.get(owner)) is not None
+        can_be_open = bool(foe and not foe.hidden)
+        is_open = can_be_open and memory.get("foes-roll") == PUBLIC
 
         def roll(words: Sequence[str]) -> None:
             settings = [f"foe={owner}", f"to={PUBLIC if is_open else GM}"] if is_foe else []
@@ -76,7 +78,9 @@ class SavedRolls:
         buttons = [self._button(each, each.roll.name, [each.roll.name], roll) for each in ready_rolls]
         switch = partial(memory.update, {"foes-roll": GM if is_open else PUBLIC})
         openly = (
-            is_foe and bool(buttons) and controls.button("Roll openly", switch, tone="quiet", pressed=is_open)
+            can_be_open
+            and bool(buttons)
+            and controls.button("Roll openly", switch, tone="quiet", pressed=is_open)
         )
         return h.div(".eve-rolls", data_key="own-rolls")[buttons, openly]
 

@@ -43,7 +43,7 @@ def place_form(desk: Desk, name: str, turn: Turn | None) -> h.Node:
     def place(values: controls.Values) -> None:
         act(desk, "turn", "add", name, typed(values, "score"))
 
-    now = turn.reading if turn and turn.score is not None and not turn.card else ""
+    now = turn.reading if turn and turn.score is not None else ""
     score = controls.text("score", "Initiative", now, placeholder="14, or d20+2")
     return controls.form(
         "turn-score", h.div(".dice-entry")[score, controls.submit("Place", place, tone="plain")]

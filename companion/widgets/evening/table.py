@@ -2,6 +2,7 @@
 
 import htpy as h
 
+from companion.evening.model import role_of
 from companion.widgets.dice.tray import Tray
 from companion.widgets.evening.asking import answers, asking_dialog
 from companion.widgets.evening.decks import decks_dialog, hand_card, played_card
@@ -56,6 +57,6 @@ class TablePanel(EveningPanel):
         """Those of the foe whose turn it is."""
         evening = self.desk.evening
         foe = next((turn.name for turn in evening.order if turn.current and not turn.player), "")
-        if not (foe and evening.rolls_of(foe)):
+        if not foe or all(role_of(each.roll.name) == "Initiative" for each in evening.rolls_of(foe)):
             return None
         return h.div(".eve-acting", data_key="acting")[h.span(".label")[foe], self.rolls.buttons_of(foe)]

@@ -7,7 +7,7 @@ import htpy as h
 
 from companion.core.errors import Refusal
 from companion.core.words import counted, listed
-from companion.evening.model import is_hp, key
+from companion.evening.model import Tracker, is_hp, key, role_of
 from companion.widgets.evening.acting import amount_in, typed
 from companion.widgets.evening.marks import marking_form
 from companion.widgets.kit import controls
@@ -44,18 +44,25 @@ def tick_box(desk: Desk, name: str) -> h.Node:
     return h.button(".eve-tick", press, role="checkbox", aria_checked=state, aria_label=f"Tick {name}")[h.i]
 
 
+def _kind(tracker: Tracker) -> str:
+    return key(role_of(tracker.name) or tracker.name)
+
+
 def ticked_card(desk: Desk) -> h.Node:
     if not (names := ticked(desk)):
         return None
     owned = [tracker for name in names for tracker in desk.evening.trackers_of(name)]
-    choices = {key(each.name): each.name for each in sorted(owned, key=lambda each: not is_hp(each.name))}
+    choices = {
+        _kind(each): role_of(each.name) or each.name
+        for each in sorted(owned, key=lambda each: not is_hp(each.name))
+    }
 
     def done(*_: object) -> None:
         controls.close_dialog()
         set_ticks([])
 
     def change(setting: str, values: controls.Values) -> None:
-        chosen = [each for each in owned if key(each.name) == typed(values, "tracker")]
+        chosen = [each for each in owned if _kind(each) == typed(values, "tracker")]
         if not chosen:
             raise Refusal("Choose what to change.")
         # If none can be filled, the refusal says why.

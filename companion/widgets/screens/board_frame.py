@@ -138,9 +138,13 @@ class BoardFrame(Panel):
         evening = (
             self._evening.render() if self._evening.is_in_use and not self._board.shows_evening else None
         )
+        # While a fight is on, its order must not lie below a whole board.
+        both = (
+            [evening, self._board.render()] if self._desk.evening.order else [self._board.render(), evening]
+        )
         if self._board.shows_tray:
-            return [self._board.render(), evening]
+            return both
         # A board that shows its own news would still leave out the tray's rolls.
         latest = self._desk.log(last=6) if self._board.wants_log else self._desk.log(*TRAY_KINDS, last=3)
         news = parts.card("Latest", with_whispers(self._desk, latest, parts.feed)) if latest else None
-        return [self._board.render(), evening, news]
+        return [both, news]
