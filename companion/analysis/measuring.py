@@ -289,18 +289,21 @@ def compare(
     after: Folder | None = None,
     *,
     dials: Dials | None = None,
+    both: Dials | None = None,
     names: Sequence[str] | None = None,
     **sampling: Any,
 ) -> Comparison:
     """How measures move from one folder of tables to another. Simulated games meet the same luck in both.
 
-    `before` defaults to the standard tables, and `after` to `before`. `dials` are set on the second side.
+    `before` defaults to the standard tables, and `after` to `before`. The dials in `both` are set on each
+    side, and then `dials` on the second.
 
     >>> compare("gossip", dials={"severity.severe": 5}, names=["severe_at_di_5"]).measures
     {'severe_at_di_5': (Fraction(5, 18), Fraction(1, 6))}
     """
-    first = Trial.of(game, before, **sampling)
-    second = first if after is None else replace(first, files=table_files(first.game, after))
+    first = second = Trial.of(game, before, both, **sampling)
+    if after is not None:
+        second = replace(first, files=table_files(first.game, after)).under(both or {})
     second = second.under(dials or {})
     second.tables  # noqa: B018 - Bad tables are refused before any work.
     return compared(first, second, names)

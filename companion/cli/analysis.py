@@ -254,6 +254,9 @@ def compare(
     names: Names = None,
     tables: Tables = None,
     settings: Settings = None,
+    both: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=VALUE", help="Set a dial on both sides.")
+    ] = None,
     bots: Bots = None,
     n: Games = None,
     seed: int = 0,
@@ -276,9 +279,9 @@ def compare(
     if output:
         check_free(output)
     with showing_progress("Comparing") as tell:
-        chosen = settings_of(settings or ())
+        edits: dict[str, Any] = {"dials": settings_of(settings or ()), "both": settings_of(both or ())}
         found = measuring.compare(
-            game, *sides, dials=chosen, names=names, bots=bots, n=n, seed=seed, players=players, report=tell
+            game, *sides, **edits, names=names, bots=bots, n=n, seed=seed, players=players, report=tell
         )
     saved = found.save(output) if output else None
     if not as_json:

@@ -26,14 +26,19 @@ class Cure(NamedTuple):
     even: float
 
     @property
+    def in_words(self) -> str:
+        return f"{self.dial} at {written(self.value)} in place of {written(self.was)}"
+
+    @property
     def measures(self) -> tuple[str, str]:
         return f"edge:{self.choice}", f"taken:{self.choice}"
 
     def commands(self, start: Sequence[str]) -> tuple[str, str]:
         """A `compare` and a `tune`. `start` names the game, and how the report was run.
 
-        Any `--set` of this very dial gives way.
+        The comparison has the report's `--set` on both sides. In the search, one of this very dial gives way.
         """
+        both = ["--both" if word == "--set" else word for word in start]
         earlier = [
             at for at, word in enumerate(start) if word.casefold().startswith(f"{self.dial.casefold()}=")
         ]
@@ -48,7 +53,7 @@ class Cure(NamedTuple):
             "--tries",
             "6",
         ]
-        return shlex.join(["companion", "compare", *start, *compare]), shlex.join(
+        return shlex.join(["companion", "compare", *both, *compare]), shlex.join(
             ["companion", "tune", *start, *tune]
         )
 

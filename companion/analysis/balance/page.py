@@ -12,7 +12,6 @@ from companion.analysis.balance.findings import Finding
 from companion.analysis.balance.report import Balance
 from companion.analysis.balance.sections import Histogram, Scale, Section, Shown, basis, no_findings, sections
 from companion.analysis.notebook import Table
-from companion.core.dials import written
 from companion.core.errors import Refusal
 from companion.core.files import Folder
 from companion.core.numbers import percent
@@ -68,10 +67,6 @@ def _section(section: Section) -> h.Node:
     ]
 
 
-def edit_in_words(cure: Cure) -> str:
-    return f"{cure.dial} at {written(cure.value)} in place of {written(cure.was)}"
-
-
 def check_page_name(path: Folder) -> None:
     if Path(path).suffix.casefold() not in (".html", ".htm"):
         raise Refusal(f"A report is saved as an .html file, not as “{Path(path).name}”.")
@@ -84,7 +79,7 @@ class BalanceReport(Balance):
     """It displays in a notebook. `games`, `moves` and `choices` are pandas data frames."""
 
     def _commands(self, cure: Cure) -> h.Node:
-        summary = h.summary[f"Try {edit_in_words(cure)}"]
+        summary = h.summary[f"Try {cure.in_words}"]
         compare, tune = cure.commands(self.command)
         return h.details[
             summary, h.pre[compare], h.p["Or search for the value that evens it out:"], h.pre[tune]

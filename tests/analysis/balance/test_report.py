@@ -142,19 +142,27 @@ def test_the_command_gives_json_a_page_and_a_cure_that_runs(stall, tmp_path):
     tuned = companion(*shlex.split(finding["cure"]["tune"])[1:], *small).json
     assert tuned["best"]["wares.Swan.points"] in (1, 2, 3)
     compared = companion(*shlex.split(finding["cure"]["compare"])[1:], *small).json
-    assert compared["changed"] == {"wares.Swan.points": [5, 2]}
+    assert compared["changed"] == {"wares.Swan.points": [6, 2]}
     before, after = compared["measures"]["edge:buy Swan"]
     assert before > 0.1 > abs(after)
     assert compared["estimated_changes"]["edge:buy Swan"]["interval"][1] < 0
 
 
+def test_a_cure_is_compared_with_the_game_that_was_reported(stall, tmp_path):
+    dials = {"wares.Swan.points": 6, "wares.Pie.points": 1}
+    cure = report(stall, dials=dials, **QUICK).json()["findings"][0]["cure"]
+    words = *shlex.split(cure["compare"])[1:], "-n", 20, "-o", tmp_path / "cured", "--json"
+    with joblib.parallel_config(backend="sequential"):
+        assert companion(*words).json["changed"] == {"wares.Swan.points": [6, 2]}
+    cured = companion("dials", stall, "--tables", tmp_path / "cured", "--json").json
+    assert cured["wares.Pie.points"] == 1
+
+
 def test_the_cure_for_a_card_out_of_reach_brings_it_within_reach(stall):
     [finding] = report(stall, dials={"wares.Crown.cost": 99, "wares.Pie.cost": 2}, **QUICK).findings
     assert (finding.cure.dial, finding.cure.value) == ("wares.Crown.cost", 2)
-    dear = compare(stall, dials={"wares.Crown.cost": 99}, names=["moves"], n=1).save(stall.parent / "dear")
-    found = compare(
-        stall, dear, dials={"wares.Crown.cost": 2}, names=["taken:buy crown"], **QUICK | {"n": 40}
-    )
+    dear, cheap = {"wares.Crown.cost": 99}, {"wares.Crown.cost": 2}
+    found = compare(stall, both=dear, dials=cheap, names=["taken:buy crown"], **QUICK | {"n": 40})
     before, after = found.measures["taken:buy crown"]
     assert before is None
     assert 0.1 < after < 0.6

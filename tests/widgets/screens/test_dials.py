@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 from companion.games import gossip
 from companion.games.reign.screens import dashboard
+from companion.play import catalog
 from companion.testing import Screen
 from companion.widgets.dice.dashboard import Dashboard
 from companion.widgets.screens.odds_frame import OddsFrame
@@ -97,15 +100,36 @@ def test_a_designer_edits_compares_tunes_and_saves_a_variant(data_folder, serve,
     assert str(gossip.severity_odds(5, tables=folder)["severe"]) == "1/12"
 
 
-def test_the_balance_report_leads_to_its_cure():
-    def when_done(text):
-        while text not in (shown := screen.text):
-            assert "Stop" in shown
+def when_done(screen, text):
+    while text not in (shown := screen.text):
+        assert "Stop" in shown
 
-    screen = Screen(lambda: OddsFrame("posy")).change("bots", "random").change("games", "40")
-    screen.change("find-dial", "Peony").change("dial:flowers.Peony.points", "12").press("Make the report")
-    when_done("“Pick Peony” is strong")
+
+@pytest.mark.slow
+def test_the_balance_report_outlasts_a_reload_and_leads_to_its_cure():
+    first = Screen(lambda: OddsFrame("posy")).change("bots", "random").change("games", "40")
+    first.change("find-dial", "Peony").change("dial:flowers.Peony.points", "12").press("Make the report")
+    when_done(first, "“Pick Peony” is strong")
+    screen = Screen(lambda: OddsFrame("posy"))
+    screen.page.handle({"type": "memory", "memory": first.page.memory})
+    assert screen.text == first.text
+    assert "“Pick Peony” is strong" in screen.press("Download the page").downloaded().decode()
+    assert screen.soup.select_one(".findings li button").text.startswith("Try flowers.Peony.points")
     screen.press("Try flowers.Peony.points at 2 in place of 12")
-    when_done("edge:pick Peony")
+    when_done(screen, "edge:pick Peony")
     assert "The dials have changed since this report was made." in screen.text
     assert "companion compare" not in screen.text
+
+
+def test_a_kept_report_is_dropped_if_the_rules_change_or_it_is_spoilt(tmp_path, data_folder):
+    def opened():
+        return Screen(lambda: OddsFrame(str(file)))
+
+    file, source = tmp_path / "mine.py", Path(catalog.game("kuhn_poker").blueprint.file).read_text()
+    file.write_text(source)
+    when_done(opened().change("bots", "random").change("games", "20").press("Make the report"), "Who wins")
+    assert "Who wins" in opened().text
+    file.write_text(source.replace("[won, -won] if", "[won, -2 * won] if"))
+    assert opened().buttons("Make the report")
+    (data_folder / "reports" / "mine.json").write_text("{")
+    assert opened().buttons("Make the report")
