@@ -44,7 +44,7 @@ def against(trial, bot, rival, n):
     lineups = [Lineup(machine, [bot if at == seat else rival for at in seats]) for seat in seats]
 
     def results(lineups):
-        return [tuple(map(float, Playout(lineups[at % len(lineups)], str(at)).finish())) for at in range(n)]
+        return [Playout(lineups[at % len(lineups)], str(at)).finish() for at in range(n)]
 
     mixed, alone = results(lineups), results([Lineup(machine, [rival])])
     standings = Standings.of(trial.game, mixed + alone)

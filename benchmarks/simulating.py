@@ -75,7 +75,7 @@ def ways_of(rule):
 
 
 def bare(game, dials: dict, n: int) -> None:
-    blueprint = catalog.game(game).blueprint
+    blueprint = game.blueprint
     tables, players, chance = blueprint.rules.Tables(**dials), blueprint.rules.player_counts[0], bare_chance()
     seats, defaults = [Seat(at, f"Player {at}") for at in range(players)], blueprint.defaults()
     moves = [
@@ -117,9 +117,10 @@ def seconds(play, *arguments) -> float:
 
 def main() -> bool:
     ratios = []
-    for name, (game, dials) in GAMES.items():
+    for name, (source, dials) in GAMES.items():
         if sys.argv[1:] and name not in sys.argv[1:]:
             continue
+        game = catalog.game(source)  # Finding it by name takes as long as a thousand short games.
         ours(game, dials, 20)
         n = round(100 / seconds(bare, game, dials, 100))
         times = [(seconds(bare, game, dials, n), seconds(ours, game, dials, n)) for _ in range(3)]

@@ -1,19 +1,20 @@
 """Simulating any game that has an ending, with a bot in each seat, and telling its winners by payoff."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from companion.analysis.bots.registry import Bots, make_bots, written
 from companion.analysis.driver import chance_for, fingerprint
-from companion.analysis.estimates import mean_of
+from companion.analysis.estimates import Estimate, mean_of, share
 from companion.analysis.playout import Decision, Lineup, Playout
 from companion.analysis.progress import Reporter, quiet
 from companion.analysis.rollouts import RolloutChance, Streams
 from companion.analysis.simulator import Simulation, Simulator
-from companion.analysis.standings import SCORE, TABLE, TEAMS, Result, Standings, leaders
+from companion.analysis.standings import SCORE, TABLE, TEAMS, Result, Standings
 from companion.core.errors import Refusal
 from companion.core.game import AnyGame, Bot
 from companion.core.sheets import Sheet
@@ -36,26 +37,6 @@ class Finished(NamedTuple):
     fingerprint: int
     #: What a measure read from the game's last position.
     reading: float = 0
-
-
-def _ahead(payoffs: Result) -> list[int]:
-    """The seats with the highest payoff, unless all have the same."""
-    return sorted(leaders(payoffs)) if min(payoffs) < max(payoffs) else []
-
-
-def winners(game: AnyGame, games: Sequence[Finished]) -> list[list[int]] | None:
-    """The seats that won each game, or None if the games give one score for the table, and no winner.
-
-    Leaders win if their payoff is above 0. Where a payoff only says won or lost, all seats can win together.
-    """
-    results = {one.payoffs for one in games}
-    if Standings.of(game, results).kind == SCORE:
-        return None
-    if all(payoff in (-1, 0, 1) for result in results for payoff in result):
-        won = {result: [seat for seat, payoff in enumerate(result) if payoff == 1] for result in results}
-    else:
-        won = {result: _ahead(result) if max(result) > 0 else [] for result in results}
-    return [won[one.payoffs] for one in games]
 
 
 class BySeat(Simulator[list[Finished]]):
@@ -102,7 +83,7 @@ class BySeat(Simulator[list[Finished]]):
         return Match.begin(self.game, self.tables, self.roster, chance_for(self.seed, number))
 
     def summary(self, match: Match) -> Finished:
-        reading = self._reading(self.read, self.game.measured(self.tables, match.state)) if self.read else 0
+        reading = self._reading(self.read, match.state) if self.read else 0
         payoffs = tuple(map(float, (match.result or {}).values()))
         return Finished(payoffs, len(match.steps), fingerprint(match), reading)
 
@@ -116,31 +97,37 @@ class BySeat(Simulator[list[Finished]]):
         return float(reading)
 
     def report(self, games: list[Finished]) -> Simulation:
-        results = [one.payoffs for one in games]
-        means = [mean_of(payoffs) for payoffs in zip(*results, strict=True)]
+        def share_of(some: Iterable[Result]) -> Estimate:
+            return share(sum(counts[result] for result in some), len(games), self.seed)
+
+        counts = Counter(results := [one.payoffs for one in games])
+        standings = Standings.of(self.game, counts)
+        means = [mean_of([result[seat] for result in results]) for seat in range(standings.players)]
         seats = self.seats if len(self.seats) == len(means) else ["The table"]
         simulation = partial(Simulation, self.policy, mean=tuple(mean.value for mean in means))
         length = f"The mean number of moves is {mean_of([one.moves for one in games])!r}."
-        if (won := winners(self.game, games)) is None:
-            positive = self.share(payoffs[0] > 0 for payoffs in results)
+        if standings.kind == SCORE:
+            positive = share_of(result for result in counts if result[0] > 0)
             return simulation(positive, "games with a score above 0", notes=(length,), score=repr(means[0]))
-        rows = {seat: self.share([at in each for each in won]) for at, seat in enumerate(seats)}
-        first, is_shared = rows[seats[0]], max(map(len, won)) > 1
-        rows["Nobody"] = self.share([not each for each in won])
+        won = {result: standings.winners(result) for result in counts}
+        rows = {
+            seat: share_of(result for result in won if at in won[result]) for at, seat in enumerate(seats)
+        }
+        first, is_shared = rows[seats[0]], max(map(len, won.values())) > 1
+        rows["Nobody"] = share_of(unwon := [result for result in won if not won[result]])
         notes = [f"The mean payoff of {seat} is {mean!r}." for seat, mean in zip(seats, means, strict=True)]
         notes.append(length)
-        if unpaid := sum(bool(_ahead(result)) for result, each in zip(results, won, strict=True) if not each):
+        if unpaid := sum(counts[result] for result in unwon if min(result) < max(result)):
             notes.append(
                 f"A win needs a payoff above 0, so the seat ahead in {counted(unpaid, 'game')} has none."
             )
         title, what = "Outright winner", "games won" if len(seats) == 1 else "games won by the first seat"
-        standings = Standings.of(self.game, results)
         if standings.kind == TEAMS:
             (side, has_won), (other, other_has_won) = standings.sides(seats).items()
-            notes.insert(0, f"Games won by {other}: {self.share(map(other_has_won, results))!r}.")
+            notes.insert(0, f"Games won by {other}: {share_of(filter(other_has_won, counts))!r}.")
             breakdowns = {"Winners, alone or with others": rows}
             return simulation(
-                self.share(map(has_won, results)), f"games won by {side}", breakdowns, tuple(notes)
+                share_of(filter(has_won, counts)), f"games won by {side}", breakdowns, tuple(notes)
             )
         if is_shared and standings.kind == TABLE:
             title, what = "Winners, together", "games won by the whole table"
@@ -176,22 +163,18 @@ class Playouts(BySeat):
         return packed_rules(self.game).machine(self.tables, self.seats)
 
     def play_batch(self, first: int, count: int) -> list[Finished]:
-        lineup, games, floats = (
-            Lineup(self._machine, self.seated, self.seats),
-            [],
-            dict[int, tuple[float, ...]](),
-        )
+        lineup, games = Lineup(self._machine, self.seated, self.seats), []
+        keeps_record, finished = self.is_compared or self.stepwise, cache(Finished)  # Many games end alike.
+        playout = Playout(lineup, "", lineup.machine.blank)
         for number in range(first, first + count):
-            playout = Playout(lineup, key := f"{self.seed}:{number}")
-            record: list[Decision] | None = [] if self.is_compared or self.stepwise else None
+            playout.begin(key := f"{self.seed}:{number}")
+            record: list[Decision] | None = [] if keeps_record else None
             payoffs = playout.finish(record) or ()
-            if id(payoffs) not in floats:  # The machine keeps one tuple for each result.
-                floats[id(payoffs)] = tuple(map(float, payoffs))
             if record and self.stepwise:
                 self._replay(record, key, playout.position)
-            told = 0 if record is None else _fingerprint(record, playout.position, floats[id(payoffs)])
+            told = 0 if record is None else _fingerprint(record, playout.position, payoffs)
             reading = self._reading(self.read, playout.state) if self.read else 0
-            games.append(Finished(floats[id(payoffs)], playout.moves_made, told, reading))
+            games.append(finished(payoffs, playout.moves_made, told, reading))
         lineup.machine.check_constants()
         return games
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from companion.analysis.bots import registry
-from companion.analysis.by_seat import winners
 from companion.analysis.estimates import (
     Estimate,
     Figure,
@@ -23,6 +22,7 @@ from companion.analysis.estimates import (
 )
 from companion.analysis.notebook import Report
 from companion.analysis.simulator import Simulation
+from companion.analysis.standings import SCORE, Standings
 from companion.analysis.trial import Trial
 from companion.core.dials import changed_dials, written
 from companion.core.errors import Refusal
@@ -45,9 +45,10 @@ def _value(trial: Trial) -> object:
 
 
 def _first_seat_wins(trial: Trial) -> Estimate:
-    if (won := winners(trial.game, trial.games())) is None:
+    results = [one.payoffs for one in trial.games()]
+    if (standings := Standings.of(trial.game, results)).kind == SCORE:
         raise Unmeasurable("These games give a score and no winner. Ask for the measure “payoff”.")
-    return mean_of([0 in seats for seats in won])
+    return mean_of([0 in standings.winners(result) for result in results])
 
 
 _VALUE = Measure(_value, "The first seat’s payoff under best play")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import accumulate
+from math import floor
 from struct import Struct
 from typing import Any, Self
 
@@ -18,6 +19,8 @@ _WORDS = Struct("<16I").unpack
 
 class Streams(dict[str, Stream]):
     """A stream for each label, fixed by the key. So a roll more or less of one kind changes no other."""
+
+    __slots__ = ("key",)
 
     def __init__(self, key: str) -> None:
         self.key = key
@@ -54,15 +57,15 @@ class RolloutChance(Chance):
             return super().roll(label, count, sides, read)
         stream = self._streams[label]
         if count == 1:
-            return _rolled(label, sides, (int(stream() * sides) + 1,))
-        return _rolled(label, sides, tuple([int(stream() * sides) + 1 for _ in range(count)]))
+            return _rolled(label, sides, (floor(stream() * sides) + 1,))
+        return _rolled(label, sides, tuple([floor(stream() * sides) + 1 for _ in range(count)]))
 
     def _throw(self, request: Request) -> Roll:
         return Roll(request, self.roll(request.label, int(request.count), int(request.sides)).faces)
 
     def pick(self, label: str, options: Any, weights: Any = None, name: Any = str) -> Any:
         if weights is None and (listed := list(options)):
-            return listed[int(self._streams[label]() * len(listed))]
+            return listed[floor(self._streams[label]() * len(listed))]
         return super().pick(label, options, weights, name)
 
     def _choose(self, label: str, weights: Sequence[int], name: Callable[[int], str]) -> int:
@@ -75,6 +78,8 @@ class RolloutChance(Chance):
         if not 0 <= count <= size:
             self._check_draw(label, count, size)
         if count == 1:
-            return [pile[int(stream() * size)]]
-        drawn = [pile.pop(int(stream() * left)) for left in range(size, size - count, -1)]
+            return [pile[floor(stream() * size)]]
+        drawn = []
+        for taken in range(count):
+            drawn.append(pile.pop(floor(stream() * (size - taken))))
         return drawn if ordered else sorted(drawn, key=list(items).index)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import isclose
 from typing import Any, Self
 
@@ -39,32 +40,35 @@ class Standings:
     first_team: frozenset[int] = frozenset()
     #: Of teams that are dealt: the size of the larger.
     larger: int = 0
+    #: Whether a payoff says no more than won, drawn or lost.
+    is_plain: bool = False
 
     @classmethod
     def of(cls, game: AnyGame, results: Iterable[Result]) -> Self:
         """No game declares its teams, so they are read from many results with one number of players."""
         counts = Counter(results)
         players, values = len(next(iter(counts))), {payoff for result in counts for payoff in result}
+        standings = partial(cls, players=players, is_plain=values <= {-1, 0, 1})
         decided = [result for result in counts if min(result) < max(result)]
         is_always_drawn = players > 1 and len(counts) == 1 and isclose(sum(next(iter(counts))), 1)
         if not decided and not is_always_drawn:
-            return cls(TABLE, players) if values <= {-1, 0, 1} else cls(SCORE, players, True)
+            return standings(TABLE) if values <= {-1, 0, 1} else standings(SCORE, is_by_payoff=True)
         if players > 2 and decided and all(len(set(result)) == 2 for result in decided):
             seats, won = frozenset(range(players)), {leaders(result) for result in decided}
             sizes = {max(len(side), players - len(side)) for side in won}
             if max(map(len, won)) > 1:
                 if len(firsts := {side if 0 in side else seats - side for side in won}) == 1:
-                    return cls(TEAMS, players, first_team=firsts.pop())
+                    return standings(TEAMS, first_team=firsts.pop())
                 # Rivals who tie now and then look like dealt teams of one and two, but those need a secret.
                 packed = game.capability(PackedRules)
                 may_hide = not packed or packed.blueprint.has_secrets
                 is_dealt = may_hide and len(decided) == len(counts) if players == 3 else True
                 if len(sizes) == 1 and is_dealt:
-                    return cls(TEAMS, players, larger=sizes.pop())
+                    return standings(TEAMS, larger=sizes.pop())
         has_stakes = len({max(result) for result in decided}) > 1 and all(
             isclose(sum(result), 0, abs_tol=1e-9) for result in counts
         )
-        return cls(RIVALS, players, has_stakes)
+        return standings(RIVALS, is_by_payoff=has_stakes)
 
     def wins(self, payoffs: Result) -> Result:
         """By seat. A tie is shared, and a team's win is a win for each member."""
@@ -76,6 +80,12 @@ class Standings:
         else:
             share = 1 / len(ahead)
         return tuple(share * (seat in ahead) for seat in range(len(payoffs)))
+
+    def winners(self, payoffs: Result) -> list[int]:
+        """The seats with a share of the win and a payoff above 0. Level scores make no winner."""
+        if not self.is_plain and min(payoffs) == max(payoffs):
+            return []
+        return [seat for seat, share in enumerate(self.wins(payoffs)) if share and payoffs[seat] > 0]
 
     def merit(self, payoffs: Result) -> Result:
         """What each seat plays for."""

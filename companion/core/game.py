@@ -172,10 +172,6 @@ class Game(Protocol[Tables, State]):
         """The bot in each seat that has one, by the player's name."""
         return {}
 
-    def measured(self, tables: Tables, state: State) -> Any:
-        """What a `@measure` gets as its first argument."""
-        return state
-
     def own_files(self) -> TableFiles | None:
         """The standard tables, `roster.csv` among them, of a game that keeps no folder of them."""
         return None

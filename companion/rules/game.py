@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 from companion.core.chance import Chance
 from companion.core.commands import Command, Field, Option
@@ -28,7 +28,7 @@ from companion.rules.listing import Move, find_move
 from companion.rules.machine import Machine, Observation, Said
 from companion.rules.packed_rules import PackedRules, observations, outlook
 from companion.rules.replaying import check_steady
-from companion.rules.state import State, Trace
+from companion.rules.state import Recall, State, Trace
 from companion.rules.steps import Stage
 from companion.rules.turn import Turn, arrive
 from companion.rules.version import Version
@@ -49,6 +49,22 @@ class SeatView(dict[str, Any]):
     choice: Move | None = None
     game_number = 1
     recall: Callable[[], tuple[Observation, ...]] = tuple
+
+    @classmethod
+    def of(
+        cls,
+        machine: Machine,
+        fields: Mapping[str, Any],
+        seat: int | None,
+        names: Sequence[str],
+        history: Recall,
+    ) -> Self:
+        """Of a game that is under way, with no bot named and no choice made."""
+        view = cls(fields, players=list(names), played_by={}, result=None)
+        view.seat, view.tables = seat, machine.tables
+        if machine.blueprint.keeps_trail and seat is not None:
+            view.recall = partial(observations, machine, seat, history)
+        return view
 
     @cached_property
     def observations(self) -> tuple[Observation, ...]:
@@ -110,10 +126,6 @@ class OneFileGame(Game[Any, State]):
 
     def _machine(self, tables: Any, state: State) -> Machine:
         return self.packed.machine(tables, state.players)
-
-    def measured(self, tables: Any, state: State) -> Any:
-        """The state as an instance of the author's class."""
-        return self._machine(tables, state).state(state.position)
 
     def own_files(self) -> TableFiles:
         return self.packed.files_of(self.blueprint.rules.Tables())
@@ -265,14 +277,12 @@ class OneFileGame(Game[Any, State]):
     def view(self, tables: Any, state: State, seat: str) -> View:
         machine = self._machine(tables, state)
         index = state.players.index(seat) if seat in state.players else None
-        view = SeatView(machine.fields(state.position) if seat == GM else machine.view(state.position, index))
-        view.update(players=list(state.players), played_by=dict(state.played_by))
-        turn = Turn(machine, state)
+        fields = machine.fields(state.position) if seat == GM else machine.view(state.position, index)
+        view, turn = SeatView.of(machine, fields, index, state.players, state.history()), Turn(machine, state)
+        view["played_by"] = dict(state.played_by)
         view["result"] = None if turn.payoffs is None else list(turn.payoffs)
-        view.seat, view.tables, view.is_simultaneous = index, tables, bool(turn.together)
-        view.choice, view.game_number = None if index is None else turn.picks.get(index), state.game_number
-        if self.blueprint.keeps_trail and index is not None:
-            view.recall = partial(observations, machine, index, state.history())
+        view.is_simultaneous, view.game_number = bool(turn.together), state.game_number
+        view.choice = None if index is None else turn.picks.get(index)
         return view
 
     def worded(self, tables: Any, view: View) -> View:

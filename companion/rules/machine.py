@@ -66,11 +66,8 @@ class Machine:
         #: Without checks, for inner loops: a state as a position, and a position into a state.
         self.packed, self._fill = self.packer(blueprint.fields)
         self.fill = self._fill_named if self._speaks else self._fill
-        self._rules, self._class, self._result = (
-            blueprint.moves,
-            blueprint.state_class,
-            blueprint.rules.result,
-        )
+        self._rules, self._class = blueprint.moves, blueprint.state_class
+        self.setup, self._result = blueprint.rules.setup, blueprint.rules.result
         self.lister = Lister(
             blueprint.moves, tables, self.cards, self._seats if blueprint.names_turn else range(len(names))
         )
@@ -99,11 +96,12 @@ class Machine:
         """The position before `setup`."""
         return self.position({})
 
-    def state(self, position: Packed) -> Any:
-        """An instance of the author's class, which the caller may change."""
+    def state(self, position: Packed = ()) -> Any:
+        """An instance of the author's class, which the caller may change. With no position it is unfilled."""
         state = object.__new__(self._class)
         state.players = self.players
-        self.fill(state, position)
+        if position:
+            self.fill(state, position)
         return state
 
     def pack(self, state: Any, rule: Any = None) -> Packed:
@@ -122,28 +120,18 @@ class Machine:
 
     def start(self, chance: Chance) -> tuple[Packed, Said]:
         """The first position, and what `setup` said."""
-        return self.set_up(self.state(self.blank), chance)
-
-    def set_up(self, state: Any, chance: Chance) -> tuple[Packed, Said]:
-        """As `start`, using up a blank state that is at hand."""
-        setup = self.blueprint.rules.setup
-        try:
-            answer = setup(state, self.tables, chance)
-        except (Exception, SystemExit) as error:
-            raise blamed(error, setup) from None
-        told = state._told if self._speaks else ()
-        return self.pack(state, setup), _said(setup, answer, told) if told or answer is not None else _SILENCE
+        return self.run(self.setup, self.state(self.blank), chance)
 
     def play(self, position: Packed, move: Move, chance: Chance) -> tuple[Packed, Said]:
         """The position after a legal move, and what its rule said."""
-        return self.apply(self.state(position), move, chance)
-
-    def apply(self, state: Any, move: Move, chance: Chance) -> tuple[Packed, Said]:
-        """As `play`, using up a state that is at hand."""
-        rule = self._rules[move.name].function
         arguments = move.by_seat(self.players, chance) if type(move) is Together else move.arguments
+        return self.run(self._rules[move.name].function, self.state(position), chance, arguments)
+
+    def run(self, rule: Any, state: Any, chance: Chance, arguments: Any = ()) -> tuple[Packed, Said]:
+        """Call `setup` or a move's rule, using up a state that is at hand."""
+        tables = self.tables
         try:
-            answer = rule(state, self.tables, chance, *arguments)
+            answer = rule(state, tables, chance, *arguments) if arguments else rule(state, tables, chance)
         except (Exception, SystemExit) as error:
             raise blamed(error, rule) from None
         told = state._told if self._speaks else ()

@@ -202,7 +202,7 @@ def test_a_board_keyed_by_squares_is_saved():
     companion("do", "save", "roll", "--dice", 2)
     with Session("save") as session:
         at = session.position()
-        state = at.game.measured(at.tables, at.state)
+        state = at.game.packed.machine(at.tables, at.state.players).state(at.state.position)
     assert (state.board, state.share) == ({(2, "a,b"): 1}, 0)
 
 

@@ -75,7 +75,7 @@ class PlayoutArena(OneByOne):
 
     def play(self, number: int, forking: bool) -> tuple[Played, list[Point]]:
         playout, record = Playout(self._lineup, f"{self.seed}:{number}"), list[Decision]()
-        payoffs, about = tuple(map(float, playout.finish(record) or ())), self._about
+        payoffs, about = playout.finish(record) or (), self._about
         points = [
             Point(one.seat, {move: about(move)[0] for move in one.offered}, one.made, (one, playout.trail))
             for one in record
@@ -100,7 +100,7 @@ class PlayoutArena(OneByOne):
 
     def results(self, first: int, count: int) -> list[Result]:
         playouts = (Playout(self._lineup, f"{self.seed}:{number}") for number in range(first, first + count))
-        return [tuple(map(float, playout.finish() or ())) for playout in playouts]
+        return [playout.finish() or () for playout in playouts]
 
     def _from(self, point: Point, key: str) -> Playout:
         decision, trail = point.place
@@ -113,7 +113,7 @@ class PlayoutArena(OneByOne):
         return luck.choice(moves)
 
     def play_on(self, point: Point, move: Any, key: str) -> Result:
-        return tuple(map(float, self._from(point, key).finish(forced={point.seat: move}) or ()))
+        return self._from(point, key).finish(forced={point.seat: move}) or ()
 
 
 class MatchArena(OneByOne):
