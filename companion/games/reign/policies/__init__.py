@@ -78,7 +78,7 @@ def steward(court: Minister) -> None:
 
     >>> from companion.games.reign import simulate
     >>> simulate.play(steward, n=20, workers=1)
-    wins about 60.0% (estimate: 95% interval 38.7% to 78.1%, n=20, seed 0)
+    wins about 65.0% (estimate: 95% interval 43.3% to 81.9%, n=20, seed 0)
     """
     for room in ROOMS:
         court.seat(room, NOBODY, when=court.occupied(room))
@@ -118,7 +118,7 @@ def expert(court: Minister) -> None:
 
     >>> from companion.games.reign import simulate
     >>> simulate.play("expert", n=20, workers=1)
-    wins about 80.0% (estimate: 95% interval 58.4% to 91.9%, n=20, seed 0)
+    wins about 90.0% (estimate: 95% interval 69.9% to 97.2%, n=20, seed 0)
     """
     tables = court.tables
     spare = float(tables.tuning.needs.decay["splendour"] - len(ROOMS) * tables.glitter[0])
@@ -146,7 +146,7 @@ def freeloader(court: Minister) -> None:
 
     >>> from companion.games.reign import simulate
     >>> simulate.play(freeloader, n=20, workers=1)
-    wins about 0% (estimate: 95% interval 0% to 16.1%, n=20, seed 0)
+    wins about 10.0% (estimate: 95% interval 2.8% to 30.1%, n=20, seed 0)
     """
     _shop(court, lambda supplier: supplier.price)
 
@@ -166,7 +166,7 @@ def at_random(court: Minister) -> None:
 
     >>> from companion.games.reign import simulate
     >>> simulate.play(at_random, n=20, workers=1)
-    wins about 30.0% (estimate: 95% interval 14.5% to 51.9%, n=20, seed 0)
+    wins about 25.0% (estimate: 95% interval 11.2% to 46.9%, n=20, seed 0)
     """
     numbers = {key: number for number, key in enumerate(court.tables.suppliers, 10)}
     _shop(court, lambda supplier: court.dice(numbers[supplier.id]))

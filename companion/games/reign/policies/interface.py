@@ -132,7 +132,7 @@ class Policy:
     >>> from companion.games.reign import policies, simulate
     >>> first_choice = Policy(policies.steward, judge=lambda after: -after.choice)
     >>> simulate.play(first_choice, n=20, workers=1)
-    wins about 30.0% (estimate: 95% interval 14.5% to 51.9%, n=20, seed 0)
+    wins about 40.0% (estimate: 95% interval 21.9% to 61.3%, n=20, seed 0)
     """
 
     tend: Callable[[Minister], object]

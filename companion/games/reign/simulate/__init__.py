@@ -45,7 +45,7 @@ class Reigns:
     """How each of many reigns ended. Entry `i` of two results with one seed met the same cards.
 
     >>> play("idle", n=3, workers=1).ended.tolist()  # the beat on which each ended
-    [29, 34, 34]
+    [35, 34, 34]
     """
 
     tables: Tables
@@ -68,7 +68,7 @@ class Reigns:
         """For each reign, whether it was won.
 
         >>> int(play(n=50, workers=1).won.sum())
-        29
+        33
         """
         return np.asarray(self.causes == _SURVIVED)
 
@@ -77,7 +77,7 @@ class Reigns:
         """The share of reigns won, with its interval.
 
         >>> play(n=50, workers=1).win_rate
-        about 58.0% (estimate: 95% interval 44.2% to 70.6%, n=50, seed 0)
+        about 66.0% (estimate: 95% interval 52.2% to 77.6%, n=50, seed 0)
         """
         return self._share(self.won)
 
@@ -107,7 +107,7 @@ class Reigns:
         """How often each choice of each card of the deck was taken.
 
         >>> play("idle", n=50, workers=1).choices["royal-nose"]
-        [3, 2, 0]
+        [5, 0, 0]
         """
         if self._taken is None:
             raise Refusal("Choices are tallied in batches, and these reigns were played stepwise.")
@@ -279,7 +279,7 @@ def play(
     """Play `n` reigns without the tutorial. Neither `stepwise` nor `workers` changes the result.
 
     >>> play("steward", n=20, seed=1, workers=1)
-    wins about 70.0% (estimate: 95% interval 48.1% to 85.5%, n=20, seed 1)
+    wins about 55.0% (estimate: 95% interval 34.2% to 74.2%, n=20, seed 1)
     """
     return Batches(tables, policy_of(policy), n, seed, stepwise).play(workers, progress)
 
@@ -292,6 +292,6 @@ def sweep(
     >>> from companion.games.reign import load_tables
     >>> tables = load_tables()
     >>> [int(reigns.won.sum()) for reigns in sweep([(tables, "steward"), (tables, "idle")], 20, workers=1)]
-    [12, 0]
+    [13, 0]
     """
     return play_all([Batches(tables, policy_of(policy), n, seed) for tables, policy in trials], workers)

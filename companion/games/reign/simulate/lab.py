@@ -86,7 +86,7 @@ def by_policy(
 
     >>> played = by_policy(n=20, workers=1)
     >>> {name: int(reigns.won.sum()) for name, reigns in played.items()}
-    {'steward': 12, 'expert': 16, 'freeloader': 0, 'pious': 0, 'random': 2, 'idle': 0}
+    {'steward': 13, 'expert': 18, 'freeloader': 2, 'pious': 0, 'random': 1, 'idle': 0}
     """
     loaded = resolve_tables(GAME, tables)
     played = sweep([(loaded, policy) for policy in policies.values()], n, seed, workers=workers)
@@ -107,7 +107,7 @@ def compare(
     >>> from companion.games.reign import load_tables
     >>> tables = load_tables()
     >>> compare(tables, tables.tuned({"erosion.flat": 3}), n=50, workers=1)
-    -34.0 points (estimate: 95% interval -46.0 to -19.4)
+    -46.0 points (estimate: 95% interval -58.2 to -30.2)
     """
     trials = [(resolve_tables(GAME, tables), policy) for tables in (before, after)]
     return BeforeAndAfter(*sweep(trials, n, seed, workers=workers))
@@ -152,7 +152,7 @@ def sensitivity(
 
     >>> [row] = sensitivity(n=50, constants=("erosion.flat",), workers=1)
     >>> row.constant, round(row.swing, 2)
-    ('erosion.flat', 0.66)
+    ('erosion.flat', 0.7)
     """
     loaded = resolve_tables(GAME, tables)
     nudges = {constant: _nudges(loaded, constant, share) for constant in constants}
