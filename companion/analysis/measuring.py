@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from companion.analysis.bots import registry
-from companion.analysis.by_seat import winners
 from companion.analysis.estimates import (
     Estimate,
     Figure,
@@ -23,6 +22,7 @@ from companion.analysis.estimates import (
 )
 from companion.analysis.notebook import Report
 from companion.analysis.simulator import Simulation
+from companion.analysis.standings import SCORE, Standings
 from companion.analysis.trial import Trial
 from companion.core.dials import changed_dials, written
 from companion.core.errors import Refusal
@@ -45,9 +45,10 @@ def _value(trial: Trial) -> object:
 
 
 def _first_seat_wins(trial: Trial) -> Estimate:
-    if (won := winners(trial.game, trial.games())) is None:
+    results = [one.payoffs for one in trial.games()]
+    if (standings := Standings.of(trial.game, results)).kind == SCORE:
         raise Unmeasurable("These games give a score and no winner. Ask for the measure “payoff”.")
-    return mean_of([0 in seats for seats in won])
+    return mean_of([0 in standings.winners(result) for result in results])
 
 
 _VALUE = Measure(_value, "The first seat’s payoff under best play")
@@ -289,18 +290,21 @@ def compare(
     after: Folder | None = None,
     *,
     dials: Dials | None = None,
+    both: Dials | None = None,
     names: Sequence[str] | None = None,
     **sampling: Any,
 ) -> Comparison:
     """How measures move from one folder of tables to another. Simulated games meet the same luck in both.
 
-    `before` defaults to the standard tables, and `after` to `before`. `dials` are set on the second side.
+    `before` defaults to the standard tables, and `after` to `before`. The dials in `both` are set on each
+    side, and then `dials` on the second.
 
     >>> compare("gossip", dials={"severity.severe": 5}, names=["severe_at_di_5"]).measures
     {'severe_at_di_5': (Fraction(5, 18), Fraction(1, 6))}
     """
-    first = Trial.of(game, before, **sampling)
-    second = first if after is None else replace(first, files=table_files(first.game, after))
+    first = second = Trial.of(game, before, both, **sampling)
+    if after is not None:
+        second = replace(first, files=table_files(first.game, after)).under(both or {})
     second = second.under(dials or {})
     second.tables  # noqa: B018 - Bad tables are refused before any work.
     return compared(first, second, names)
