@@ -21,6 +21,8 @@ from companion.analysis.trial import Trial
 from companion.rules.packed_rules import packed_rules
 
 SLOWEST, AGAINST_RANDOM, AGAINST_MCTS, SIMULATIONS = 10, 0.8, 0.45, (100, 400)
+#: Where the heuristic is near the best play, it takes more games to tell a bot from it.
+CLOSE = ("pig", "shut_the_box")
 #: Each game, its heuristic, and whether it is a game of skill for two.
 GAMES = {
     "pig": ("pig", heuristics.pig, True),
@@ -79,7 +81,7 @@ def measure(name: str) -> bool:
     wins, _ = against(trial, learned, random, 2000)
     print(f"{name}: taught in {taught:.0f} s, {slower:.1f} times as slow as random, gets {text(wins)}")
     holds = not heuristic
-    for title, bot, n in (("learned", learned, 4000), ("search", search, 60)):
+    for title, bot, n in (("learned", learned, 20_000 if name in CLOSE else 4000), ("search", search, 60)):
         if not holds:
             own, gain = against(trial, bot, heuristic, n)
             print(f"    {title} gets {text(own)} against the heuristic, a gain of {text(gain)}", flush=True)
