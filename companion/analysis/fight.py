@@ -173,7 +173,8 @@ def _line_up(evening: Evening, players: Sequence[str]) -> tuple[list[Fighter], l
     order, acting = evening.order, turns.current(evening.order)
     entrants = {each.name: each for each in order.entrants}
     now = acting.due - 1 if acting else min((each.due for each in order.entrants), default=1)
-    absent = [name for name in players if name not in entrants] if entrants.keys() & set(players) else []
+    has_begun = order.round and entrants.keys() & set(players)
+    absent = [name for name in players if name not in entrants] if has_begun else []
     names = [name for name in (*evening.foes, *players) if name not in absent]
     hit_points = {name: hp.value for name in names if (hp := evening.hp_of(name))}
     fighters, rolling = [], dict[str, list[str]]()

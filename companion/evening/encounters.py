@@ -25,7 +25,7 @@ ENCOUNTER = "encounter"
 MAX_ENCOUNTERS = 200
 #: Any of these heads the column of names. Where a sheet has several, the earliest here counts.
 _NAME_HEADINGS = ("foe", "foes", "monster", "creature", "enemy", "name", "player", "character")
-_TITLE_ROWS, _MOST_PROBLEMS = 30, 8
+_MOST_PROBLEMS = 8
 _FOE = Field("foe", "The foe", optional=True, high=MAX_NAME)
 
 
@@ -61,11 +61,7 @@ def _prepared(evening: Evening, players: Sequence[str]) -> OneOf:
     return OneOf(evening.prepared.encounters, "encounter")
 
 
-@move(
-    Offer(verbs=["encounter remove"]),
-    name=_prepared,
-    foe=Named(_FOE),
-)
+@move(Offer(verbs=["encounter remove"]), name=_prepared, foe=Named(_FOE))
 def remove(evening: Evening, players: Sequence[str], name: str, foe: str | None) -> list[Event]:
     rows = evening.prepared.encounters[name]
     gone = foe and find(foe, [row.name for row in rows], f"foe of {name}")
@@ -109,15 +105,9 @@ def count(evening: Evening, players: Sequence[str], name: str, foe: str | None, 
 
 def _records(sheet: Sheet) -> tuple[str, list[tuple[int, dict[str, str]]]]:
     """The heading of the names, and the filled cells of each row."""
-    found = [
-        (_NAME_HEADINGS.index(column), -sum(map(bool, row)), at, cell)
-        for at, (_, row) in enumerate(sheet.rows[:_TITLE_ROWS])
-        for cell in row
-        if (column := column_key(cell)) in _NAME_HEADINGS
-    ]
-    if not found:
+    if not (found := party.names_column(sheet, _NAME_HEADINGS)):
         raise TableError("no column is headed foe or name", file=sheet.name)
-    _, _, at, first = min(found)
+    at, first = found
     headings = [cell for cell in sheet.rows[at][1] if column_key(cell) and cell != first]
     return first, Sheet(sheet.name, sheet.rows[at:]).records([first], headings)
 

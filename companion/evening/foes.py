@@ -25,9 +25,9 @@ _HIDDEN = Field("hidden", "Hidden", "flag")
 #: To whoever writes it, `+4` adds to a die. Which die, only they know.
 _BARE_BONUS = re.compile(r"[+]\d+")
 _LONGEST_PHRASE = 120
-_DICE = r"[-+\dd ]*d\d[-+\dd ]*"
+_DICE = r"[-+\dd ]*d[-+\dd ]*\d"
 _AVERAGE_AND_DICE = re.compile(rf"\d+\s*\(({_DICE})\)[a-z ,.]*", re.IGNORECASE)
-_DICE_AND_KIND = re.compile(rf"({_DICE}?)(?: [a-z]{{3,}})+\.?", re.IGNORECASE)
+_DICE_AND_KIND = re.compile(rf"({_DICE})(?: [a-z]{{3,}})+\.?", re.IGNORECASE)
 
 
 def row_of(name: str, given: Iterable[tuple[str, str]]) -> FoeRow:

@@ -47,15 +47,20 @@ def members(sheet: Sheet) -> list[Member]:
     return _survey(sheet)[0]
 
 
-def _survey(sheet: Sheet) -> tuple[list[Member], list[str]]:
-    """The members, and what is passed over. A roster that once gave only names must still be accepted."""
+def names_column(sheet: Sheet, wanted: Sequence[str]) -> tuple[int, str] | None:
+    """Which row holds the headings, and the heading of the names: the earliest of `wanted` that is there."""
     found = [
-        (_NAME_HEADINGS.index(column), -sum(map(bool, cells)), at, cell)
+        (wanted.index(column), -sum(map(bool, cells)), at, cell)
         for at, (_, cells) in enumerate(sheet.rows[:30])
         for cell in cells
-        if (column := column_key(cell)) in _NAME_HEADINGS
+        if (column := column_key(cell)) in wanted
     ]
-    _, _, at, first = min(found, default=(0, 0, 0, "player"))
+    return min(found)[2:] if found else None
+
+
+def _survey(sheet: Sheet) -> tuple[list[Member], list[str]]:
+    """The members, and what is passed over. A roster that once gave only names must still be accepted."""
+    at, first = (found := names_column(sheet, _NAME_HEADINGS)) or (0, "player")
     headings = [cell for cell in sheet.rows[at][1] if column_key(cell)] if found else []
     counts = Counter(map(column_key, headings))
     twice = [heading for heading in headings if counts[column_key(heading)] > 1]

@@ -86,6 +86,12 @@ def test_targets_are_picked_at_random_among_those_who_stand(session):
     assert found.someone_falls.rate == 1
 
 
+def test_a_player_without_a_place_is_left_out_only_once_the_fight_has_begun(session):
+    session.do(["party", "player,HP,Damage\nIlse,1,\nOdile,9,9\n"])
+    assert odds(session, "foe Imp HP=1 Damage=1 order=9", "turn add Ilse 5").party_wins.rate == 1
+    assert odds(session, "turn next").party_wins.rate == 0
+
+
 def test_an_attack_may_say_yes_or_no_by_itself(session):
     session.do(["party", "player,HP,Attack,Damage\nIlse,1,d100<=30,1\n"])
     found = odds(session, "foe Imp HP=1 Damage=count(2d6>=5) order=1", "turn add Ilse 5")

@@ -157,6 +157,11 @@ def test_a_bestiarys_cells_are_read(session):
     assert [list(row.cells.values()) for row in rows] == [["13", "15", "1d6+2+d6"], ["2", "9", "d4"]]
 
 
+def test_a_trackers_name_in_damage_is_no_kind_of_damage(session):
+    session.do("foe Orc STR=3 'Damage=d1 + STR'")
+    assert session.do("roll Damage foe=Orc").events[0].data["total"] == 4
+
+
 def test_hp_and_hit_points_are_one_and_a_foe_without_either_shows_its_clock(session):
     session.do("foe Bones 'Hit Points=13'"), session.do("track HP 9 to=Ilse")
     Screen.console(session).press("Tick Bones").press("Tick Ilse").press("Take away", amount="5")
