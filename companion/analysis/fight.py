@@ -158,9 +158,10 @@ class Fight:
 
 def _with_encounter(evening: Evening, players: Sequence[str], name: str) -> Evening:
     rows = evening.prepared.encounters[find(name, evening.prepared.encounters, "encounter")]
+    present = evening.foes
     staged = Evening(
-        trackers=[each for each in evening.trackers if each.owner not in evening.foes],
-        rolls=[each for each in evening.rolls if each.owner not in evening.foes],
+        trackers=[each for each in evening.trackers if each.owner not in present],
+        rolls=[each for each in evening.rolls if each.owner not in present],
         order=Order(lowest_first=evening.order.lowest_first, dice=evening.order.dice),
     )
     for row in rows:

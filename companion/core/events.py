@@ -25,6 +25,11 @@ class Event:
         return seat == GM or PUBLIC in self.audience or seat in self.audience
 
 
+def who(seat: str) -> str:
+    """A seat as the subject of a sentence."""
+    return "The GM" if seat == GM else seat
+
+
 def scope_of(audience: Collection[str]) -> str:
     return "public" if PUBLIC in audience else "private" if set(audience) - {GM} else "gm"
 

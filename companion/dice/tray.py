@@ -12,7 +12,7 @@ from textwrap import shorten
 from companion.core.chance import Chance, SeededChance
 from companion.core.commands import Command, Field, keywords
 from companion.core.errors import Refusal
-from companion.core.events import GM, Event
+from companion.core.events import GM, Event, who
 from companion.dice.audiences import TO, audience_of, manner_of, read_settings, subject_and_settings, told
 from companion.dice.notation.binding import bind
 from companion.dice.notation.grammar import tidied
@@ -56,11 +56,11 @@ def roll(command: Command, chance: Chance, seats: Sequence[str]) -> Event:
     to, term = audience_of(given["to"], command.seat, seats), bind(expression, values, dialect=dialect)
     if (count := sum(pool.count for pool in pools(term))) > MAX_TRAY_DICE:
         raise Refusal(f"That is {count:,} dice; the tray holds {MAX_TRAY_DICE:,}.")
-    who, manner = "The GM" if command.seat == GM else command.seat, manner_of(to, command.seat)
+    roller, manner = who(command.seat), manner_of(to, command.seat)
     # Each roller and audience has luck of its own, so a hidden roll changes no roll that others see.
     is_long = isinstance(term, Program) and (term.lets or term.names)
     brief = shorten(expression, _LONGEST_LABEL, placeholder=" …") if is_long else expression
-    label = f"{who} rolls {brief}{manner}"
+    label = f"{roller} rolls {brief}{manner}"
     made = chance.rolls if isinstance(chance, SeededChance) else []
     earlier = len(made)
     if command.seat == GM:
@@ -88,7 +88,7 @@ def roll(command: Command, chance: Chance, seats: Sequence[str]) -> Event:
         data["throws"] = [
             [at, name.partition(":")[0][:30]] for at, (name, dice) in named if dice and at < _DICE_PICTURED
         ]
-    text = f"{who} rolls{why and f' for {why}'}{manner}: {rolled}"
+    text = f"{roller} rolls{why and f' for {why}'}{manner}: {rolled}"
     if warnings := rolled.warnings:
         data["warnings"], text = warnings, f"{text}\nWarning: {warnings[0]}"
     return told(to, command.seat, text, "roll", data)

@@ -6,7 +6,18 @@ from companion.core.chance import Chance
 from companion.core.commands import Field
 from companion.core.events import GM, PUBLIC, Event, public
 from companion.core.game import Words
-from companion.evening import decks, encounters, foes, handouts, initiative, marks, rolls, trackers, turns
+from companion.evening import (
+    card_places,
+    decks,
+    encounters,
+    foes,
+    handouts,
+    initiative,
+    marks,
+    rolls,
+    trackers,
+    turns,
+)
 from companion.evening.model import ANYONE, Evening, named
 from companion.rules.declaring import Offer, move
 from companion.rules.moves import Moves
@@ -38,5 +49,17 @@ def session_heading(titles: Sequence[str], number: int) -> str:
 
 
 DECLARED = Moves(
-    roll, handouts, trackers, rolls, initiative, turns, foes, marks, encounters, decks, end_session, to=GM
+    roll,
+    handouts,
+    trackers,
+    rolls,
+    initiative,
+    turns,
+    foes,
+    marks,
+    encounters,
+    decks,
+    card_places,
+    end_session,
+    to=GM,
 )

@@ -1,8 +1,7 @@
 """Decks of cards. A bag of tokens is a deck whose cards have copies.
 
 deck NAME standard [jokers=N]  |  deck NAME CSV  |  deck NAME draw|sweep|shuffle|reset|remove
-deal NAME SEAT[,SEAT]... COUNT  |  turn deal NAME [to=WHO] [shuffle=yes]
-card show|play|discard CARD [deck=NAME]
+deal NAME SEAT[,SEAT]... COUNT  |  card show|play|discard CARD [deck=NAME]
 
 A card is in one place: a hand, the table, the turn order, the discards, or else the pile.
 """
@@ -10,30 +9,30 @@ A card is in one place: a hand, the table, the turn order, the discards, or else
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from companion.core.chance import Chance
 from companion.core.commands import Field, keywords
 from companion.core.errors import Refusal
-from companion.core.events import GM, PUBLIC, Event, public, secret
+from companion.core.events import GM, PUBLIC, Event, public, secret, who
 from companion.core.faces import Face
 from companion.core.game import Words
 from companion.core.names import MAX_NAME, find, fold
 from companion.core.sheets import as_csv
 from companion.core.words import counted, listed
-from companion.evening import turns
 from companion.evening.model import ANYONE, Deck, Evening, named, names_in, told_to
 from companion.rules.card_sheets import MAX_CARDS, CardSheet
 from companion.rules.cards import Cards
-from companion.rules.declaring import Named, Offer, move
-from companion.rules.parameters import Choice, OneOf, Rest
+from companion.rules.declaring import Named, move
+from companion.rules.parameters import Rest
 from companion.rules.piles import Pile
 
 CARDS = "cards"
 MAX_DECKS = 20
 MAX_DEALT = 200
+#: What can be done with a whole deck.
+ACTIONS = ("draw", "sweep", "shuffle", "reset", "remove")
 #: Highest first, since a deck's order is that of its cards as places in the turn order.
 _RANKS = {"A": "Ace", "K": "King", "Q": "Queen", "J": "Jack"} | {str(n): str(n) for n in range(10, 1, -1)}
 _SUITS = {"♠": "spades", "♥": "hearts", "♦": "diamonds", "♣": "clubs"}
@@ -61,9 +60,13 @@ def sheet_words(content: bytes, file: str) -> list[str]:
     return [CardSheet.read(content, file).text]
 
 
-def _pile(evening: Evening, deck: Deck) -> Pile[str]:
+def cards_of(evening: Evening, deck: Deck) -> Cards:
+    return _cards_in(evening.prepared.decks[deck.name])
+
+
+def pile_of(evening: Evening, deck: Deck) -> Pile[str]:
     out = [*deck.places, *deck.discards, *(card for hand in deck.hands.values() for card in hand)]
-    return Pile[str](_cards_in(evening.prepared.decks[deck.name])) - out
+    return Pile[str](cards_of(evening, deck)) - out
 
 
 @dataclass(frozen=True)
@@ -91,20 +94,16 @@ def known(evening: Evening, seat: str) -> list[DeckView]:
         shown = {name: cards for name, cards in deck.shown.items() if cards}
         if seat != GM and not (hands or shown):
             continue
-        all_faces = _cards_in(evening.prepared.decks[deck.name]).faces
+        all_faces = cards_of(evening, deck).faces
         seen = {card for cards in (*hands.values(), *shown.values()) for card in cards}
         faces = {card: face for card, face in all_faces.items() if card in seen}
         hands = {
             name: sorted(hand, key=list(faces).index) if name != PUBLIC else hand
             for name, hand in hands.items()
         }
-        secrets = (len(_pile(evening, deck)), deck.discards) if seat == GM else (0, [])
+        secrets = (len(pile_of(evening, deck)), deck.discards) if seat == GM else (0, [])
         views.append(DeckView(deck.name, hands, shown, faces, *secrets))
     return views
-
-
-def _decks(evening: Evening, players: Sequence[str]) -> OneOf:
-    return OneOf((Choice(deck, (deck.name,)) for deck in evening.decks), "deck")
 
 
 def _deck_named(evening: Evening, name: str) -> Deck:
@@ -112,9 +111,9 @@ def _deck_named(evening: Evening, name: str) -> Deck:
     return decks[find(name, decks, "deck")]
 
 
-def _draw(evening: Evening, deck: Deck, chance: Chance, counts: Mapping[str, int]) -> dict[str, list[str]]:
+def draw(evening: Evening, deck: Deck, chance: Chance, counts: Mapping[str, int]) -> dict[str, list[str]]:
     """So many cards for each. They must be given a place before any more are drawn."""
-    pile, wanted = _pile(evening, deck), sum(counts.values())
+    pile, wanted = pile_of(evening, deck), sum(counts.values())
     if wanted > len(pile):
         advice = " Shuffle the discards back in." if deck.discards else ""
         raise Refusal(f"{deck.name} has {counted(len(pile), 'card')} left, and that takes {wanted}.{advice}")
@@ -139,10 +138,6 @@ def deck(evening: Evening, players: Sequence[str], chance: Chance, words: Words)
     return _handle(evening, _deck_named(evening, name), action, chance)
 
 
-#: What can be done with a whole deck.
-ACTIONS = ("draw", "sweep", "shuffle", "reset", "remove")
-
-
 def _make(evening: Evening, name: str, sheet: str) -> list[Event]:
     if fold(name) in map(fold, evening.prepared.decks):
         raise Refusal(f"There is a deck called {name} already. Remove it, or give this one another name.")
@@ -150,12 +145,12 @@ def _make(evening: Evening, name: str, sheet: str) -> list[Event]:
         raise Refusal(f"A save holds at most {MAX_DECKS} decks, each of up to {MAX_CARDS:,} cards.")
     evening.prepared.decks[name] = sheet
     evening.decks.append(deck := Deck(name=name))
-    return [secret(f"{name} is a deck of {counted(len(_pile(evening, deck)), 'card')}.", CARDS)]
+    return [secret(f"{name} is a deck of {counted(len(pile_of(evening, deck)), 'card')}.", CARDS)]
 
 
 def _handle(evening: Evening, deck: Deck, action: str, chance: Chance) -> list[Event]:
     if action == "draw":
-        (cards,) = _draw(evening, deck, chance, {"the table": 1}).values()
+        (cards,) = draw(evening, deck, chance, {"the table": 1}).values()
         deck.hands.setdefault(PUBLIC, []).extend(cards)
         return [public(f"From {deck.name}, face up: {cards[0]}.", CARDS)]
     if action == "sweep":
@@ -188,87 +183,14 @@ def deal(evening: Evening, players: Sequence[str], chance: Chance, words: Words)
     if not seats:
         raise Refusal("Say who is to get cards.")
     events = []
-    for seat, cards in _draw(evening, deck, chance, dict.fromkeys(seats, count)).items():
+    for seat, cards in draw(evening, deck, chance, dict.fromkeys(seats, count)).items():
         deck.hands.setdefault(seat, []).extend(cards)
-        events.append(told_to(seat, f"{_who(seat)} is dealt {with_counts(cards)}, from {deck.name}.", CARDS))
+        events.append(told_to(seat, f"{who(seat)} is dealt {with_counts(cards)}, from {deck.name}.", CARDS))
     return events
 
 
 def with_counts(cards: Iterable[str]) -> str:
     return listed(card if count == 1 else f"{card} ×{count}" for card, count in Counter(cards).items())
-
-
-def _who(seat: str) -> str:
-    return "The GM" if seat == GM else seat
-
-
-def giving_places(evening: Evening) -> Deck | None:
-    """The deck whose cards are the places in this fight, if there is one."""
-    return next((deck for deck in evening.decks if deck.places), None)
-
-
-def _score(evening: Evening, deck: Deck, card: str) -> Fraction:
-    """The nearer the top of the sheet, the sooner."""
-    ranked = list(map(str, _cards_in(evening.prepared.decks[deck.name])))
-    place = ranked.index(card) + 1
-    return Fraction(place if evening.order.lowest_first else len(ranked) + 1 - place)
-
-
-def draw_places(
-    evening: Evening, deck: Deck, chance: Chance, names: Sequence[str]
-) -> dict[str, tuple[Fraction, str]]:
-    """A score and a card for each."""
-    drawn = {name: card for name, (card,) in _draw(evening, deck, chance, dict.fromkeys(names, 1)).items()}
-    deck.places += drawn.values()
-    return {name: (_score(evening, deck, card), card) for name, card in drawn.items()}
-
-
-def place_named(evening: Evening, text: str) -> tuple[Fraction, str] | None:
-    """Where places are cards, the one that is typed. It may be another's, as when two swap."""
-    if not (deck := giving_places(evening)):
-        return None
-    faces = _cards_in(evening.prepared.decks[deck.name]).faces
-    if not (
-        card := next(
-            (name for name, face in faces.items() if fold(text) in (fold(name), fold(face.text))), None
-        )
-    ):
-        return None
-    if card not in deck.places:
-        if card not in _pile(evening, deck):
-            raise Refusal(f"{card} is in a hand, on the table or discarded.")
-        deck.places.append(card)
-    return _score(evening, deck, card), card
-
-
-@move(
-    Offer(verbs=["turn deal"]),
-    deck=_decks,
-    to=Named(Field("to", "Who draws", optional=True, high=MAX_NAME)),
-    shuffle=Named(Field("shuffle", "Shuffle", "flag")),
-)
-def deal_places(
-    evening: Evening, players: Sequence[str], chance: Chance, deck: Deck, to: str | None, shuffle: bool
-) -> list[Event]:
-    """To one, or else to every player and every foe who stands."""
-    names = [*players, *(name for name, foe in evening.foes.items() if not evening.is_down(foe))]
-    if to:
-        names = [find(to, [*players, *evening.foes], "player or foe")]
-    elif not names:
-        raise Refusal("There is nobody to deal to.")
-    else:
-        for each in evening.decks:
-            each.discards, each.places = each.discards + each.places, []
-    if shuffle:
-        deck.discards = []
-    elif len(_pile(evening, deck)) < len(names) and deck.discards:
-        raise Refusal(f"Too few cards of {deck.name} are left to go round. Shuffle and deal.")
-    turns.stop_asking(evening, names)
-    events = []
-    for name, (score, card) in draw_places(evening, deck, chance, names).items():
-        hidden = turns.is_hidden(evening.order, name)
-        events += turns.enter(evening.order, name, score, players, hidden=hidden, card=card)
-    return events if to else [*events, *turns.begin_round_again(evening)]
 
 
 @move(
@@ -285,15 +207,15 @@ def card(
     if action == "show":
         if shown.count(name) < source.hands[seat].count(name):
             shown.append(name)
-        return [public(f"{_who(seat)} shows {name}, and keeps it.", CARDS)]
+        return [public(f"{who(seat)} shows {name}, and keeps it.", CARDS)]
     source.hands[seat].remove(name)
     if name in shown:
         shown.remove(name)
     if action == "play":
         source.hands.setdefault(PUBLIC, []).append(name)
-        return [public(f"{_who(seat)} plays {name}.", CARDS)]
+        return [public(f"{who(seat)} plays {name}.", CARDS)]
     source.discards.append(name)
-    return [told_to(seat, f"{_who(seat)} discards {name}, face down.", CARDS)]
+    return [told_to(seat, f"{who(seat)} discards {name}, face down.", CARDS)]
 
 
 def _held(evening: Evening, seat: str, text: str, deck: str | None) -> tuple[Deck, str]:
@@ -301,9 +223,7 @@ def _held(evening: Evening, seat: str, text: str, deck: str | None) -> tuple[Dec
     holding = {each.name: each for each in evening.decks if each.hands.get(seat)}
     decks = [each for name, each in holding.items() if not deck or fold(name) == fold(deck)]
     hand = [(each, name) for each in decks for name in each.hands[seat]]
-    by_text = {
-        fold(_cards_in(evening.prepared.decks[each.name]).faces[name].text): name for each, name in hand
-    }
+    by_text = {fold(cards_of(evening, each).faces[name].text): name for each, name in hand}
     names = [name for _, name in hand]
     is_text = text and fold(text) in by_text and fold(text) not in map(fold, names)
     meant = by_text[fold(text)] if is_text else find(text, names, "card in this hand")

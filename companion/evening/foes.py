@@ -13,7 +13,7 @@ from companion.core.events import GM, PUBLIC, Event, secret
 from companion.core.game import Words
 from companion.core.names import fold
 from companion.core.words import listed
-from companion.evening import cells, decks, initiative, turns
+from companion.evening import card_places, cells, initiative, turns
 from companion.evening.model import MAX_FOES, Evening, FoeRow, is_hp, key, named, role_of
 from companion.rules.declaring import move
 from companion.rules.parameters import Rest
@@ -131,9 +131,9 @@ def bring_in(evening: Evening, players: Sequence[str], row: FoeRow, chance: Chan
     own, entrants = equipment(row), []
     others = [name for name, foe in evening.foes.items() if row.hidden or not foe.hidden]
     names = _numbered(row.name, row.count, [*players, *others])
-    events, deck = _make_way(evening, players, row.name, names), decks.giving_places(evening)
+    events, deck = _make_way(evening, players, row.name, names), card_places.giving_places(evening)
     typed = initiative.typed_score(row.order)
-    drawn = decks.draw_places(evening, deck, chance, names) if chance and deck and typed is None else {}
+    drawn = card_places.draw_places(evening, deck, chance, names) if chance and deck and typed is None else {}
     for name in names:
         evening.trackers += [each.model_copy(update={"owner": name}) for each in own.trackers]
         evening.rolls += [each.model_copy(update={"owner": name}, deep=True) for each in own.rolls]

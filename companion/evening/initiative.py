@@ -15,7 +15,7 @@ from companion.core.game import Words
 from companion.core.names import fold
 from companion.core.numbers import exact
 from companion.core.words import listed
-from companion.evening import decks, rolls, turns
+from companion.evening import card_places, rolls, turns
 from companion.evening.model import ANYONE, Evening, SavedRoll, named
 from companion.rules.declaring import Offer, move
 from companion.rules.parameters import Rest
@@ -89,12 +89,12 @@ def add(evening: Evening, players: Sequence[str], seat: str, chance: Chance, wor
     with refusing("Hidden"):
         hidden = flag(switches[-1]) if switches else turns.is_hidden(evening.order, name)
     turns.stop_asking(evening, [each for each in players if fold(each) == fold(name)])
-    if seat == GM and (place := decks.place_named(evening, text)):
+    if seat == GM and (place := card_places.place_named(evening, text)):
         return turns.enter(evening.order, name, place[0], players, hidden=hidden, card=place[1])
     if (score := typed_score(text)) is not None:
         return turns.enter(evening.order, name, score, players, hidden=hidden)
     # The dice read the trackers and saved rolls of whoever they are for, if that one has any.
-    owners = [*players, *(each.owner for each in evening.trackers if each.owner in evening.foes)]
+    owners = [*players, *evening.foes.keys() & {each.owner for each in evening.trackers}]
     roller = next((owner for owner in owners if fold(owner) == fold(name)), GM)
     roll = rolls.for_a_place(rolls.meant(evening, roller, text))
     secret = hidden or roll.to == GM

@@ -22,7 +22,7 @@ MAX_ROUNDS = 9999
 
 def _is_open(evening: Evening, owner: str) -> bool:
     foe = evening.foes.get(owner)
-    return not foe or (foe.revealed and not foe.hidden)
+    return not foe or foe.is_laid_open
 
 
 def _told(evening: Evening, owner: str, text: str) -> Event:
@@ -84,6 +84,12 @@ def begin_turn(evening: Evening, owner: str) -> None:
     for each in evening.marks:
         if each.owner == owner and each.turns:
             each.begun += 1
+
+
+def take_back_turn(evening: Evening, owner: str) -> None:
+    for each in evening.marks:
+        if each.owner == owner and each.begun:
+            each.begun -= 1
 
 
 def end_turns(evening: Evening) -> list[Event]:

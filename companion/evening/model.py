@@ -121,6 +121,11 @@ class Entrant(Record):
     def place(self) -> Place:
         return None if self.score is None else -self.score, self.serial
 
+    @property
+    def is_laid_open(self) -> bool:
+        """Whether the players see a foe's hit points and conditions now."""
+        return self.revealed and not self.hidden
+
     def visible_to(self, seat: str) -> bool:
         return not self.hidden or seat == GM or (self.player and seat == self.name)
 
@@ -236,6 +241,10 @@ class Evening(Record):
         """A player at 0 keeps their turn, in which many games have them fight for their life."""
         hp = None if entrant.player else self.hp_of(entrant.name)
         return hp is not None and hp.value <= 0
+
+    def discard_places(self) -> None:
+        for deck in self.decks:
+            deck.discards, deck.places = deck.discards + deck.places, []
 
     def reseat(self, names: Mapping[str, str | None], players: Sequence[str]) -> list[Event]:
         """Follow people to their new names. What belonged to one whose name maps to None goes."""

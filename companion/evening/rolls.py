@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from companion.core.chance import Chance
 from companion.core.commands import Command, Field
 from companion.core.errors import Refusal
-from companion.core.events import GM, PUBLIC, Event, private
+from companion.core.events import GM, PUBLIC, Event, private, who
 from companion.core.names import MAX_NAME, find, fold
 from companion.core.words import listed
 from companion.dice.audiences import audience_of, manner_of, read_settings, subject_and_settings
@@ -108,14 +108,13 @@ def _owner_and_words(evening: Evening, seat: str, words: Sequence[str]) -> tuple
 @move(ANYONE, words=Rest())
 def keep(evening: Evening, players: Sequence[str], seat: str, words: Sequence[str]) -> list[Event]:
     owner, words = _owner_and_words(evening, seat, words)
-    who = "The GM" if owner == GM else owner
     if len(words) < 2:
         raise Refusal("A roll is saved with: keep NAME DICE.")
     if fold(words[-1]) == "remove=yes":
         own = {roll.name: roll for roll in evening.rolls if roll.owner == owner}
         old = own[find(" ".join(words[:-1]), own, "saved roll")]
         evening.rolls.remove(old)
-        return [told_to(seat, f"{who} no longer keeps {old.name}.", "keep")]
+        return [told_to(seat, f"{who(owner)} no longer keeps {old.name}.", "keep")]
     name, (expression, words) = words[0], subject_and_settings(words[1:])
     roll = new_roll(named(name, "a saved roll"), owner, expression, words)
     words = _without_sources(evening, roll, words)
@@ -123,7 +122,7 @@ def keep(evening: Evening, players: Sequence[str], seat: str, words: Sequence[st
     roll.to = given["to"] and audience_of(given["to"], seat, players)
     put(evening, roll)
     _check(roll)
-    text = f"{who} keeps {roll.name}: {roll.expression}."
+    text = f"{who(owner)} keeps {roll.name}: {roll.expression}."
     if untracked := missing(evening, roll):
         text += f" No tracker gives {listed(untracked)} yet."
     return [told_to(seat, text, "keep")]
@@ -306,15 +305,15 @@ def thrown(
     event = tray.roll(Command(("roll", roll.expression, *words, *added), seat), chance, players)
     if all(trackers.is_visible(evening, tracker, reader) for tracker in read for reader in event.audience):
         return [event]
-    who, data = "The GM" if seat == GM else seat, event.data
+    data = event.data
     manner = manner_of(audience_of(to or PUBLIC, seat, players), seat)
     bare = {"seat": seat, "expression": "", "reading": "", "dice": [], "count": 0}
     bare |= {part: data[part] for part in ("why", "total", "answer", "own_dice") if part in data}
-    heading = f"{who} rolls{data['why'] and ' for '}{data['why']}{manner}"
+    heading = f"{who(seat)} rolls{data['why'] and ' for '}{data['why']}{manner}"
     working = event.text.removeprefix(f"{heading}: ")
     whole = private(
         {seat} - {GM},
-        f"{who}’s roll in full (the others see only the total): {working}",
+        f"{who(seat)}’s roll in full (the others see only the total): {working}",
         "roll",
         **data,
         total_shown=working,

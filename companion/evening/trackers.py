@@ -37,10 +37,9 @@ def is_visible(evening: Evening, tracker: Tracker, seat: str) -> bool:
 def _reader(evening: Evening, tracker: Tracker) -> str:
     """Who sees it besides the GM. A revealed foe shows its hit points, or without any its bars and clocks."""
     foe = evening.foes.get(tracker.owner) if tracker.most or is_hp(tracker.name) else None
-    is_revealed = foe and foe.revealed and not foe.hidden
-    return (
-        PUBLIC if is_revealed and (is_hp(tracker.name) or not evening.hp_of(tracker.owner)) else tracker.owner
-    )
+    if foe and foe.is_laid_open and (is_hp(tracker.name) or not evening.hp_of(tracker.owner)):
+        return PUBLIC
+    return tracker.owner
 
 
 def known(evening: Evening, seat: str) -> dict[str, Tracker]:

@@ -225,8 +225,7 @@ def begin_round_again(evening: Evening) -> list[Event]:
     if not acting or any(each.due >= acting.due for each in others):
         return []
     acting.due -= 1
-    for mark in evening.marks:
-        mark.begun -= mark.owner == acting.name and mark.begun > 0
+    marks.take_back_turn(evening, acting.name)
     return advance(evening, [])
 
 
@@ -259,6 +258,5 @@ def clear(evening: Evening, players: Sequence[str]) -> list[Event]:
     evening.rename(dict.fromkeys(evening.foes))
     stop_asking(evening, players)
     evening.order = Order(lowest_first=order.lowest_first, dice=order.dice)
-    for deck in evening.decks:
-        deck.discards, deck.places = deck.discards + deck.places, []
+    evening.discard_places()
     return [*(events or [secret(text, "turn")]), *marks.end_timed(evening)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from companion.core.chance import Chance, Roll
 from companion.core.commands import MAX_TEXT
-from companion.core.events import GM, PUBLIC, Event, private, public
+from companion.core.events import PUBLIC, Event, private, public, who
 from companion.core.game import View
 from companion.core.numbers import decimal_text
 from companion.core.words import listed
@@ -115,16 +115,16 @@ def moved(
         line = _with_dice(made + (f" — {text}" if text else ""), text, rolls)
         movers, data, telling = [players[seat] for seat in move.picks], {}, heard[:1]
     else:
-        who = "The GM" if mover == GM else mover
-        if _says(text, who, move):
+        actor = who(mover)
+        if _says(text, actor, move):
             line = text
-        elif text.casefold().startswith(move.title.casefold()) and _says(f"{who} {text}", who, move):
-            line = f"{who} {text}"  # "rolls 4" names the move `roll` already.
+        elif text.casefold().startswith(move.title.casefold()) and _says(f"{actor} {text}", actor, move):
+            line = f"{actor} {text}"  # "rolls 4" names the move `roll` already.
         else:
-            line = f"{who}: {_label(machine, move)}" + (f" — {text}" if text else "")
-        made, line = f"{who} makes a secret move", _with_dice(line, text, rolls)
+            line = f"{actor}: {_label(machine, move)}" + (f" — {text}" if text else "")
+        made, line = f"{actor} makes a secret move", _with_dice(line, text, rolls)
         movers, data = [mover], {"seat": mover}
-        telling = [event for event in heard[:1] if _says(event.text, who, move)]
+        telling = [event for event in heard[:1] if _says(event.text, actor, move)]
     if rule.secret:
         own = private(movers, line, "move", **data, dice=dice)
         return [public(f"{made}.", "move", **data, dice=[]), own, *told]
@@ -134,10 +134,10 @@ def moved(
     return [public(line, "move", **data, dice=dice), *told]
 
 
-def _says(text: str, who: str, move: Move) -> bool:
+def _says(text: str, actor: str, move: Move) -> bool:
     """Whether a text tells who made a move and all that they chose, or if they chose nothing, which move."""
     named = [rf"(?<!\w){re.escape(word)}(?!\w)" for word in move[1:]] or [re.escape(move.title)]
-    return text.startswith(f"{who} ") and all(re.search(each, text[len(who) :], re.I) for each in named)
+    return text.startswith(f"{actor} ") and all(re.search(each, text[len(actor) :], re.I) for each in named)
 
 
 def winners(players: Sequence[str], payoffs: Sequence[Fraction]) -> list[str]:

@@ -149,9 +149,8 @@ class Recaps:
 
     def _trackers(self, step: Step, seat: str) -> list[Tracker]:
         evening = self._timeline.load(step).evening()
-        return [
-            each for each in views.view(evening, seat).trackers.values() if each.owner not in evening.foes
-        ]
+        seen, foes = views.view(evening, seat).trackers.values(), evening.foes
+        return [each for each in seen if each.owner not in foes]
 
     def _bounds(self, head: Step, number: int) -> tuple[Step, Step]:
         """The step that ended the session before, or the game's first, and the session's last step."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import htpy as h
 
 from companion.core.errors import CompanionError
-from companion.core.events import GM, Entry
+from companion.core.events import GM, Entry, who
 from companion.core.numbers import odds_text
 from companion.dice.handfuls import marks
 from companion.widgets.kit import charts, parts
@@ -42,7 +42,6 @@ def _result(entry: Entry) -> h.Node:
                 data["details"] and h.p[data["details"]],
             ]
         ]
-    who = "The GM" if data["seat"] == GM else data["seat"]
     unseen = data["count"] - len(data["dice"])
     names = dict(data.get("throws", ()))
     dice = [[at in names and h.small[names[at]], _die(*die)] for at, die in enumerate(data["dice"])]
@@ -57,7 +56,7 @@ def _result(entry: Entry) -> h.Node:
         h.strong(class_=["total", {"named": len(data["answer"]) > 5}])[data["answer"]],
         h.div(".stack")[
             h.p[
-                h.b[who],
+                h.b[who(data["seat"])],
                 not is_long and data["expression"] and f" · {data['expression']}",
                 data["why"] and f" · {data['why']}",
                 " ",

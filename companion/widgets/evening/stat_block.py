@@ -5,6 +5,7 @@ from functools import partial
 
 import htpy as h
 
+from companion.evening.card_places import giving_places
 from companion.evening.turns import Turn
 from companion.widgets.dice.parts import latest_results
 from companion.widgets.evening import marks, trackers
@@ -55,13 +56,10 @@ def _standing(desk: Desk, turn: Turn) -> h.Node:
         return controls.button(label, partial(act, desk, "turn", action, turn.name), tone=tone)
 
     numbers = ("Hide HP and conditions", "conceal") if turn.revealed else ("Show HP and conditions", "reveal")
-    drawing = [
-        controls.button("Draw another card", partial(act, desk, "turn", "deal", deck.name, f"to={turn.name}"))
-        for deck in desk.evening.whole.decks
-        if deck.places
-    ]
+    deck = giving_places(desk.evening.whole)
+    redraw = partial(act, desk, "turn", "deal", deck.name, f"to={turn.name}") if deck else None
     return parts.row(
-        drawing,
+        redraw and controls.button("Draw another card", redraw),
         button("Show to the players", "show") if turn.hidden else button("Hide from the players", "hide"),
         not turn.player and not turn.hidden and button(*numbers),
         button("Take out of the order" if turn.player else "Remove", "remove", "danger"),
