@@ -22,6 +22,8 @@ AWKWARD = {
     "near-headers": "by " * 60 + "\n",
     "empty lines between words": "\n" * 50 + "x",
     "unknown authors": "From: somebody else\n",
+    "one long page": '<div class="post"><div class="postbody"><div class="content">Hm.</div></div></div>',
+    "bare names": "N1\n",
     "endless slates": "Support Coup: " + "zz, " * 250 + "\n",
 }
 

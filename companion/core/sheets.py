@@ -108,9 +108,9 @@ def _cell_text(value: object) -> str:
     return unicodedata.normalize("NFC", str(value)).strip().strip("\u200b\ufeff").strip()
 
 
-def check_size(name: str, size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise TableError(f"the file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB", file=name)
+def check_size(name: str, size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise TableError(f"the file is larger than the limit of {limit // 10**6} MB", file=name)
 
 
 def read_bytes(path: Path) -> bytes:

@@ -75,6 +75,10 @@ class Screen:
         file = {"name": name, "size": len(data), "data": base64.b64encode(data).decode()}
         return self._act(self.soup.select("[data-upload]")[index]["data-upload"], file)
 
+    def paste(self, html: str) -> Self:
+        """Paste from a web page into the box that takes it."""
+        return self._act(self.soup.select_one("[data-paste]")["data-paste"], {"html": html})
+
     def downloaded(self) -> bytes:
         return base64.b64decode([m for m in self.page.outbox if m["type"] == "download"][-1]["data"])
 

@@ -130,6 +130,27 @@ def text(
     return _labelled(label, name, h.input(attributes, type="text", value=value, autocomplete="off"), help)
 
 
+def paste_box(
+    name: str,
+    label: str,
+    value: str,
+    on_html: Callable[[str, str, str], object],
+    *,
+    limit: int,
+    placeholder: str,
+) -> h.Renderable:
+    """A box for text. A paste from a web page gives `on_html` its HTML, and the text on either side of it."""
+
+    def receive(pasted: Any) -> None:
+        if not isinstance(pasted, dict) or not pasted.get("html"):
+            raise Refusal("That is too much to paste at once. Copy less of the page.")
+        on_html(*(str(pasted.get(part, "")) for part in ("html", "before", "after")))
+
+    attributes = {"data-paste": current().register(receive), "data-limit": limit}
+    box = h.textarea(attributes, name=name, rows=5, placeholder=placeholder, aria_label=label)[value]
+    return _labelled(label, name, box, "", wide=True)
+
+
 def moment(name: str, label: str) -> h.Renderable:
     """A day and a time, inside a form. The form's `zone` then names the browser's time zone."""
     zone = h.input(type="hidden", name="zone", data_zone=True)
@@ -246,22 +267,22 @@ def tabs(key: str, choices: Choices, *, label: str = "Sections") -> tuple[str, h
     return chosen, h.nav(".tabs", aria_label=label, data_key=key)[[tab(value) for value in pairs]]
 
 
-def upload(label: str, on_file: Callable[[str, bytes], object], accept: str = "") -> h.Renderable:
+def upload(
+    label: str, on_file: Callable[[str, bytes], object], accept: str = "", limit: int = MAX_FILE_BYTES
+) -> h.Renderable:
     """`on_file` gets the name and the content. The browser does not send a file that is past the limit."""
 
     def receive(file: Any) -> None:
         try:
             name = str(file["name"])[:200]
-            check_size(name, int(file["size"]))
+            check_size(name, int(file["size"]), limit)
             data = base64.b64decode(file["data"])
         except (KeyError, TypeError, ValueError, binascii.Error):
             raise Refusal("The file did not arrive whole. Please choose it again.") from None
-        check_size(name, len(data))
+        check_size(name, len(data), limit)
         on_file(name, data)
 
-    picker = h.input(
-        type="file", accept=accept, data_upload=current().register(receive), data_limit=MAX_FILE_BYTES
-    )
+    picker = h.input(type="file", accept=accept, data_upload=current().register(receive), data_limit=limit)
     return h.label(".button.plain.upload")[picker, label]
 
 

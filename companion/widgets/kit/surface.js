@@ -320,6 +320,15 @@ function render({ model, el }) {
     else reader.readAsDataURL(file);
     input.value = "";
   });
+  // The clipboard's HTML goes to Python as a string. It never enters this page.
+  screen.addEventListener("paste", (event) => {
+    const { dataset, value, selectionStart, selectionEnd } = event.target;
+    const html = dataset?.paste !== undefined && event.clipboardData.getData("text/html");
+    if (!html) return;
+    event.preventDefault();
+    const around = { before: value.slice(0, selectionStart), after: value.slice(selectionEnd) };
+    act("change", dataset.paste, new Blob([html]).size > Number(dataset.limit) ? {} : { html, ...around });
+  });
   screen.addEventListener("focusout", ({ target }) => {
     // Typing that ended on the value with which it began brings no change event.
     if (target === unreported && !isEager(target)) unreported = null;

@@ -42,7 +42,10 @@ def plain(text: str) -> str:
 class Roster:
     def __init__(self, view: View) -> None:
         self.known: dict[str, list[str]] = {}
+        #: The former names that may have been another person's.
+        self.replaced: set[str] = set()
         for name, player in view["players"].items():
+            self.replaced.update(map(plain, player["former_names"][: -1 if player["renamed"] else None]))
             for alias in (name, *player["former_names"]):
                 self.known.setdefault(plain(alias) or fold(alias), []).append(name)
 
@@ -63,6 +66,10 @@ class Roster:
             if close := difflib.get_close_matches(part, self.known, n=3):
                 return self._name(part, close, False)
         return Name(written)
+
+    def author(self, written: str) -> Name:
+        """A spectator called Ash must not be taken for Ashgrove."""
+        return self.exact(written) or self.guess(written)._replace(written=written, sure=False)
 
     def take(self, text: str) -> tuple[Name, str]:
         """The name that a text begins with, and what follows it."""

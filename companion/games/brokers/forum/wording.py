@@ -12,22 +12,30 @@ from companion.games.brokers.rules.grammar import JOINTS, WORDINGS
 Kind = Literal["player", "place", "castle", "manner"]
 MAX_ARGUMENT = 600
 MANNERS = {"hidden": "In secret", "escorted": "Under escort"}
+OPERATIVE = re.compile(r"\boperatives?\b")
+#: How the names are written that stand for an order's own author.
+OWN_NAMES = ("my castle", "me", "myself", "self")
+_FATES = ("lynch", "eliminate", "execute", "kill", "hang")
 _VERBS = (
     {action.replace("-", " "): action for action in RULES if not action.startswith("travel")}
     | {wording.replace("-", " "): action for action, wordings in WORDINGS.items() for wording in wordings}
     | {"travel": "travel", "unvote": "unvote", "un vote": "unvote", "pass": "pass"}
-    | {"lynch": "vote", "eliminate": "vote", "voting": "vote"}
+    | dict.fromkeys(["lynch", "eliminate", "voting", "vote out", "voting out"], "vote")
+    | {f"{verb} to {fate}": "vote" for verb in ("vote", "voting") for fate in _FATES}
 )
 _PHRASES = "|".join(phrase.replace(" ", "[ -]") for phrase in sorted(_VERBS, key=len, reverse=True))
-_MARK = re.compile(rf"(?<![\w-])(## ?|[/!])?({_PHRASES})(?![\w'])( ?:)?")
+#: “No lynch” is something to vote for, and no second order.
+_MARK = re.compile(rf"(?<![\w-])(?!(?<=\bno )lynch)(## ?|[/!])?({_PHRASES})(?![\w'])( ?:)?")
 _CLAUSE_END = re.compile(r"^.*(?:[.!?:;]|\s[—–-]\s)")
 _FILLER = re.compile(
-    r"[\W\d]*(?:(?:so|ok|okay|fine|now|and|then|also|well|anyway|right|i|we|hereby|will|i'll|shall|action"
+    r"[\W\d]*(?:(?:so|ok|okay|fine|now|and|then|also|well|anyway|right|i|we|hereby|will|i'll|i'm|am|shall|action"
     r"|my|the|our|have|second|third|2nd|3rd|operative)\b\W*)*"
 )
 _DENIAL = re.compile(r"(?:\b(?:not|never|cannot|dont|wont)|n't)(?: (?:going|to|be|ever|yet|want|even))*$")
 _EXAMPLE = re.compile(r"\b(?:if|unless|example|e\.g|syntax|format|type|typing|reminder)\b")
 _NOBODY = re.compile(r"(?:for )?(?:no[ -]?(?:elim\w*|lynch|one|body|vote|kill)|none|abstain|skip|sleep)\b")
+_NO_LYNCH = re.compile(r"\W*no[ -]?(?:elim\w*|lynch)\W*")
+_FOR_NOBODY = "there is no vote for nobody; sending this withdraws their vote"
 _FOLLOWER = re.compile(r"'s? (?:2nd|second|3rd|third)(?!\w)")
 _JOINT = re.compile(rf"[ ,:=–—-]*(?:(?:{'|'.join(JOINTS)}|take them|and take (?:him|her|them)) )*")
 _CAPITAL = re.compile(r"(?:the )?capit[ao]l(?: city)?(?!\w)")
@@ -39,7 +47,7 @@ _MANNER = re.compile(
     r"|escorted|(?:with|under) (?:\w+ ){0,3}?(?:guard|escort)(?: escort)?)\b"
 )
 _AFTERTHOUGHT = re.compile(
-    r"\W*(?:(?:by|with|using) (?:the |my |our )?(?:operative|second|third|2nd|3rd)\W*)?"
+    r"\W*(?:(?:by |with |using )?(?:the |my |our )?(?:operative|second|third|2nd|3rd)\W*)?"
 )
 _ANOTHER = re.compile(r" ?(?:[,&/]|or\b|and\b) ?")
 _LABEL = re.compile(r"(?:##([a-z][\w-]{2,20}):?|([a-z][a-z -]{2,24}?) ?:) ?(.*)")
@@ -52,6 +60,21 @@ class Reading(NamedTuple):
     #: Why it is not simply proposed, and whether that calls for the moderator's decision.
     why: str = ""
     ask: bool = False
+    performer_sure: bool = True
+
+    @property
+    def performer(self) -> tuple[str, ...]:
+        """The leading words that give it to the operative or to a sworn player."""
+        return self.words[: {"operative": 1, "order": 2}.get("".join(self.words[:1]), 0)]
+
+    @property
+    def is_action(self) -> bool:
+        """A vote or a pass is only speech, which nobody else can perform."""
+        return bool(self.words) and self.words[-1] not in ("vote", "unvote", "pass")
+
+    def by(self, performer: tuple[str, ...]) -> "Reading":
+        words = self.words and (*performer, *self.words[len(self.performer) :])
+        return self._replace(words=words, performer_sure=True)
 
     @property
     def key(self) -> str:
@@ -157,7 +180,7 @@ def readings(line: str, roster: Roster, author: Name, *, private: bool = False) 
         if action == "vote" and not reading.names[0].sure and _NOBODY.match(argument):
             reading = Reading(("unvote",))
             if not why:
-                why, ask = "there is no vote for nobody; sending this withdraws their vote", True
+                why, ask = _FOR_NOBODY, True
         elif not marked and reading.names and not reading.names[0].sure:
             opens = _FILLER.fullmatch(_CLAUSE_END.sub("", before, 1).strip())
             if not opens or not (
@@ -170,13 +193,19 @@ def readings(line: str, roster: Roster, author: Name, *, private: bool = False) 
         other = _ANOTHER.match(rest) if reading.names and not why else None
         if other and roster.take(rest[other.end() :])[0].sure:
             why, ask = "it names more players than the order takes", True
-        if re.search(r"\boperative\b", f"{before} {rest}") and action != "unvote":
-            reading = reading._replace(words=("operative", *reading.words))
+        if OPERATIVE.search(f"{before} {rest}") and reading.is_action:
+            leads = OPERATIVE.search(before) and _FILLER.fullmatch(before)
+            follows = OPERATIVE.search(rest) and _AFTERTHOUGHT.fullmatch(rest)
+            reading = (
+                reading.by(("operative",)) if leads or follows else reading._replace(performer_sure=False)
+            )
         found, start = True, end - len(rest) if why or not marked else end
         yield reading._replace(why=why, ask=ask)
     if found:
         return
-    if unknown := list(_unknown(line, roster, author)):
+    if _NO_LYNCH.fullmatch(line):
+        yield Reading(("unvote",), why=_FOR_NOBODY, ask=True)
+    elif unknown := list(_unknown(line, roster, author)):
         yield from unknown
     elif private and (roster.mentions(line) or _CAPITAL.search(line)):
         yield Reading((), why="it names a player or a place, but no order that is known")

@@ -23,6 +23,16 @@ class Strike(NamedTuple):
     carry_out: Callable[[Scene], None]
 
 
+def _has_acted(tables: Tables, state: State, seat: int) -> bool:
+    """Whether a seat has an order of this week that waits, or that has resolved as a burst."""
+    senders = {slot(tables, order): order.sender for order in state.orders if order.sent == state.week}
+    party = {str(seat), *(str(follower.id) for follower in state.players[seat].followers)}
+    return any(
+        senders[used] == seat if used in senders else used.partition(":")[2] in party
+        for used in state.this_week.spent
+    )
+
+
 def _strike_order(order: Order, scene: Scene) -> None:
     tables, state = scene.tables, scene.state
     sender, week, what = state.players[order.sender], state.this_week, phrase(state, order)
@@ -32,7 +42,8 @@ def _strike_order(order: Order, scene: Scene) -> None:
     refund = ""
     if order.sent == state.week and (used := slot(tables, order)) in week.spent:
         week.spent = [each for each in week.spent if each not in (used, order.action)]
-        week.reported = [seat for seat in week.reported if seat != order.sender]
+        if not _has_acted(tables, state, order.sender):
+            week.reported = [seat for seat in week.reported if seat != order.sender]
         refund = " Another can be given in its place this week."
     if is_known(tables, state, order):
         scene.announce(f"The moderator strikes {sender.name}’s order to {what}.", "order")

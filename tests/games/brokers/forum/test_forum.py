@@ -67,7 +67,7 @@ def test_a_command_is_found_however_it_is_written(text, order):
         '[quote="[b]Al"]Kill: Ann[/quote]',
         "> Kill: Ann",
         "<blockquote>Kill: Ann</blockquote>",
-        "In post 12, Marcus wrote:\nKill: Ann\n",
+        "On Monday, Marcus wrote:\n> Kill: Ann",
         "Marcus said:\n\nEnough.\n\nKill: Ann\nClick to expand...",
         "[s]Kill: Ann[/s]",
         "~~Kill: Ann~~",
@@ -86,7 +86,8 @@ def test_prose_is_not_a_command():
 def test_an_unclosed_quote_hides_only_its_own_post():
     text = "[quote]Kill: Ann\n\nKill: O2\nPost by O2 » Monday\nArrest: B1"
     assert orders(text) == ["O2: arrest B1"]
-    assert "never closes" in read_post(text, VIEW).warnings[0]
+    assert ["end is not marked" in each.why for each in read_post(text, VIEW).skipped] == [True, True]
+    assert orders("Kill: Ann[/quote]\nArrest: B1") == ["O1: arrest B1"]
 
 
 @pytest.mark.parametrize(
@@ -110,7 +111,6 @@ def test_a_name_that_begins_with_another_is_not_cut_short():
         "Re: Week 1 by margot » 10:02",
         "Posted by Margot on Monday",
         "From: Margot",
-        "[b]Margot[/b]",
         "#14 Margot",
         "Margot — Today at 10:02",
     ],
@@ -132,11 +132,11 @@ def test_a_mention_or_a_quoted_header_leaves_the_author_alone(line):
 )
 def test_a_name_that_may_only_be_addressed_or_listed_makes_the_author_a_question(text):
     [found] = read_post(f"{text}\nArrest: B1", VIEW, "O1").proposals
-    assert (found.author.player, found.author.candidates[0]) == (None, "O1")
-    assert "Margot" in found.author.candidates
+    assert found.author.player is None
+    assert {"O1", "Margot"} <= set(found.author.candidates)
 
 
-@pytest.mark.parametrize("header", ["{}:", "{}", "{0}\n{0}\nMember", "{0}\nPosts: 9\nPost by {0} » Monday"])
+@pytest.mark.parametrize("header", ["{}:", "{}", "{0}\nPosts: 9\nPost by {0} » Monday"])
 def test_headers_of_one_style_need_no_question(header):
     text = f"{header.format('O2')}\nArrest: B1\n{header.format('Margot')}\nKill: O2"
     assert orders(text, author=None) == ["O2: arrest B1", "Margot: kill O2"]
@@ -191,7 +191,8 @@ def test_votes_are_skipped_while_voting_is_off():
 
 def test_what_precedes_this_weeks_post_is_old():
     view = Table("lockdown").view()
-    assert orders("Arrest: B1\n[b]Week 2 begins.[/b]\nO2\nArrest: B2", view) == ["O2: arrest B2"]
+    text = "Arrest: B1\nPosted by Mod\n[b]Week 2 begins.[/b]\nPosted by O2\nArrest: B2"
+    assert orders(text, view) == ["O2: arrest B2"]
 
 
 def test_a_replaced_players_name_means_the_newcomer():

@@ -4,10 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.saves import Session
+from tests.games.brokers.forum import layouts
 from tests.games.brokers.table import roster
 from tests.support.browser import PHONE, audit, press, settle
 
-THREAD = """Post by O1 » Monday
+THREAD = """Post by O1 » Monday 9:00
 [quote="O2"]Arrest: B4's 2nd[/quote]
 No. [b]DISBAND: n’s guard[/b]"""
 
@@ -98,3 +99,34 @@ def test_a_game_is_played_from_a_phone_and_moderated_from_a_laptop(tmp_path, ser
     expect(phone.get_by_text("assassinate O5 in the capital — worked")).to_be_visible()
     assert audit(phone) == []
     expect(console.locator("pre").first).to_contain_text("O5: Court Official, scum, dead")
+
+
+@pytest.mark.slow
+@pytest.mark.browser
+def test_each_forum_is_read_from_the_clipboard_and_nothing_is_fetched(tmp_path, serve, visit):
+    save = tmp_path / "game.companion"
+    Session.create(save, "brokers", seed=1, settings={"voting": "yes"}).close()
+    console = visit(serve(save).gm_link)
+    press(console, "Forum")
+    fetched = []
+    console.on("request", lambda request: fetched.append(request.url))
+    first = layouts.Post(1, "Greaves", "Somebody must go first.\nVote: Lark", signature="Vote: Norwood")
+    posts = [first, layouts.Post(2, "Isolde", "Vote: Jessop", first)]
+    forum = console.context.new_page()
+    for layout in layouts.MARKED:
+        html = layouts.page(layout, posts).replace("Vote: Jessop", 'Vote: Jessop<img src="/seen.png">')
+        forum.set_content(f"{html}<style>.markup__75297 {{ white-space: pre-wrap }}</style>")
+        forum.keyboard.press("Control+a")
+        forum.keyboard.press("Control+c")
+        console.get_by_label("A post, or a page").press("Control+v")
+        settle(console)
+        ticks = ["✓ Greaves: vote for Lark", "✓ Isolde: vote for Jessop"]
+        expect(console.locator(".pb-found .notice")).to_have_text(ticks)
+        if layout is not layouts.MARKED[-1]:
+            press(console, "Discard this paste")
+    assert fetched == []
+    assert audit(console) == []
+    console.reload()
+    press(console, "Send 2 orders")
+    with Session(save) as session:
+        assert session.view()["votes"] == {"Greaves": "Lark", "Isolde": "Jessop"}
