@@ -10,6 +10,7 @@ from companion.core.commands import Command
 from companion.core.errors import Refusal
 from companion.core.words import counted
 from companion.games.brokers.forum.items import FoundPost
+from companion.games.brokers.forum.layout import PastedPost
 from companion.games.brokers.forum.memory import LOG_KINDS
 from companion.games.brokers.forum.pages import MAX_PAGE, Pasted, read_page
 from companion.games.brokers.forum.reader import Findings, find_orders, pasted_text
@@ -201,31 +202,43 @@ def _status(row: Row) -> h.Node:
     return parts.badge("left out") if row.is_left_out else parts.muted(f"Skipped: {row.item.reading.why}.")
 
 
-def _post(paste: Paste, found: FoundPost, rows: Sequence[Row], first: int) -> h.Node:
-    post, marked = found.post, {item.line.number for item in found.items}
+def _order(paste: Paste, index: int, row: Row) -> h.Node:
+    return h.div(".stack.pb-found", data_key=index)[
+        h.p[h.code[row.item.text]],
+        row.doubt and parts.notice(f"Check this: {row.doubt}.", "warn"),
+        h.div(".fields")[list(_controls(paste, index, row))],
+        h.div[_status(row)],
+    ]
+
+
+def _header(post: PastedPost) -> h.Node:
     if post.marked:
-        whose = post.header[0].raw[:200] if post.header else "Author unknown"
-        header: h.Node = h.time(datetime=post.time.isoformat(), data_dated=True) if post.time else None
-    else:
-        whose = post.author.player or ("Not a player" if post.stranger else "Author unknown")
-        lines = " · ".join(" ".join(line.raw.split()) for line in post.header)[:200]
-        header = (
+        when = h.small[h.time(datetime=post.time.isoformat(), data_dated=True)] if post.time else None
+        return [h.h3[post.header[0].raw[:200] if post.header else "Author unknown"], when]
+    lines = " · ".join(" ".join(line.raw.split()) for line in post.header)[:200]
+    return [
+        h.h3[post.author.player or ("Not a player" if post.stranger else "Author unknown")],
+        h.small[
             f"{'Header' if post.signed else 'Under'}: {lines}" if lines else "No header stands above this."
-        )
+        ],
+    ]
+
+
+def _post(paste: Paste, found: FoundPost, rows: Sequence[Row], first: int) -> h.Node:
+    marked = {item.line.number for item in found.items if item.own}
     text = [
-        [h.mark[line.raw[:2000]] if line.number in marked else line.raw[:2000], "\n"]
-        for line in post.body
+        [(h.mark if line.number in marked else h.span if line.text else h.small)[line.raw[:2000]], "\n"]
+        for line in found.post.body
         if line.raw.strip()
     ]
-    orders = [
-        h.div(".stack.pb-found", data_key=index)[
-            h.p[h.code[row.item.text]],
-            row.doubt and parts.notice(f"Check this: {row.doubt}.", "warn"),
-            h.div(".fields")[list(_controls(paste, index, row))],
-            h.div[_status(row)],
-        ]
-        for index, row in enumerate(rows, first)
-    ]
+    own = [_order(paste, index, row) for index, row in enumerate(rows, first) if row.item.own]
+    quoted = [_order(paste, index, row) for index, row in enumerate(rows, first) if not row.item.own]
     return h.article(".well.stack", data_key=first)[
-        h.h3[whose], header and h.small[header], h.blockquote(".pb-post", tabindex=0)[text], orders
+        _header(found.post),
+        h.blockquote(".pb-post", tabindex=0)[text],
+        own,
+        quoted
+        and parts.fold(
+            f"Quoted or struck out: {counted(len(quoted), 'order')}", quoted, key=f"quoted-{first}"
+        ),
     ]

@@ -102,7 +102,7 @@ class Review:
         return self._question(key, label, first | choices | first, name.player)
 
     def _performer(self, item: Item, author: str) -> Question:
-        choices = {_OWN_PARTY: "The sender or a follower", "operative": "The operative"}
+        choices = {_OWN_PARTY: "Their own party", "operative": "The operative"}
         state, reading = self._trial.state, item.reading
         seat = state.seat_of(author)
         sworn = (
