@@ -18,6 +18,12 @@ from companion.games.brokers.forum.wording import OPERATIVE, Reading, readings
 #: What older phpBB styles and mail programs put above a signature.
 _SIGNATURE_RULE = re.compile(r"_{5,}|--")
 _WEEK = re.compile(r"[# ]*week (\d{1,7}) begins\.?")
+#: What players of such games call the scum's own action, which may or may not mean the operative's.
+_FACTIONAL = re.compile(r"\b(?:faction(?:al)?|agent|(?:night|scum|mafia|team) ?kill)\b")
+_SECOND_THOUGHTS = re.compile(
+    r"\b(?:cancel|scratch|retract|disregard|ignore (?:that|this|my)|never ?mind|jk|kidding|joking|options)\b"
+    r"|(?:\bnot|\w+n't|\bnever)[: ]*$"
+)
 _OWN_PARTY = re.compile(r"\b(?:second|third|2nd|3rd|followers?|ally|me|myself)\b")
 MAX_LOOKALIKES = 2000
 TOO_MANY = "That holds too much that looks like an order. Paste one page of the thread at a time."
@@ -40,6 +46,11 @@ class Item:
     @property
     def text(self) -> str:
         return " ".join(self.line.raw.split())[:200]
+
+    @property
+    def key(self) -> str:
+        """What it is remembered by. An order that its author has since struck out is no longer the same."""
+        return self.reading.key if self.own else f"{self.reading.key} (quoted)"
 
     def skip(self, why: str) -> None:
         self.reading = self.reading._replace(why=why, ask=False)
@@ -173,6 +184,7 @@ class ItemFinder:
         talk = [line for line in post.body if line.text and line.number not in by_line]
         headings = {line.number: self._heading(line.text, post.author) for line in talk}
         is_loose = any(OPERATIVE.search(line.text) and headings[line.number] is None for line in talk)
+        is_loose |= any(_FACTIONAL.search(line.text) for line in post.body)
         just_above: tuple[str, ...] | None = None
         further_above: tuple[str, ...] = ()
         for line in filter(lambda line: line.text, post.body):
@@ -219,6 +231,7 @@ class ItemFinder:
             self.quote = None
         # A player opens no week, whatever they write.
         may_open = not (self.private or (post.marked and post.author.sure))
+        hedge = next((found[0] for line in post.body if (found := _SECOND_THOUGHTS.search(line.text))), "")
         for line in post.body:
             place = self._place(line, post)
             if may_open and place == "own" and (week := _WEEK.fullmatch(line.text)):
@@ -230,6 +243,8 @@ class ItemFinder:
                     item.disown()
                 elif place == "unknown":
                     item.doubt("it may be part of a quote, whose end is not marked")
+                elif hedge:
+                    item.doubt(f"its post says “{hedge.strip(': ')}”, so it may not be meant")
                 elif is_signature:
                     item.doubt("it stands under a rule, so it may be part of a signature")
             self.items += [*own, *self._quoted(line, post, own)]

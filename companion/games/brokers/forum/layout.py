@@ -35,7 +35,6 @@ _CHATS = ("dash", "chat")
 _MENTION = re.compile(r"(?<!\w)@|\[(?:user|mention)[=\]]", re.IGNORECASE)
 #: A name, whose place the null marks, among ornaments or before a title.
 _DRESSED = re.compile(r"(?:\W*|by )\0(?:\W*| ?[(\[|·—–-].*| (?:says|writes):)")
-_FIELD = re.compile(r"(?:to|cc|subject|posts):")
 _BULLET = re.compile(r"^(?:[-•]|\d+[.)]) ")
 _MOST_WORDS_OF_A_NAME = 3
 
@@ -116,6 +115,15 @@ def _byline(text: str, roster: Roster) -> _Byline | None:
     return next((_Byline("dated", name) for name in dated), None)
 
 
+def _is_fragment(text: str, roster: Roster, most_words: int) -> bool:
+    """Whether a line is a few words that make neither a sentence nor an order."""
+    return (
+        len(text.split()) <= most_words
+        and not text.endswith((".", "?", "!", "…"))
+        and not _has_order(text, roster)
+    )
+
+
 def _may_head(line: Line, roster: Roster, bylines: str) -> bool:
     """Whether a line is little more than a name or a date, as a header is. `bylines` is the paste's kind."""
     text, is_chat = line.text, bylines in _CHATS
@@ -124,12 +132,9 @@ def _may_head(line: Line, roster: Roster, bylines: str) -> bool:
         return is_chat and len(text.split()) <= _MOST_WORDS_OF_A_NAME
     if text in roster.known:
         return True
-    if not _can_head(text, roster) or text.endswith((".", "?", "!", "…")) or _has_order(text, roster):
-        return False
     rest, named = _undated(text), roster.mentions(text)
-    if len((text if rest is None else rest).split()) > _MOST_WORDS_OF_A_NAME + len(
-        "".join(named[:1]).split()
-    ):
+    most_words = _MOST_WORDS_OF_A_NAME + len("".join(named[:1]).split())
+    if not _can_head(text, roster) or not _is_fragment(text if rest is None else rest, roster, most_words):
         return False
     if rest is not None:
         return True
@@ -201,7 +206,7 @@ def split_text(text: str, roster: Roster, author: Name, *, private: bool) -> lis
             continue
         if not _may_head(line, roster, usual) or (private and author.sure and not is_dated):
             post.body.append(line)
-            is_opening = is_opening and (not line.raw.strip() or bool(_FIELD.match(line.text)))
+            is_opening = is_opening and _is_fragment(line.text, roster, 2 * _MOST_WORDS_OF_A_NAME)
             continue
         named = _either(*map(roster.author, roster.mentions(line.text)))
         # A player may reply to their own message, so in a chat their own name too may begin a preview.

@@ -10,12 +10,12 @@ from companion.games.brokers.forum.items import FoundPost, Item, WeekPost
 from companion.games.brokers.forum.layout import PastedPost
 from companion.games.brokers.forum.names import Roster, plain
 from companion.games.brokers.model.taken import TakenPost
+from companion.games.brokers.rules.commands import WITHDRAWS
 
 #: The kinds of log entry that are read here.
 LOG_KINDS = ("taken", "week", "step", "news")
 #: The orders that replace a player's earlier one, with the ruling under which the log has them.
 _STANDING = {"vote": "vote", "unvote": "vote", "support-coup": "coup"}
-_WITHDRAWS = " withdraws their vote."
 
 
 def record(
@@ -76,21 +76,29 @@ class Memory:
                 # The orders of a paste follow it in the log, in the same step.
                 sources = [post for post in posts for key, sent in post.orders if sent and _ruling(key)]
                 pasted_at = entry.time
+                self._note_unvotes(posts)
             elif declaration := self._declaration(entry):
                 self.declared[declaration] = sources.pop(0) if sources and entry.time == pasted_at else made
+
+    def _note_unvotes(self, posts: Sequence[TakenPost]) -> None:
+        """An unvote is refused while its vote is on a page yet to be pasted, but it outranks that vote."""
+        for post in posts:
+            if ("unvote", False) in post.orders and (player := self.roster.author(post.author).player):
+                self.declared.setdefault((player, "vote"), post)
 
     def _declaration(self, entry: Entry) -> tuple[str, str] | None:
         if entry.kind == "step" and entry.data["ruling"] in _STANDING.values():
             name, ruling = entry.data["title"].rpartition(": ")[0], entry.data["ruling"]
-        elif entry.kind == "news" and entry.text.endswith(_WITHDRAWS):
-            name, ruling = entry.text.removesuffix(_WITHDRAWS), "vote"
+        elif entry.kind == "news" and entry.text.endswith(WITHDRAWS):
+            name, ruling = entry.text.removesuffix(WITHDRAWS), "vote"
         else:
             return None
         player = self.roster.exact(plain(name))
         return (player.candidates[0], ruling) if player else None
 
     def _by_its_author(self, found: FoundPost) -> Iterator[TakenPost]:
-        players = {player for item in found.items for player in item.author.candidates}
+        authors = [found.post.author, *(item.author for item in found.items)]
+        players = {player for author in authors for player in author.candidates}
         for old in self.taken:
             is_theirs = old.author == found.post.author.written or players & set(
                 self.roster.known.get(old.author, ())
@@ -111,19 +119,19 @@ class Memory:
             if match == "unknown" and not (is_recent and old.week < self.week)
             for key, _ in old.orders
         }
-        for item in sorted(found.items, key=lambda item: not item.own):
-            key = item.reading.key
+        for item in found.items:
+            key = item.key
             # An order that was first left out may have been sent from a later paste.
             fate = max((each for each in left if each[0] == key), key=lambda each: each[1], default=None)
             if fate:
                 left.remove(fate)
                 item.sent_before = fate[1]
-                item.skip(f"{'already taken: sent' if fate[1] else 'you left it out'} in week {fate[2]}")
+                item.skip(f"{'already taken: sent' if fate[1] else 'not sent'} in week {fate[2]}")
             elif same:
                 item.doubt(f"its post was taken in week {same[0].week} without it, and may have been edited")
             elif key in alike:
                 item.doubt(f"the same order was pasted in week {alike[key]}, and this may be that post")
-        if any(sent and week == self.week for _, sent, week in left):
+        if found.post.signed and any(sent and week == self.week for _, sent, week in left):
             whose = found.post.author.player or "a player"
             warnings.append(
                 f"A post by {whose} seems to have lost an order sent from it. "
@@ -131,11 +139,21 @@ class Memory:
             )
         return same
 
-    def _date(self, item: Item, post: PastedPost, weeks: Sequence[WeekPost]) -> None:
-        """The moderator's weekly posts come first, as the thread may be ahead of the save or behind it."""
+    def _is_early(self, post: PastedPost) -> bool | None:
+        """Whether a post was made before this week began, if that can be told."""
+        if post.time and self.began:
+            return post.time < self.began
+        new = record(post, self.week)
+        return any(old.week < self.week and _is_later(new, old) is False for old in self.taken) or None
+
+    def _date(self, item: Item, post: PastedPost, weeks: Sequence[WeekPost], last: TakenPost | None) -> None:
+        """`last` is the nearest post above it that was taken.
+
+        The moderator's weekly posts come first, as the thread may be ahead of the save or behind it.
+        """
         above = [each for each in weeks if each.line < item.line.number and each.sure]
         below = [each for each in weeks if each.line > item.line.number and each.week <= self.week]
-        is_early = post.time < self.began if post.time and self.began else None
+        is_early = self._is_early(post)
         if above and above[-1].week > self.week:
             item.skip(f"it belongs to week {above[-1].week}")
         elif above and above[-1].week == self.week:
@@ -147,6 +165,8 @@ class Memory:
             item.doubt("it stands above this week’s post, or a quote of it")
         elif above and is_early is None:
             item.doubt(f"it stands under the post of week {above[-1].week}")
+        elif last and last.week < self.week and is_early is None:
+            item.doubt(f"it follows a post of week {last.week}, and nothing shows when it was made")
 
     def _overtake(self, item: Item, post: PastedPost, above: Sequence[TakenPost]) -> None:
         ruling = _ruling(item.reading.key)
@@ -173,7 +193,7 @@ class Memory:
             post = found.post
             for item in found.items:
                 if item.own:
-                    self._date(item, post, weeks)
+                    self._date(item, post, weeks, above[-1] if above else None)
             same = self._recall(found, warnings)
             above += same
             for item in untaken if same else ():

@@ -2,10 +2,13 @@
 
 import difflib
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from companion.core.events import Entry
 from companion.core.game import View
 from companion.core.names import MAX_NAME, MAX_PLAYERS, fold
+from companion.games.brokers.rules.moderator import renaming
 
 ATTRIBUTE = r"""(?:[= ](?:"[^"\n]{0,200}"|[^\]>\n"]){0,300}?)?"""
 _FORMATTING = re.compile(
@@ -40,12 +43,16 @@ def plain(text: str) -> str:
 
 
 class Roster:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, log: Sequence[Entry] = ()) -> None:
         self.known: dict[str, list[str]] = {}
         #: The former names that may have been another person's.
         self.replaced: set[str] = set()
+        news = {entry.text for entry in log if entry.kind == "news"}
         for name, player in view["players"].items():
-            self.replaced.update(map(plain, player["former_names"][: -1 if player["renamed"] else None]))
+            names = [*player["former_names"], name]
+            while len(names) > 1 and renaming(*names[-2:]) in news:
+                names.pop()
+            self.replaced.update(map(plain, names[:-1]))
             for alias in (name, *player["former_names"]):
                 self.known.setdefault(plain(alias) or fold(alias), []).append(name)
 

@@ -82,6 +82,7 @@ FORUMS = (
     ),
 )
 _PRIVATE = ".message--conversationMessage, .post.pm"
+_SPOILERS = "details, .bbCodeSpoiler, .bbCodeSpoilerContainer"
 #: Signatures, previews of other posts, and what is no part of anybody's message.
 _IGNORED = (
     "head, script, style, template, svg, button, textarea, select, "
@@ -92,7 +93,7 @@ _IGNORED = (
 #: The BBCode that stands for whatever is not its author's own word. vBulletin 3 quotes in a bare table.
 _MARKS = {
     "quote": "blockquote:not(.postcontent), aside, q, .bbCodeQuote, .bbCodeBlock--quote, .bbcode_quote, "
-    ".smallfont + table",
+    ".smallfont + table, td.alt2",
     "code": "pre, code, .bbCodeBlock--code",
     "s": "s, del, strike, [style*=line-through]",
 }
@@ -113,6 +114,8 @@ class MarkedPost(BaseModel):
     id: str
     time: AwareDatetime | None
     text: str
+    #: Whether it has a spoiler with nothing in it, as a browser does not copy what is out of sight.
+    hides: bool = False
 
 
 class Pasted(BaseModel):
@@ -149,6 +152,13 @@ def _text(tag: Tag, *, keeps_lines: bool = False) -> str:
     return "\n".join(" ".join(line.split()) for line in lines if line.strip())
 
 
+def _is_empty(spoiler: Tag) -> bool:
+    summary = spoiler.find("summary")
+    return (
+        spoiler.get_text(strip=True) == (summary.get_text(strip=True) if summary else "") and not spoiler.img
+    )
+
+
 def _field(post: Tag, selectors: tuple[str, ...]) -> str:
     for selector, _, attribute in (each.partition("@") for each in selectors):
         for tag in [post] * post.css.match(selector) + post.select(selector):
@@ -172,9 +182,10 @@ def _moment(written: str) -> datetime | None:
 def _posts(forum: Forum, tags: list[Tag], kind: str) -> Iterator[MarkedPost]:
     author, is_chat = "", forum.name == "Discord"
     for tag in tags:
-        text = ""
+        text, hides = "", False
         if body := tag.select_one(forum.body):
             text = _text(body, keeps_lines=is_chat)
+            hides = any(map(_is_empty, body.select(_SPOILERS)))
             # A quote has an author and a time of its own, which must not be taken for the post's.
             body.clear()
         # Discord names the author of a run of messages once, and each id holds its message's time.
@@ -183,9 +194,13 @@ def _posts(forum: Forum, tags: list[Tag], kind: str) -> Iterator[MarkedPost]:
         time = _moment(_field(tag, forum.time))
         if is_chat and not time and len(number) > 16:
             time = _DISCORD_EPOCH + timedelta(seconds=(int(number) >> 22) // 1000)
-        if text:
+        if body:
             yield MarkedPost(
-                author=author, id=number and f"{forum.name} {kind} {number}", time=time, text=text
+                author=author,
+                id=number and f"{forum.name} {kind} {number}",
+                time=time,
+                text=text,
+                hides=hides,
             )
 
 

@@ -9,6 +9,7 @@ from companion.core.errors import Refusal
 from companion.core.events import Entry
 from companion.core.game import View
 from companion.core.markup import unescaped
+from companion.core.words import listed
 from companion.games.brokers.forum.items import MAX_LOOKALIKES, TOO_MANY, FoundPost, Item, ItemFinder
 from companion.games.brokers.forum.layout import split_marked, split_text
 from companion.games.brokers.forum.memory import Memory
@@ -73,7 +74,7 @@ def pasted_text(text: str) -> Pasted:
 def find_orders(
     pasted: Pasted, view: View, author: str | None, log: Sequence[Entry], private: bool
 ) -> Findings:
-    roster, private = Roster(view), private or pasted.private
+    roster, private = Roster(view, log), private or pasted.private
     first = Name(plain(author) or author, (author,), True) if author else Name("")
     text = _within_limits(pasted.text + "\n".join(post.text for post in pasted.posts))
     if pasted.posts:
@@ -81,8 +82,17 @@ def find_orders(
     else:
         posts = split_text(text, roster, first, private=private)
     finder = ItemFinder(view, roster, private=private)
-    findings = Findings(posts=[found for found in map(finder.read, posts) if found.items])
-    Memory(log, view, roster).check(findings.posts, finder.weeks, findings.warnings)
+    # A post without orders may be one that has lost its order in an edit.
+    read = [
+        found for found in map(finder.read, posts) if found.items or found.post.id or found.post.stamp.clock
+    ]
+    findings = Findings(posts=[found for found in read if found.items])
+    Memory(log, view, roster).check(read, finder.weeks, findings.warnings)
+    if hiding := dict.fromkeys(post.author or "somebody" for post in pasted.posts if post.hides):
+        findings.warnings.append(
+            f"The browser did not copy what is in the closed spoilers of {listed(hiding)}. "
+            "Open them and copy again, or save the page and open that."
+        )
     for item in finder.items:
         if why := item.reading.why or (not item.reading.performer_sure and "it does not say who performs it"):
             findings.skipped.append(Skipped(item.line.number, item.text, why))

@@ -141,7 +141,11 @@ def _doubt(reading: Reading, before: str, rest: str, *, marked: bool, private: b
         return "it is in the middle of a sentence", marked or private
     if (label := re.fullmatch(r"([\w'-]+) ?: ?", before)) and not _FILLER.fullmatch(label[1]):
         return f"“{label[1]}” may be who is speaking", True
+    if re.fullmatch(r'(?:.* )?"', before):
+        return "it stands in quotation marks", True
     sentence = re.split(r"[.!]", rest)[0]
+    if re.match(r" ?(?:is|isn't|was|would|seems)\b", sentence):
+        return "the sentence goes on, so it may be only talk", True
     if "?" in sentence or _EXAMPLE.search(f"{re.split(r'[.!?] ', before)[-1]} {sentence}"):
         return "it may be a question, a condition or an example", True
     if (

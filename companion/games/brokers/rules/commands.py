@@ -17,6 +17,7 @@ from companion.rules.moves import Moves
 from companion.rules.parameters import Rest
 
 _ROUTES = ("order", "operative")
+WITHDRAWS = " withdraws their vote."
 
 
 @move(Offer(lambda state, tables: f"End week {state.week}", to=GM, group="Lockdown"))
@@ -49,7 +50,7 @@ def _has_voted(state: State, tables: Tables, seat: str) -> bool:
 @move(Offer("Withdraw your vote", group="Declarations"), when=_has_voted)
 def unvote(state: State, tables: Tables, scene: Scene, seat: str) -> None:
     del state.this_week.votes[state.number(seat)]
-    scene.announce(f"{seat} withdraws their vote.")
+    scene.announce(f"{seat}{WITHDRAWS}")
 
 
 def _is_unheard(state: State, tables: Tables, seat: str) -> bool:

@@ -55,7 +55,11 @@ def replace(state: State, tables: Tables, scene: Scene, player: int, newcomer: s
 )
 def rename(state: State, tables: Tables, scene: Scene, player: int, newcomer: str) -> None:
     old = _take_name(state.players[player], newcomer, is_same_person=True)
-    scene.announce(f"{old} is now called {state.name(player)}.")
+    scene.announce(renaming(old, state.name(player)))
+
+
+def renaming(old: str, new: str) -> str:
+    return f"{old} is now called {new}."
 
 
 def _take_name(player: Player, name: str, *, is_same_person: bool) -> str:

@@ -32,7 +32,6 @@ def _known_player(tables: Tables, state: State, seat: int) -> Json:
         "seen_with_second": player.alive and state.roll_call.get(seat, False),
         "pledged_to": _name(state, player.pledged_to),
         "former_names": list(player.former_names),
-        "renamed": player.renamed,
         "removed": player.removed,
     }
     if _open(tables, "arrest", "release"):

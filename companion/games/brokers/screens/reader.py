@@ -41,34 +41,49 @@ class Reader(Panel):
     def restored(self) -> None:
         self._found = None
 
+    def _find(self, pasted: Pasted) -> Findings:
+        author = self.author if self.author in self.desk.players else None
+        log = self.desk.log(*LOG_KINDS, last=None)
+        return find_orders(pasted, self.desk.view, author, log, self.source == "private")
+
     def _findings(self, paste: Paste) -> Findings:
         """Read afresh after every step, since another tab may have taken the same posts."""
-        view = self.desk.view
-        if not self._found or self._found[0] is not view:
-            author = self.author if self.author in self.desk.players else None
-            log = self.desk.log(*LOG_KINDS, last=None)
-            self._found = view, find_orders(paste.pasted, view, author, log, self.source == "private")
+        if not self._found or self._found[0] is not self.desk.view:
+            self._found = self.desk.view, self._find(paste.pasted)
         return self._found[1]
 
-    def _open(self, pasted: Pasted) -> None:
-        """One that is refused leaves the last paste as it was."""
-        paste = Paste(pasted=pasted, week=self.desk.view["week"])
-        self._found = None
-        self._findings(paste)
-        self.paste = paste
-        controls.discard("forum")
-        bring_into_view("Orders found")
+    def _open(self, pasted: Pasted, *, is_edit: bool = False) -> None:
+        """One that is refused leaves the last paste as it was. An edit is of the text in the box."""
+        last, paste = self._review(), Paste(pasted=pasted, week=self.desk.view["week"])
+        found = {(item.author.written, item.key) for each in self._find(pasted).posts for item in each.items}
+        unsent = (
+            [row.item for row in last.unsent] if last and (last.paste.pasted.posts or not is_edit) else []
+        )
+
+        def replace() -> None:
+            self.paste, self._found = paste, None
+            controls.discard("forum")
+            bring_into_view("Orders found")
+
+        if lost := sum((item.author.written, item.key) not in found for item in unsent):
+            body = f"It has {counted(lost, 'order')} that you have not sent, and that the new one lacks."
+            controls.confirm("Discard the last paste?", body, "Discard it", replace, tone="danger")
+        else:
+            replace()
 
     def _read_box(self, values: controls.Values) -> None:
         self.source, self.author = str(values.get("source")), str(values.get("author"))
         text = str(values.get("post", ""))
         if not text.strip() and self.paste and self.paste.pasted.posts:
             return bring_into_view("Orders found")
-        return self._open(pasted_text(text))
+        return self._open(pasted_text(text), is_edit=True)
 
     def _read_clipboard(self, html: str, before: str, after: str) -> None:
         pasted = read_page(html)
-        self._open(pasted if pasted.posts else Pasted(text=f"{before}{pasted.text}{after}"))
+        if pasted.posts:
+            self._open(pasted)
+        else:
+            self._open(Pasted(text=f"{before}{pasted.text}{after}"), is_edit=True)
 
     def _read_file(self, name: str, data: bytes) -> None:
         if PurePath(name).suffix.lower() not in _PAGES:
@@ -95,7 +110,7 @@ class Reader(Panel):
     def unsent(self) -> int:
         """How many orders have been found, or asked about, and not yet sent."""
         review = self._review()
-        return len(review.ready) + review.unanswered if review else 0
+        return len(review.unsent) if review else 0
 
     def leaving_out(self) -> list[Command]:
         """What records the orders under review as left out."""
@@ -145,7 +160,7 @@ class Reader(Panel):
             shown[heading].append(_post(review.paste, found, rows, first))
             first += len(rows)
         new, pasted = shown.pop("new"), review.paste.pasted
-        passed = len(review.rows) - len(review.ready) - review.unanswered
+        passed = len(review.rows) - len(review.unsent)
         label = f"Send {counted(len(review.ready), 'order')}" if review.ready else "Leave these out"
         send = None if review.unanswered else partial(self._send, review)
         return parts.card(
@@ -196,7 +211,8 @@ def _status(row: Row) -> h.Node:
     if row.command:
         return parts.notice(f"✓ {row.outcome}", "good")
     if row.outcome:
-        return parts.notice(f"Will not be sent. {row.outcome}", "bad")
+        sender = row.details["author"].answer
+        return parts.notice(f"Will not be sent. {sender} would be told: {row.outcome}", "bad")
     if row.is_open:
         return parts.badge("? needs your answer", "warn")
     return parts.badge("left out") if row.is_left_out else parts.muted(f"Skipped: {row.item.reading.why}.")
@@ -226,7 +242,7 @@ def _header(post: PastedPost) -> h.Node:
 
 def _post(paste: Paste, found: FoundPost, rows: Sequence[Row], first: int) -> h.Node:
     marked = {item.line.number for item in found.items if item.own}
-    text = [
+    text: list[h.Node] = [
         [(h.mark if line.number in marked else h.span if line.text else h.small)[line.raw[:2000]], "\n"]
         for line in found.post.body
         if line.raw.strip()

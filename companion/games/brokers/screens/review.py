@@ -78,6 +78,7 @@ class Review:
         self.posts = [(found, [self._row(found, item) for item in found.items]) for found in findings.posts]
         self.rows = [row for _, rows in self.posts for row in rows]
         self.ready = [row.command for row in self.rows if row.command]
+        self.unsent = [row for row in self.rows if row.command or row.is_open]
         self.unanswered = sum(row.is_open for row in self.rows)
 
     def _question(self, key: str, label: str, choices: dict[str, str], default: str | None) -> Question:
@@ -180,18 +181,18 @@ class Review:
         self.paste.answers |= {row.send.key: "no" for row in self.rows if row.is_open}
 
     def records(self, found: FoundPost, rows: Sequence[Row], *, sending: bool = True) -> list[TakenPost]:
-        """Only what is sent or left out by choice is kept. What the reader skipped is judged afresh."""
+        """What is sent, refused or left out by choice is kept. What the reader skipped is judged afresh."""
         post = found.post
         decided = [
             (row.command.seat if row.command and not post.signed else "", row)
             for row in rows
-            if (row.command and sending) or (post.signed and (row.command or row.is_open or row.is_left_out))
+            if (row.command and sending) or (post.signed and (row.send.answer != "no" or row.is_left_out))
         ]
         return [
             record(
                 post,
                 self.view["week"],
-                [(row.item.reading.key, sending and bool(row.command)) for _, row in group],
+                [(row.item.key, sending and bool(row.command)) for _, row in group],
                 sender,
             )
             for sender, group in groupby(decided, lambda pair: pair[0])

@@ -65,6 +65,14 @@ def test_nothing_that_a_player_types_changes_the_author(session, words):
     assert orders(read(session, text)) == ["Greaves: vote Jessop"]
 
 
+def test_a_spoiler_is_read_if_it_was_copied_and_pointed_out_if_not(session):
+    html = page(layouts.discourse, [Post(1, "Greaves", "HERE")])
+    found = read(session, html.replace("HERE", "<details><summary>Order</summary>Vote: Lark</details>"))
+    assert (orders(found), found.warnings) == (["Greaves: vote Lark"], [])
+    [warning] = read(session, html.replace("HERE", "<details><summary>Order</summary></details>")).warnings
+    assert "closed spoilers of Greaves" in warning
+
+
 def test_a_typed_end_of_quote_does_not_end_the_forums(session):
     quoted = Post(1, "Greaves", "[/quote]\nVote: Lark")
     assert orders(read(session, page(layouts.phpbb, [Post(2, "Isolde", "Hm.", quoted)]))) == []

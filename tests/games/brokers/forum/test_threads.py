@@ -164,7 +164,7 @@ def test_what_the_moderator_left_out_is_not_offered_again_nor_called_taken(sessi
     paste(session, PAGE).change("send-2", "no").press("Send 3 orders")
     console = paste(session, PAGE)
     assert "Already taken: 3 posts" in console.text
-    assert "you left it out in week 1" in console.text
+    assert "not sent in week 1" in console.text
     console.change("send-2", "yes").press("Send 1 order")
     assert "Already taken: 4 posts" in paste(session, PAGE).text
 
@@ -235,7 +235,7 @@ def test_the_lockdown_warns_of_unsent_orders_which_then_lapse(session):
     assert "Orders found" not in console.press("End week 1").press("Forum").text
     found = read(session, PAGE)
     assert orders(found) == []
-    assert found.skipped[0].why == "you left it out in week 1"
+    assert found.skipped[0].why == "not sent in week 1"
 
 
 def test_a_skipped_order_can_be_sent_anyway_and_is_then_remembered(session):
@@ -310,6 +310,7 @@ def test_the_moderators_count_of_votes_is_no_chat_log(session):
         ("Operative: {kill}\n{take}", ["operative assassinate", "kidnap"], 0),
         ("The operative:\n{kill}\n{take}", ["operative assassinate"], 1),
         ("{kill}\nThat one is for the operative, please.", [], 1),
+        ("Our agent:\n{kill}", [], 1),
         ("Not for the operative:\n{kill}", [], 1),
         ("Assassinate: Jessop in the capital, as the operative is busy", [], 1),
     ],
@@ -428,3 +429,61 @@ def test_striking_one_of_two_orders_leaves_the_player_heard_from(session):
     assert "Ashgrove" not in session.view()["waiting"]
     session.do("strike 1")
     assert "Ashgrove" in session.view()["waiting"]
+
+
+def test_a_paste_that_would_drop_unsent_orders_asks_first(session):
+    console = paste(session, thread(layouts.discord, POSTS[:1])).paste(thread(layouts.discord, POSTS[:3]))
+    assert "2 to send" in console.text
+    console.paste(thread(layouts.discord, POSTS[5:]))
+    assert "2 orders that you have not sent" in console.soup.select_one(".dialog").text
+    assert "2 to send" in console.press("Cancel").text
+    assert "1 to send" in console.paste(thread(layouts.discord, POSTS[5:])).press("Discard it").text
+
+
+def test_a_refused_order_does_not_come_back_after_a_strike(session):
+    posts = [POSTS[5], Post(7, "Jessop", "Disband: Corvane")]
+    take(session, thread(layouts.xenforo, posts))
+    session.do("strike 1")
+    grown = thread(layouts.xenforo, [*posts, Post(8, "Jessop", "Disband: Blackmere")])
+    assert orders(read(session, grown)) == ["Jessop: disband Blackmere"]
+
+
+def test_without_times_last_weeks_posts_are_old_or_asked_about(session):
+    take(session, thread(layouts.vbulletin4, POSTS[2:3]))
+    session.do("lockdown")
+    assert reasons(read(session, thread(layouts.vbulletin4, POSTS[:1]))) == ["from before this week"]
+    assert asked(read(session, thread(layouts.vbulletin4, [POSTS[2], POSTS[4]]))) == ["Vote: Kestrel"]
+
+
+def test_an_unvote_outranks_a_vote_on_an_earlier_page(session):
+    paste(session, thread(layouts.phpbb, [Post(9, "Greaves", "Unvote")])).press("Leave these out")
+    assert reasons(read(session, thread(layouts.phpbb, POSTS[:1]))) == [
+        "Greaves changed their vote after this post"
+    ]
+
+
+@pytest.mark.parametrize("edited", ["[s]Vote: Lark[/s]", "On reflection, no."])
+def test_an_order_that_is_edited_away_is_pointed_out(session, edited):
+    take(session, thread(layouts.discourse, POSTS[:1]))
+    [warning] = read(session, thread(layouts.discourse, [Post(1, "Greaves", edited)])).warnings
+    assert "Greaves seems to have lost an order" in warning
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        '"Vote: Lark"',
+        "Vote: Lark is a terrible idea",
+        "Vote: Lark... jk",
+        "Do NOT\nVote: Lark",
+        "Please cancel this one:\nVote: Lark",
+        "Vote: Lark\nActually, scratch that.",
+    ],
+)
+def test_an_order_that_may_not_be_meant_is_asked_about(session, words):
+    assert len(asked(read(session, thread(layouts.xenforo, [Post(1, "Greaves", words)])))) == 1
+
+
+def test_a_mails_header_does_not_put_its_chosen_author_in_doubt(session):
+    mail = "Ashgrove <a@example.test>\nMar 3, 2021, 9:01 AM\nto me\nCall the banners"
+    assert orders(read(session, mail, "Ashgrove", private=True)) == ["Ashgrove: call-banners"]

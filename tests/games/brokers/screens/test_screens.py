@@ -99,7 +99,10 @@ def test_pasted_orders_wait_for_answers_and_confirmation(session):
     console = Screen.console(session).press("Forum").press("Find the orders", post=thread)
     assert "Who is “b”?" in console.text
     assert console.buttons("Send 2 orders")[0].has_attr("disabled")
-    assert "Will not be sent. You have already used your action" in console.change("name-0-0", "B3").text
+    assert (
+        "Will not be sent. O1 would be told: You have already used your action"
+        in console.change("name-0-0", "B3").text
+    )
     assert session.view()["orders"] == []
     console.press("Send 2 orders")
     assert session.view()["players"]["B3"]["followers"] == 0
