@@ -9,7 +9,7 @@ import typer
 from companion.cli import tables
 from companion.cli.chart import chart
 from companion.cli.output import AsJson, as_warnings, say, say_json
-from companion.cli.tables import AllMatches, Choice, Die, Modifier, TableOptions
+from companion.cli.tables import AllMatches, Choice, Die, Modifier, Read, TableOptions
 from companion.core.errors import Refusal
 from companion.core.numbers import whole
 from companion.dice.limits import EXPLODE_DEPTH
@@ -67,6 +67,7 @@ def roll(
     depth: Depth = EXPLODE_DEPTH,
     table: Choice = None,
     die: Die = "",
+    read: Read = None,
     modifier: Modifier = 0,
     all_matches: AllMatches = False,
     unique: Annotated[bool, typer.Option("--unique", help="Draw rows without replacement.")] = False,
@@ -82,7 +83,7 @@ def roll(
     if not 1 <= count <= MAX_ROLLS:
         raise Refusal(f"-n is from 1 to {MAX_ROLLS:,}, not {count:,}.")
     (words, values), chance = subject_and_values(subject, settings), seeded_chance(seed)
-    options = TableOptions(table, die, modifier, all_matches, unique)
+    options = TableOptions(table, die, read or (), modifier, all_matches, unique)
     if preset:
         words, values, dialect = _preset(words, values, dialect)
     elif _is_table(words[0], dialect):
@@ -137,6 +138,7 @@ def odds(
     ] = False,
     table: Choice = None,
     die: Die = "",
+    read: Read = None,
     modifier: Modifier = 0,
     all_matches: AllMatches = False,
     as_json: AsJson = False,
@@ -147,7 +149,7 @@ def odds(
     from companion.dice.exact.distribution import distribution
 
     words, values = subject_and_values(subject, settings)
-    options = TableOptions(table, die, modifier, all_matches)
+    options = TableOptions(table, die, read or (), modifier, all_matches)
     if preset:
         words, values, dialect = _preset(words, values, dialect)
     elif _is_table(words[0], dialect):

@@ -1,7 +1,6 @@
 """The commands that work on a save."""
 
 import sys
-from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,7 +12,6 @@ from companion.cli.output import AsJson, say, say_json
 from companion.core.commands import Command
 from companion.core.errors import Refusal
 from companion.core.events import GM, PUBLIC, Entry
-from companion.core.physical_dice import readings
 
 if TYPE_CHECKING:
     from companion.saves import Session
@@ -80,19 +78,6 @@ def new(
             say(f"{_status(session)}. Saved as {save}.\nPlayers: {', '.join(names) or 'none'}")
 
 
-def _faces(dice: str, attempt: Callable[[list[int]], object]) -> list[int]:
-    first, *others = readings(dice.replace(",", " ").split(), attempt)
-    if others:
-        ways = " or ".join(_spelled(faces) for faces in (first, others[0]))
-        raise Refusal(f"These dice can be read in two ways, so nothing was done. Give --dice {ways}.")
-    return first
-
-
-def _spelled(faces: list[int]) -> str:
-    """With three digits, a number cannot be taken for the tens of a pair."""
-    return ",".join(f"{face:03}" if face % 10 == 0 else str(face) for face in faces)
-
-
 def do(
     save: Save,
     words: Annotated[list[str], typer.Argument(metavar="WORD...", help="A command of the game.")],
@@ -109,10 +94,7 @@ def do(
         seat = session.position().seat(seat)
         words = list(with_files(session.position(), Command(tuple(words), seat)))
         act = session.preview if preview else session.do
-        faces = None
-        if dice is not None:
-            faces = _faces(dice, lambda tried: session.preview(words, seat=seat, dice=tried))
-        result = act(words, seat=seat, dice=faces)
+        result = act(words, seat=seat, dice=dice)
     events = [event.text for event in result.events if event.visible_to(seat)]
     rolls = [str(roll) for roll in result.rolls if seat == GM]
     if as_json:

@@ -20,6 +20,10 @@ _MOST_RESULTS = 40
 
 Choice = Annotated[str | None, typer.Option("--table", help="Use this one of a file's tables.")]
 Die = Annotated[str, typer.Option(help="The die of any table that names none.")]
+Read = Annotated[
+    list[str] | None,
+    typer.Option(metavar="ANSWER", help="Settle a table that is unclear, as its refusal says."),
+]
 Modifier = Annotated[int, typer.Option(help="Add this to the roll on a table.")]
 AllMatches = Annotated[bool, typer.Option("--all-matches", help="Where rows overlap, all of them apply.")]
 
@@ -29,6 +33,7 @@ class TableOptions(NamedTuple):
 
     table: str | None
     die: str
+    read: Sequence[str]
     modifier: int
     all_matches: bool
     unique: bool = False
@@ -60,13 +65,24 @@ def _is_folder(word: str) -> bool:
     return False
 
 
-def _shelf(names: Sequence[str], die: str) -> "Shelf":
+def _shelf(names: Sequence[str], die: str, read: Sequence[str]) -> "Shelf":
     from companion.core.sheets import MAX_FILE_BYTES
     from companion.dice.tables.readers import load_tables, read_tables
 
     if list(names) == ["-"]:
-        return read_tables(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), die=die)
-    return load_tables(*names, die=die)
+        return read_tables(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), die=die, read=read)
+    return load_tables(*names, die=die, read=read)
+
+
+def _left_out(shelf: "Shelf") -> list[str]:
+    return [left.text + left.advice() for left in shelf.left_out if left.why]
+
+
+def _warnings(table: "Table", all_matches: bool, *, is_first: bool) -> list[str]:
+    """What the files have lost is said once, with whichever table is shown first."""
+    lost = {left.text for left in table.stored.left_out}
+    own = [warning for warning in table.warnings(all_matches=all_matches) if warning not in lost]
+    return [*own, *_left_out(table.shelf)] if is_first else own
 
 
 def roll(
@@ -78,11 +94,16 @@ def roll(
     as_json: bool,
 ) -> None:
     from companion.dice.tables.drawing import Drawer
+    from companion.dice.tables.questions import Unclear
 
-    chosen, all_matches = _shelf(words, options.die)[options.table or 0], options.all_matches
+    shelf = _shelf(words, options.die, options.read)
+    chosen, all_matches = shelf[options.table or 0], options.all_matches
+    for left in () if options.table else chosen.stored.left_out:
+        if left.is_first and left.choices and len(words) == 1 and not Path(words[0]).is_dir():
+            raise Unclear(left, file=words[0])  # The roll was meant for it, and not for the next table.
     drawer = Drawer(chance, {}, all_matches=all_matches, values=values, deck=chosen.name * options.unique)
     draws = [drawer.draw(chosen, options.modifier) for _ in range(count)]
-    warnings = chosen.warnings(all_matches=all_matches)
+    warnings = _warnings(chosen, all_matches, is_first=True)
     if as_json:
         rolls = [{"text": item.text, "details": item.details, "trail": item.trail} for item in draws]
         say_json({"table": chosen.name, "die": chosen.die, "rolls": rolls, "warnings": warnings})
@@ -91,16 +112,20 @@ def roll(
 
 
 def odds(words: Sequence[str], values: dict[str, int], options: TableOptions, as_json: bool) -> None:
-    shelf = _shelf(words, options.die)
-    tables = [shelf[options.table]] if options.table else shelf
-    reports = [_report(item, options.modifier, options.all_matches, values) for item in tables]
+    shelf = _shelf(words, options.die, options.read)
+    tables = [shelf[options.table]] if options.table else list(shelf)
+    reports = [
+        _report(item, options.modifier, options.all_matches, values, item is tables[0]) for item in tables
+    ]
     say_json({"tables": reports}) if as_json else say("\n\n".join(map(_table_chart, reports)))
 
 
-def _report(table: "Table", modifier: int, all_matches: bool, values: dict[str, int]) -> dict[str, Any]:
+def _report(
+    table: "Table", modifier: int, all_matches: bool, values: dict[str, int], is_first: bool
+) -> dict[str, Any]:
     from companion.dice.tables.nesting import final_odds
 
-    layout, warnings = table.layout(modifier, values), table.warnings(all_matches=all_matches)
+    layout, warnings = table.layout(modifier, values), _warnings(table, all_matches, is_first=is_first)
     chances = zip(
         table.rows, layout.chances(all_matches=all_matches), layout.chances(all_matches=True), strict=True
     )
@@ -156,6 +181,7 @@ def convert(
     ] = None,
     table: Choice = None,
     die: Die = "",
+    read: Read = None,
 ) -> None:
     """Write tables as Markdown, CSV or Foundry JSON."""
     from companion.core.names import find
@@ -168,7 +194,7 @@ def convert(
     if not wanted:
         raise Refusal(f"Say which format to write, with --format {'|'.join(WRITERS)}.")
     wanted = find({"markdown": "md", "json": "foundry"}.get(wanted, wanted), WRITERS, "format")
-    shelf, writer = _shelf(files, die), WRITERS[wanted]
+    shelf, writer = _shelf(files, die, read or ()), WRITERS[wanted]
     tables = [shelf[table]] if table else list(shelf)
     if is_zip and wanted == "foundry":
         data, losses = foundry_zip(tables)
@@ -185,5 +211,5 @@ def convert(
         mark = "\ufeff" if writer.encoding == "utf-8-sig" and not sys.stdout.isatty() else ""
         say(mark + text.removesuffix("\n"))
     left_out = [note for item in tables for note in item.stored.notes if " was left out" in note]
-    for warning in (*left_out, *losses):
+    for warning in (*left_out, *_left_out(shelf), *losses):
         say(f"Warning: {warning}", sys.stderr)

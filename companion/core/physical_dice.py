@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from companion.core.chance import Request, RollNeeded
 from companion.core.errors import Refusal, refusing
 from companion.core.numbers import whole
 
-_PERCENTILE_PAIR = re.compile(r"[0-9]0 [0-9]")
+_PERCENTILE_PAIR = re.compile(r"[0-9]?0 [0-9]")
 #: Each d100 may be one number or two, so a long list could be read in very many ways.
 _MAX_TRIES = 2000
 
@@ -33,7 +34,23 @@ def _face(word: str) -> int:
         return whole(word)
 
 
-def readings(words: Sequence[str], attempt: Callable[[list[int]], object]) -> list[list[int]]:
+def faces_meant(typed: str, attempt: Callable[[list[int]], object]) -> list[int]:
+    """The faces that `70,3` gives a step, if it can be read in one way only."""
+    first, *others = _readings(typed.replace(",", " ").split(), attempt)
+    if others:
+        # With three digits, a number cannot be taken for the tens of a pair.
+        one, other = (
+            ",".join(str(face) if face % 10 else f"{face:03}" for face in faces)
+            for faces in (first, others[0])
+        )
+        raise Refusal(
+            "These dice can be read in two ways, so nothing was done. "
+            f'Give --dice {one} or {other}. In Python, that is dice="{one}" or "{other}".'
+        )
+    return first
+
+
+def _readings(words: Sequence[str], attempt: Callable[[list[int]], object]) -> list[list[int]]:
     """Every list of faces that these words can mean for a step, those with one number to a die first.
 
     `attempt` tries the step without saving it. With no reading that fits, its refusal is raised.
@@ -71,8 +88,8 @@ def readings(words: Sequence[str], attempt: Callable[[list[int]], object]) -> li
             else:
                 yield faces
 
-    # Without a 0 in sight every word is one face, and the step itself can judge them.
-    if not any(word.endswith("0") for word in words):
+    # Without a pair in sight every word is one face, and the step itself can judge them.
+    if "00" not in words and not any(_PERCENTILE_PAIR.fullmatch(" ".join(pair)) for pair in pairwise(words)):
         return [list(map(_face, words))]
     if found := list(extend([], words)):
         return found

@@ -8,7 +8,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -56,6 +56,17 @@ class Sheet:
             if any(cells):
                 kept.append((number, cells))
         return cls(name, tuple(kept))
+
+    def ungrouped(self) -> "Sheet":
+        """With `2,400` as `2400`, for whole numbers. So is `2.400`, where semicolons part the cells."""
+        marks = ",'’ \xa0\u202f" + ("." if self.separator == ";" else "")
+        number = rf"(?:[1-9]\d{{0,2}}(?:[{marks}]\d{{3}})+|\d+)"
+        amounts = re.compile(rf"[-+−]?{number}(?: ?(?:of|/) ?{number})?(?: ?MS)?", re.IGNORECASE)
+
+        def plain(cell: str) -> str:
+            return re.sub(r"(?<=\d)[^\w/](?=\d{3})", "", cell) if amounts.fullmatch(cell) else cell
+
+        return replace(self, rows=tuple((line, tuple(map(plain, cells))) for line, cells in self.rows))
 
     def records(
         self, required: Sequence[str], optional: Sequence[str] = (), aliases: Mapping[str, str] | None = None
@@ -151,7 +162,9 @@ def parse_delimited(text: str, name: str, delimiter: str = "") -> Sheet:
         raise TableError("a quotation mark is opened and never closed", file=name, row=sheet.rows[-1][0])
     # Text that is copied from a chat or a forum may still be in its fence.
     return Sheet(
-        name, tuple(row for row in sheet.rows if not re.fullmatch(r"```\w*", "".join(row[1]))), delimiter
+        name,
+        tuple(row for row in sheet.rows if not re.fullmatch(r"(```|~~~)\w*", "".join(row[1]))),
+        delimiter,
     )
 
 
@@ -190,9 +203,9 @@ def parse_sheets(data: bytes, name: str) -> list[Sheet]:
 
 
 def parse_sheet(data: bytes, name: str) -> Sheet:
-    """The sheet of a file that has a `player` column, or else its first."""
+    """A roster, a party or foes: the sheet of a file that has a `player` column, or else its first."""
     sheets = parse_sheets(data, name)
     for sheet in sheets:
         if any(column_key(cell) == "player" for _, cells in sheet.rows[:30] for cell in cells):
-            return sheet
-    return sheets[0]
+            return sheet.ungrouped()
+    return sheets[0].ungrouped()

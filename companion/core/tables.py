@@ -110,7 +110,7 @@ def read_players(sheet: Sheet) -> list[str]:
     rows = read_rows(sheet, _PlayerRow, {"name": "player", "players": "player"})
     if len(rows) > MAX_PLAYERS:
         raise TableError(f"a game seats at most {MAX_PLAYERS} players, not {len(rows):,}", file=sheet.name)
-    require_unique(((line, row.player) for line, row in rows), file=sheet.name, field="player")
+    require_distinct(((line, row.player) for line, row in rows), file=sheet.name, field="player")
     return [row.player for _, row in rows]
 
 
@@ -122,6 +122,28 @@ def require_unique(rows: Iterable[tuple[int | str, str]], *, file: str, field: s
             problem = f"“{value}” is already in row {seen[fold(value)]}"
             raise TableError(problem, file=file, row=row, field=field)
         seen[fold(value)] = row
+
+
+def refuse_twins(
+    rows: Iterable[tuple[int, str]], *, file: str, field: str, known: Iterable[str] = ()
+) -> None:
+    """Refuse a name that only punctuation tells from an earlier or a `known` one, as it may be a slip."""
+
+    def bare(name: str) -> str:
+        return " ".join(re.findall(r"""[^\s.,;:!?*_'"`-]+""", fold(name))) or name
+
+    spellings = {fold(name): name for name in known}
+    seen = {bare(name): name for name in spellings.values()}
+    for row, name in rows:
+        if fold(name) not in spellings and fold(other := seen.setdefault(bare(name), name)) != fold(name):
+            problem = f"are “{other}” and “{name}” one? If so, spell them alike. If not, rename one"
+            raise TableError(problem, file=file, row=row, field=field)
+
+
+def require_distinct(rows: Iterable[tuple[int, str]], *, file: str, field: str) -> None:
+    """For names that people type, each of which has one row."""
+    require_unique(rows := list(rows), file=file, field=field)
+    refuse_twins(rows, file=file, field=field)
 
 
 def validate(schema: type[Model], data: Any, *, file: str, row: int | str | None = None) -> Model:

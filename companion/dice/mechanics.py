@@ -14,7 +14,7 @@ from companion.core.sheets import decode, read_bytes
 from companion.core.tables import Name, Row, read_toml, require_unique
 from companion.core.writing import locked, write_whole
 from companion.dice.limits import EXPLODE_DEPTH, MAX_NUMBER, MAX_PRESETS
-from companion.dice.notation.binding import bind
+from companion.dice.notation.binding import bind, bind_stored
 from companion.dice.notation.grammar import dialect_named, parameters
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Preset(Row):
                     f"{name} is [value, lowest, highest], but {value} is not from {low} to {high}"
                 )
         try:
-            bind(self.expression, self.values, dialect=self.dialect)
+            bind_stored(self.expression, self.values, dialect=self.dialect)
         except Refusal as error:
             raise ValueError(str(error)) from None
         return self

@@ -1,7 +1,7 @@
 """The commands of the shelf of tables in a save.
 
 draw TABLE [NAME=VALUE]... [to=SEAT] [n=N] [modifier=N] [replace=no] [matches=all]
-shelf add TEXT [name=NAME] [die=DIE] [older=replace|keep]
+shelf add TEXT [name=NAME] [die=DIE] [read=ANSWER,...] [older=replace|keep]
 shelf edit TABLE TEXT  |  shelf rename TABLE NAME  |  shelf remove TABLE  |  shelf reset TABLE
 """
 
@@ -20,12 +20,14 @@ from companion.core.names import MAX_NAME, fold
 from companion.dice.audiences import TO, audience_of, manner_of, read_settings, subject_and_settings, told
 from companion.dice.limits import MAX_NUMBER
 from companion.dice.tables.drawing import Drawer
-from companion.dice.tables.model import RollTable, beside, table_name, unnumbered
+from companion.dice.tables.model import LeftOut, RollTable, beside, table_name, unnumbered
+from companion.dice.tables.questions import Unclear, answering
 from companion.dice.tables.shelf import Shelf, Table
 
 MAX_DRAWS = 50
 #: The shelf is stored again whenever it changes.
 MAX_SHELF_CHARACTERS = 3_000_000
+_READ = "read="
 _DRAW_FIELDS = (
     TO,
     Field("n", "The number of draws", "number", default=1, low=1, high=MAX_DRAWS),
@@ -36,6 +38,7 @@ _DRAW_FIELDS = (
 _ADD_FIELDS = (
     Field("name", "The name", optional=True, high=MAX_NAME),
     Field("die", "The die", optional=True, high=80),
+    Field("read", "The answers", optional=True, high=4000),
     Field(
         "older",
         "What to do with older tables",
@@ -110,6 +113,8 @@ def apply(tray: Tray, command: Command, chance: Chance, seats: Sequence[str]) ->
         raise Refusal("Only the GM can use the shelf of tables.")
     try:
         return _draw(tray, command, chance, seats) if command.verb == "draw" else _shelve(tray, command.args)
+    except Unclear as error:
+        raise Refusal(f"{error.problem}.{error.question.advice(_READ)}") from None
     except TableError as error:
         raise Refusal(str(error)) from None
 
@@ -149,7 +154,9 @@ def _shelve(tray: Tray, words: Sequence[str]) -> list[Event]:
     action, rest = (words[0].casefold(), words[1:]) if words else ("", ())
     if action == "add" and rest:
         given = keywords(rest[1:], _ADD_FIELDS, "setting")
-        return _add(tray, _read(rest[0], given["name"] or "", given["die"] or ""), given["older"] or "")
+        with answering((given["read"] or "").split(",")):
+            added = _read(rest[0], given["name"] or "", given["die"] or "")
+        return _add(tray, added, given["older"] or "")
     if action in ("edit", "rename") and len(rest) == 2:
         table = Shelf(tray.tables)[rest[0]].stored
         if action == "rename":
@@ -185,7 +192,11 @@ def callers(table: Table) -> list[str]:
 
 def _remove(tray: Tray, table: Table) -> list[Event]:
     text, linked = f"“{table.name}” is off the shelf.", callers(table)
-    tray.tables = Shelf.checked(other for other in tray.tables if other.name != table.name).stored
+    gone = [LeftOut(names=(table.name, *table.stored.aliases))]
+    others = (other for other in tray.tables if other.name != table.name)
+    tray.tables = Shelf.checked(
+        other.missing(gone) if other.name in linked else other for other in others
+    ).stored
     tray.drawn.pop(table.name, None)
     if linked:
         text += f" {', '.join(linked)} rolled on it, and no longer can."

@@ -15,8 +15,10 @@ from companion.core.game import Words
 from companion.core.markup import from_spreadsheet
 from companion.core.names import MAX_NAME, find, fold
 from companion.core.sheets import Sheet, column_key
+from companion.core.tables import refuse_twins
 from companion.core.words import listed
 from companion.evening import cells, foes, initiative, party, rolls, turns
+from companion.evening.headings import under_headings
 from companion.evening.model import MAX_FOES, Evening, FoeRow, key, named
 from companion.rules.declaring import Named, Offer, move
 from companion.rules.parameters import OneOf, Rest
@@ -105,11 +107,12 @@ def count(evening: Evening, players: Sequence[str], name: str, foe: str | None, 
 
 def _records(sheet: Sheet) -> tuple[str, list[tuple[int, dict[str, str]]]]:
     """The heading of the names, and the filled cells of each row."""
-    if not (found := party.names_column(sheet, _NAME_HEADINGS)):
+    if not (found := under_headings(sheet, _NAME_HEADINGS)):
         raise TableError("no column is headed foe or name", file=sheet.name)
-    at, first = found
-    headings = [cell for cell in sheet.rows[at][1] if column_key(cell) and cell != first]
-    return first, Sheet(sheet.name, sheet.rows[at:]).records([first], headings)
+    sheet, first = found
+    headings = [cell for cell in sheet.rows[0][1] if column_key(cell)]
+    records = sheet.records([first], [heading for heading in headings if heading != first])
+    return first, [(line, party.with_maxima(cells, headings)) for line, cells in records]
 
 
 @move(Offer(verbs=["encounter read"]), words=Rest())
@@ -119,6 +122,7 @@ def read(evening: Evening, players: Sequence[str], words: Words) -> list[Event]:
     first, records = _records(sheet)
     party.check_size([cell for _, record in records for cell in record.values()], sheet.name)
     found: dict[str, dict[str, FoeRow]] = {}
+    titles = []
     name, prose, problems = sheet.name.rpartition(".")[0] or sheet.name, list[str](), list[str]()
     for line, guarded in records:
         record = {from_spreadsheet(heading): from_spreadsheet(cell) for heading, cell in guarded.items()}
@@ -128,10 +132,10 @@ def read(evening: Evening, players: Sequence[str], words: Words) -> list[Event]:
         if not foe and not record:
             continue
         try:
-            row, unread = _row(foe, party.with_maxima(record))
+            row, unread = _row(foe, record)
             problems += [f"row {line}: {why}" for heading, why in unread.items() if foes.is_needed(heading)]
             prose += unread
-            title = named(name, "an encounter")
+            titles.append((line, title := named(name, "an encounter")))
             rows = found.setdefault(next((each for each in found if fold(each) == fold(title)), title), {})
             if rows.setdefault(fold(row.name), row) is not row:
                 raise Refusal(f"{title} has two rows for {row.name}. Give one of them another name.")
@@ -140,6 +144,10 @@ def read(evening: Evening, players: Sequence[str], words: Words) -> list[Event]:
     if problems:
         more = [f"and {len(problems) - _MOST_PROBLEMS} more."] if problems[_MOST_PROBLEMS:] else []
         raise Refusal("\n".join([f"{sheet.name} was not read.", *problems[:_MOST_PROBLEMS], *more]))
+    refuse_twins(titles, file=sheet.name, field=ENCOUNTER)
+    refuse_twins(
+        ((line, cells[first]) for line, cells in records if first in cells), file=sheet.name, field="foe"
+    )
     if not found:
         raise TableError("there is no foe under the headings", file=sheet.name)
     events = [_put(evening, title, list(rows.values())) for title, rows in found.items()]

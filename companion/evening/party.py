@@ -15,10 +15,11 @@ from companion.core.errors import CompanionError, Refusal, TableError
 from companion.core.events import GM, PUBLIC, Event, private, secret
 from companion.core.markup import from_spreadsheet
 from companion.core.names import MAX_NAME, check_room, find, fold, seat_name
-from companion.core.sheets import Sheet, as_csv, column_key, parse_delimited
-from companion.core.tables import require_unique
+from companion.core.sheets import DASHES, Sheet, as_csv, column_key, parse_delimited
+from companion.core.tables import require_distinct
 from companion.core.words import listed
 from companion.evening.cells import HAS_DICE, PROSE, as_sheet, cell_of, give
+from companion.evening.headings import under_headings
 from companion.evening.model import Evening, SavedRoll, Tracker, key
 
 PARTY = "party"
@@ -47,35 +48,25 @@ def members(sheet: Sheet) -> list[Member]:
     return _survey(sheet)[0]
 
 
-def names_column(sheet: Sheet, wanted: Sequence[str]) -> tuple[int, str] | None:
-    """Which row holds the headings, and the heading of the names: the earliest of `wanted` that is there."""
-    found = [
-        (wanted.index(column), -sum(map(bool, cells)), at, cell)
-        for at, (_, cells) in enumerate(sheet.rows[:30])
-        for cell in cells
-        if (column := column_key(cell)) in wanted
-    ]
-    return min(found)[2:] if found else None
-
-
 def _survey(sheet: Sheet) -> tuple[list[Member], list[str]]:
     """The members, and what is passed over. A roster that once gave only names must still be accepted."""
-    at, first = (found := names_column(sheet, _NAME_HEADINGS)) or (0, "player")
-    headings = [cell for cell in sheet.rows[at][1] if column_key(cell)] if found else []
+    sheet, first = (found := under_headings(sheet, _NAME_HEADINGS)) or (sheet, "player")
+    headings = [cell for cell in sheet.rows[0][1] if column_key(cell)] if found else []
     counts = Counter(map(column_key, headings))
     twice = [heading for heading in headings if counts[column_key(heading)] > 1]
     passed_over = [f"the columns headed {name}, as there are several" for name in dict.fromkeys(twice)]
     result, single = [], [heading for heading in headings if heading not in twice]
-    for row, cells in Sheet(sheet.name, sheet.rows[at:]).records([first], single):
+    for row, cells in sheet.records([first], single):
         name = from_spreadsheet(cells.pop(first, ""))
         if not name or (cells and fold(name) in _SUMS):
             passed_over.append(f"row {row}, which names no player")
             continue
         try:
-            result.append(Member(row, fold(name) if fold(name) in (GM, PUBLIC) else seat_name(name), cells))
+            name = fold(name) if fold(name) in (GM, PUBLIC) else seat_name(name)
+            result.append(Member(row, name, with_maxima(cells, single)))
         except ValueError as error:
             raise TableError(str(error), file=sheet.name, row=row, field="player") from None
-    require_unique(((member.row, member.name) for member in result), file=sheet.name, field="player")
+    require_distinct(((member.row, member.name) for member in result), file=sheet.name, field="player")
     check_room(sum(member.name not in (GM, PUBLIC) for member in result))
     return result, passed_over
 
@@ -104,7 +95,8 @@ def sheet_in(words: Sequence[str]) -> Sheet:
     if not words or "\n" not in words[0]:
         raise Refusal("A party is read from a spreadsheet that has a column headed player.")
     is_named = words[-1].startswith("name=")
-    return parse_delimited(words[0], words[-1][5:] if is_named else "The party", "," if is_named else "")
+    name, delimiter = (words[-1][5:], ",") if is_named else ("The party", "")
+    return parse_delimited(words[0], name, delimiter).ungrouped()
 
 
 def check_size(filled: Sequence[str], file: str) -> None:
@@ -125,7 +117,7 @@ def equip(evening: Evening, sheet: Sheet, players: Sequence[str]) -> list[Event]
         except Refusal as refusal:
             raise TableError(str(refusal), file=sheet.name, row=member.row) from None
         given, own = [], _share_of(evening, owner)
-        for heading, cell in with_maxima(member.cells).items():
+        for heading, cell in member.cells.items():
             try:
                 given.append(give(own, owner, heading, cell))
                 used.add(heading)
@@ -194,19 +186,33 @@ def _without(word: str, heading: str) -> str | None:
     return (match[1] or match[2]) if match else None
 
 
-def with_maxima(cells: dict[str, str]) -> dict[str, str]:
-    """Join a column such as “Max HP” to “HP” or to “Current HP”, as “HP”."""
-    stems = {heading: _without(_CURRENT, heading) or heading for heading in cells}
+@lru_cache(maxsize=4)
+def _bars(headings: tuple[str, ...]) -> dict[str, tuple[str, str]]:
+    """By the heading of its value, each bar's name and the heading of its maximum."""
+    stems = {heading: _without(_CURRENT, heading) or heading for heading in headings}
     keys = Counter(map(key, stems.values()))
-    maxima = {key(stem): heading for heading in cells if (stem := _without(_MOST, heading))}
-    maxima = {stem: heading for stem, heading in maxima.items() if keys[stem] == 1}
-    joined = {}
-    for heading, cell in cells.items():
-        if most := maxima.get(key(stems[heading])):
-            joined[stems[heading]] = f"{cell} of {cells[most]}"
-        elif heading not in maxima.values():
-            joined[heading] = cell
-    return joined
+    maxima = {key(stem): heading for heading in headings if (stem := _without(_MOST, heading))}
+    return {
+        heading: (stem, maxima[key(stem)])
+        for heading, stem in stems.items()
+        if key(stem) in maxima and keys[key(stem)] == 1
+    }
+
+
+def with_maxima(cells: dict[str, str], headings: Sequence[str]) -> dict[str, str]:
+    """Join a column such as “Max HP” to “HP” or to “Current HP”, as “HP”. With no value, a bar is full."""
+    bars, joined = _bars(tuple(headings)), {}
+    maxima = {most for _, most in bars.values()}
+    for heading in headings:
+        if heading in bars:
+            name, most = bars[heading]
+            value, top = (
+                "" if cell in DASHES else cell for cell in (cells.get(heading, ""), cells.get(most, ""))
+            )
+            joined[name] = f"{value or top} of {top}" if top else value
+        elif heading not in maxima:
+            joined[heading] = cells.get(heading, "")
+    return {heading: cell for heading, cell in joined.items() if cell}
 
 
 def columns_of(owned: Mapping[str, Sequence[Tracker | SavedRoll]]) -> dict[str, dict[str, str]]:

@@ -13,6 +13,7 @@ from companion.core.events import GM, PUBLIC, Event, secret
 from companion.core.game import AnyGame
 from companion.core.names import find, fold
 from companion.core.sheets import Sheet
+from companion.core.tables import refuse_twins
 from companion.evening import commands, party
 from companion.evening.model import Evening, Prepared
 
@@ -143,7 +144,11 @@ class Position:
     def seat_party(self, sheet: Sheet, chance: Chance) -> list[Event]:
         """Give a party its trackers and rolls. In a game that takes a party, newcomers join first."""
         events = []
-        for member in party.members(sheet) if self.game.takes_party else ():
+        members = party.members(sheet) if self.game.takes_party else []
+        refuse_twins(
+            ((each.row, each.name) for each in members), file=sheet.name, field="player", known=self.players
+        )
+        for member in members:
             if fold(member.name) not in map(fold, (GM, PUBLIC, *self.players)):
                 events += self.apply(Command(("join", member.name)), chance)
         evening = self.evening()

@@ -16,6 +16,7 @@ from companion.core.events import GM, Entry, Event, secret
 from companion.core.files import Folder, table_files
 from companion.core.game import AnyGame
 from companion.core.numbers import jsonable
+from companion.core.physical_dice import faces_meant
 from companion.core.sheets import Sheet
 from companion.evening import views
 from companion.evening.handouts import HANDOUT
@@ -282,7 +283,7 @@ class Session:
         return [roll.text for roll in made]
 
     def do(
-        self, words: Words, *, seat: str = GM, dice: Dice | None = None, seen: int | None = None
+        self, words: Words, *, seat: str = GM, dice: Dice | str | None = None, seen: int | None = None
     ) -> Result:
         """Carry out a command and save it. `dice` are physical faces; without them the seed rolls.
 
@@ -293,7 +294,8 @@ class Session:
         # A page shows that the game's file has been edited. A script would never learn of it.
         if self._opened_after_edit:
             self.versions.refuse_unanswered_edit(self.game)
-        return self.do_all([Command(_split(words), seat)], dice=dice, seen=seen, writer=seat)
+        faces = self._faces(words, seat, dice)
+        return self.do_all([Command(_split(words), seat)], dice=faces, seen=seen, writer=seat)
 
     def do_all(
         self,
@@ -335,13 +337,23 @@ class Session:
             with self._store.writing(person):
                 yield person
 
-    def preview(self, words: Words, *, seat: str = GM, dice: Dice | None = None) -> Result:
+    def preview(self, words: Words, *, seat: str = GM, dice: Dice | str | None = None) -> Result:
         """What `do` would give, down to the rolls, without saving it.
 
         >>> with Session.create("night.companion", "freeplay") as session:
         ...     session.preview("join Ada").events[0].text, "Ada" in session.position().players
         ('Ada joins the table.', False)
         """
+        return self._tried(words, seat, self._faces(words, seat, dice))
+
+    def _faces(self, words: Words, seat: str, dice: Dice | str | None) -> Dice | None:
+        """One face to a die, though a d100 may have been given as its tens and its units."""
+        if not isinstance(dice, str) and (dice is None or None in dice):
+            return dice
+        typed = dice if isinstance(dice, str) else " ".join(map(str, dice))
+        return faces_meant(typed, partial(self._tried, words, seat))
+
+    def _tried(self, words: Words, seat: str, dice: Dice | None) -> Result:
         with self._database.transaction():
             position, chance = self._timeline.load(self._store.head()), self._chance(dice)
             events = self._timeline.apply(position, Command(_split(words), position.seat(seat)), chance)

@@ -75,7 +75,7 @@ class Distribution(Mapping[Any, Fraction]):
     def warnings(self) -> list[str]:
         """What the expression may have been meant to say instead.
 
-        >>> len(odds("7d10>=8").warnings), odds("count(7d10>=8)").warnings
+        >>> len(odds("3d10>=8").warnings), odds("count(3d10>=8)").warnings
         (1, [])
         """
         return lint(self._term, next(iter(self)) if len(self) == 1 else None) if self._term else []

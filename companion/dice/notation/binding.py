@@ -12,6 +12,7 @@ from companion.dice.notation.arithmetic import COMPARISONS, FUNCTIONS, ROUNDINGS
 from companion.dice.notation.dialects import ROLL20_COMPARISONS
 from companion.dice.notation.functions import USAGE
 from companion.dice.notation.grammar import dialect_named, parse
+from companion.dice.notation.lint import refuse_foregone_total
 from companion.dice.notation.modifiers import KEEP_WORDS, SCORING_WORDS, build_pool, keep, named_faces
 from companion.dice.notation.pool import Deck, Pool, check_count, times_shown
 from companion.dice.notation.syntax import (
@@ -55,8 +56,13 @@ def bind(text: str, values: Values | None = None, depth: int = EXPLODE_DEPTH, di
     return Binder(values, depth, dialect).program(parse(text, dialect))
 
 
+def bind_stored(text: str, values: Values | None = None, dialect: str = "") -> Term:
+    """For dice in a table or a file of presets, which must open even if they are unlikely to be meant."""
+    return Binder(values, EXPLODE_DEPTH, dialect, doubts=False).program(parse(text, dialect))
+
+
 class Binder:
-    def __init__(self, values: Values | None, depth: int, dialect: str) -> None:
+    def __init__(self, values: Values | None, depth: int, dialect: str, *, doubts: bool = True) -> None:
         if not 0 <= depth <= MAX_DEPTH:
             raise DiceError(f"The depth of exploding dice is from 0 to {MAX_DEPTH}, not {depth}.")
         self.values = {name.casefold(): value for name, value in values.items()} if values else {}
@@ -64,11 +70,13 @@ class Binder:
         self.lets: dict[str, Named] = {}
         self.names: list[str] = []
         self.dice = 0
+        self.doubts = doubts and not dialect
         #: Whether division keeps its fraction where we are.
         self.fractions = bool(dialect)
 
     def program(self, parsed: Parsed) -> Term:
         self.names += parsed.names
+        self.doubts = self.doubts and not parsed.parameters
         for name, node in parsed.lets:
             self.name(name, self.term(node))
         results = [self.shown(self.term(node)) for node in parsed.results]
@@ -179,6 +187,8 @@ class Binder:
         if sign in ("=", "!=") and gives_names(left) and gives_names(right):
             return Operation(sign, left, right)
         left, right = self.number(left), self.number(right)
+        if self.doubts and sign in COMPARISONS and isinstance(left, Pool) and isinstance(right, Number):
+            refuse_foregone_total(left, sign, right.value)
         if sign == "x":
             return Operation("*", left, right, with_x=True)
         if sign == "/" and self.fractions:

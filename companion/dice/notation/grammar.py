@@ -112,6 +112,14 @@ def _complaint(text: str, position: int) -> str:
         return "A throw is named with “let”, as in “let x = d20; x > 10”, before a result such as the one"
     if letter in "@?":
         return f"A character sheet cannot be asked. Write a plain name, such as STR, for the “{letter}”"
+    if target := re.match(r"(?:t|tn|dc|vs\.?) ?(\d+)", text[position:], re.IGNORECASE):
+        return f"Write >={target[1]} to compare the total, or cs>={target[1]} to count dice, for the “{target[0]}”"
+    if letter == "!" and (late := re.search(r"(\d*d\d+) ?([<>]?=? ?\d+)$", before)) and late[2][0] in "<>=":
+        on = "".join(re.findall(r"^!([<>]?=?\d+)", text[position:]))
+        example = f"{late[1]}{'e' + on if on else '!'}cs{late[2]}"
+        return f"Explode first and then count, as in {example}, in place of the “!”"
+    if re.search(r"[-+*/<>=] ?\d+$", before) and re.match(r"!|(k[hl]?|d[hl]|ro?|e)\d", text[position:]):
+        return "What is done to dice goes straight after them, as in 2d20kh1+5, unlike the one"
     return f"Unexpected “{letter if letter.isprintable() else ascii(letter)[1:-1]}”"
 
 

@@ -1,14 +1,17 @@
 """Warnings about an expression that is valid, but may not mean what its writer thinks."""
 
+import re
 from collections.abc import Iterator
+from fractions import Fraction
+from math import comb
 from typing import Any
 
 from companion.dice.notation.arithmetic import COMPARISONS
 from companion.dice.notation.bounds import Bounds, dice_of
 from companion.dice.notation.dialects import ROLL20_COMPARISONS
 from companion.dice.notation.modifiers import DIGIT_DICE
-from companion.dice.notation.pool import Condition, Pool
-from companion.dice.notation.syntax import ONE, Number, Operation, Text
+from companion.dice.notation.pool import Condition, Pool, dropped
+from companion.dice.notation.syntax import ONE, DiceError, Number, Operation, Text
 from companion.dice.notation.terms import (
     Mixed,
     Played,
@@ -25,6 +28,8 @@ from companion.dice.notation.terms import (
     walk,
 )
 
+_AS_GOOD_AS_NEVER = Fraction(1, 100)
+
 
 def lint(term: Term, only_result: object = None) -> list[str]:
     """At most one warning, and none with a dialect. `only_result` is given if there can be no other."""
@@ -36,6 +41,22 @@ def lint(term: Term, only_result: object = None) -> list[str]:
     if only_result is not None and is_test(term) and has_dice(term):
         return [_always("This comparison", bool(only_result))]
     return []
+
+
+def refuse_foregone_total(pool: Pool, sign: str, target: int) -> None:
+    """Nobody who types `7d10>=8` asks whether the total reaches 8."""
+    is_sum = not (pool.bracketed or pool.is_scored or pool.drop_high or pool.ceiling) and pool.kept > 1
+    if not is_sum or sign == "!=" or pool.faces != range(1, len(pool.faces) + 1) or target not in pool.faces:
+        return
+    # The throws whose total is on the low side. No die's highest face limits a total this small.
+    ways = comb(target - 1, pool.kept - 1) if sign == "=" else comb(target - (sign in (">=", "<")), pool.kept)
+    if ways <= _AS_GOOD_AS_NEVER * len(pool.faces) ** pool.kept:
+        dice, test = pool.notation, f"{sign}{target}"
+        exploding = f"{dice.rstrip('!')}e{test} to explode on those faces, " if dice.endswith("!") else ""
+        raise DiceError(
+            f"As a total, {dice}{test} is all but always {'yes' if '>' in sign else 'no'}. "
+            f"Write {exploding}count({dice}{test}) to count dice, or ({dice}){test} to compare the total."
+        )
 
 
 def _either(who: str, theirs: str, to_do: str, ours: str, instead: str) -> str:
@@ -117,6 +138,16 @@ def _pool_otherwise(pool: Pool) -> Iterator[str]:
             bare = dice.replace(written, "", 1)
             counted = f"count({bare}{comparison}{pool.success.target})"
             yield _either("Roll20", bare, "if cs only marks criticals", counted, "to count dice")
+    alone = [dropped(pool.count, (keep,)) for keep in pool.keeps]
+    if alone and (most := tuple(map(max, zip(*alone, strict=True)))) != (pool.drop_low, pool.drop_high):
+        bare = re.sub(r"(k[hl]?|d[hl])\d*", "", dice)
+        theirs, ours = (
+            f"{bare}dl{low}dh{high}"
+            if low and high
+            else f"{bare}k{'l' if high else 'h'}{pool.count - low - high}"
+            for low, high in (most, (pool.drop_low, pool.drop_high))
+        )
+        yield _either("Some rollers", theirs, "to apply each to all the dice", ours, "to apply them in turn")
     if pool.explosion and pool.keeps and pool.was_given("!"):
         throws = dice.replace(f"!{pool.explosion.target}", "!").replace("!", f"x={pool.explosion.target}")
         yield _either(

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 from urllib.parse import unquote
 
-from companion.dice.notation.binding import bind
+from companion.dice.notation.binding import bind_stored
 from companion.dice.notation.syntax import DiceError
 from companion.dice.notation.terms import gives_names, has_dice
 from companion.dice.tables import effort
@@ -109,7 +109,7 @@ def _count(words: str) -> int:
 @lru_cache(maxsize=1024)
 def _is_dice(expression: str, dialect: Dialect = "") -> bool:
     try:
-        term = bind(expression, dialect=dialect)
+        term = bind_stored(expression, dialect=dialect)
         return has_dice(term) and not gives_names(term)
     except DiceError:
         return False
@@ -180,7 +180,7 @@ def _part(match: re.Match[str], find: Finder, dialect: Dialect = "") -> Piece:
         if link := _OBSIDIAN_LINK.fullmatch(match["obsidian"].strip()):
             times = link["times"].removesuffix("d")  # Dice Roller's older way to say how many times.
             times = times if times.isdigit() or _is_dice(times) else "1"
-            return _link(link["target"] or unquote(link["address"]), find, times, link["column"] or "")
+            return _link(unquote(link["target"] or link["address"]), find, times, link["column"] or "")
         expression = match["obsidian"].split("|")[0].strip()
         return Inline(expression) if _is_dice(expression) else match[0]
     if match["roll20"]:

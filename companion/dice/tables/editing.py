@@ -10,7 +10,8 @@ from companion.dice.tables.linking import LinkedTable
 from companion.dice.tables.model import RollTable, Row, spans_text, table_name
 
 _BAR = re.compile(r"(?<!\S)\|(?!\S)")
-_RANGE_FIRST = re.compile(rf"({ranges.LABEL})[.:)]?(?: |$)", re.IGNORECASE)
+_RANGE_FIRST = re.compile(rf"({ranges.LABEL})[.:)]?(?:( ?\| ?)| |$)", re.IGNORECASE)
+_TIGHT_BAR = re.compile(r" ?\|(?![^\[]*\]\]|[^{]*\}|\w+`) ?")
 
 
 @dataclass
@@ -46,7 +47,9 @@ def edited(table: RollTable, edit: Edit) -> RollTable:
         cells = [re.sub(r"(?<!\S)\\\|(?!\S)", "|", cell.strip()) for cell in _BAR.split(line)]
         if not (cells[1:] and ranges.is_range(cells[0])):
             key = _RANGE_FIRST.match(ranges.plain_dashes(cells[0][:400]))
-            cells[:1] = [key[1], cells[0][key.end() :]] if key else ["", cells[0]]
+            rest = cells[0][key.end() if key else 0 :]
+            # Whoever types no spaces round the first bar types none round the others.
+            cells[:1] = [key[1] if key else "", *(_TIGHT_BAR.split(rest) if key and key[2] else [rest])]
         details = tuple(
             (heading, text) if heading in headings and text else ("", cell)
             for cell in filter(None, cells[2:])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from companion.core.errors import TableError
 from companion.dice.exact.distribution import Distribution, distribution
 from companion.dice.exact.planning import check_size
-from companion.dice.notation.binding import Values, bind
+from companion.dice.notation.binding import Values, bind_stored
 from companion.dice.notation.grammar import parameters
 from companion.dice.notation.syntax import DiceError
 from companion.dice.notation.terms import Term
@@ -28,7 +28,7 @@ def die_values(expression: str, values: Values | None = None, dialect: Dialect =
 
 
 def die_term(expression: str, values: Values | None = None, dialect: Dialect = "") -> Term:
-    return bind(expression, die_values(expression, values, dialect), dialect=dialect)
+    return bind_stored(expression, die_values(expression, values, dialect), dialect=dialect)
 
 
 def die_odds(expression: str, values: Values | None = None, dialect: Dialect = "") -> Distribution:

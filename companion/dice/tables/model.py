@@ -37,6 +37,27 @@ class Row(_Stored):
         return spans_text(self.spans)
 
 
+class LeftOut(_Stored):
+    """A table of the same file that is not on the shelf."""
+
+    what: str = "The table"
+    why: str = ""
+    #: The names by which a link would have reached it.
+    names: tuple[str, ...] = ()
+    #: If it is unclear, each answer that would settle it: as it is typed, and as people are shown it.
+    choices: tuple[tuple[str, str], ...] = ()
+    #: Whether it would have been the file's first roll table.
+    is_first: bool = False
+
+    @property
+    def text(self) -> str:
+        return f"{self.what} was left out: {self.why}."
+
+    def advice(self, flag: str = "--read ") -> str:
+        ways = " or ".join(f"{flag}{answer} ({label})" for answer, label in self.choices)
+        return ways and f" To settle it, add {ways}."
+
+
 class RollTable(_Stored):
     name: str
     #: An expression, or dice read as digits such as `1d6;1d8`.
@@ -58,6 +79,7 @@ class RollTable(_Stored):
     all_matches: bool = False
     #: Whether a roll that matches no row is made again.
     rerolls_gaps: bool = False
+    left_out: tuple[LeftOut, ...] = ()
 
     @property
     def formula(self) -> str:
@@ -67,13 +89,19 @@ class RollTable(_Stored):
     def parameters(self) -> list[str]:
         return parameters(self.formula, dialect=self.dialect)
 
-    def noting(self, notes: Iterable[str]) -> "RollTable":
-        return self.model_copy(update={"notes": (*self.notes, *notes)})
+    def missing(self, others: Iterable[LeftOut]) -> "RollTable":
+        return self.model_copy(update={"left_out": (*self.left_out, *others)})
 
     def renamed(self, name: str) -> "RollTable":
         """Links to its old name still reach it."""
         aliases = dict.fromkeys(alias for alias in (*self.aliases, self.name) if alias != name)
         return self.model_copy(update={"name": name, "aliases": tuple(aliases)})
+
+
+def by_column(details: Sequence[tuple[str, str]]) -> dict[tuple[str, int], str]:
+    """A row's details by their heading, and by how many before them have that heading too."""
+    headings = [heading for heading, _ in details]
+    return {(heading, headings[:at].count(heading)): text for at, (heading, text) in enumerate(details)}
 
 
 def table_name(text: str) -> str:

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 from pathlib import Path, PurePath
 
@@ -15,10 +15,10 @@ from companion.core.workbooks import MAX_UNPACKED_BYTES
 from companion.dice.limits import MAX_LINE, MAX_SHELF_ROWS, MAX_TABLES
 from companion.dice.tables import effort, folders
 from companion.dice.tables.cells import pay_for
-from companion.dice.tables.formats import documents, foundry, lists, ranges, roll20
+from companion.dice.tables.formats import documents, foundry, ranges, roll20
 from companion.dice.tables.formats.columns import read_grid
 from companion.dice.tables.formats.datasworn import read_datasworn
-from companion.dice.tables.formats.drafts import Draft, build, is_stamp
+from companion.dice.tables.formats.drafts import Draft, build, is_stamp, name_of
 from companion.dice.tables.formats.grids import (
     WEIGHT,
     heading_word,
@@ -27,11 +27,13 @@ from companion.dice.tables.formats.grids import (
     is_weight,
     require_narrow,
 )
+from companion.dice.tables.formats.instructions import as_instructed
 from companion.dice.tables.formats.markdown import Note
 from companion.dice.tables.formats.pasted import read_pasted
-from companion.dice.tables.formats.stacks import split_sheet
+from companion.dice.tables.formats.stacks import headed, split_sheet
 from companion.dice.tables.layout import check_dice
-from companion.dice.tables.model import RollTable, beside, listed, name_key, spans_text
+from companion.dice.tables.model import LeftOut, RollTable, beside, listed, name_key, spans_text
+from companion.dice.tables.questions import Unclear, answering
 from companion.dice.tables.shelf import Shelf, require_room
 
 SUFFIXES = (*folders.SUFFIXES, ".zip")
@@ -49,8 +51,10 @@ class NoTable(TableError):
     """A file in which nothing looks like a table, as most notes in a vault are."""
 
 
-def load_tables(*paths: str | os.PathLike[str], die: str = "") -> Shelf:
-    r"""The tables in files, folders or zips, which may call one another. `die` is for those that name none.
+def load_tables(*paths: str | os.PathLike[str], die: str = "", read: Sequence[str] = ()) -> Shelf:
+    r"""The tables in files, folders or zips, which may call one another.
+
+    `die` is for those that name none, and `read` holds answers about those that are unclear.
 
     >>> from pathlib import Path
     >>> _ = Path("Weather.csv").write_text("d6,Weather\n1-2,Rain\n3-6,Sun")
@@ -59,22 +63,23 @@ def load_tables(*paths: str | os.PathLike[str], die: str = "") -> Shelf:
     """
     tables: list[RollTable] = []
     for path in map(Path, paths):
-        if path.is_dir():
-            with effort.limited(str(path)):
+        with answering(read, path.name if paths[1:] else ""):
+            if path.is_dir():
                 found = _read_all(folders.in_folder(path), str(path), die)
-        else:
-            found = read_file(read_bytes(path), str(path), die)
+            else:
+                found = read_file(read_bytes(path), str(path), die)
         tables += beside(tables, found)
     return Shelf.salvaged(tables, ", ".join(map(str, paths)))
 
 
-def read_tables(content: str | bytes, name: str = "", *, die: str = "") -> Shelf:
+def read_tables(content: str | bytes, name: str = "", *, die: str = "", read: Sequence[str] = ()) -> Shelf:
     r"""The tables in pasted text or in the bytes of a file. The format is told from the content.
 
     >>> read_tables("d6 Weather\n1-2 Rain\n3-6 Sun")
     <table Weather: d6, 2 rows>
     """
-    return Shelf.salvaged(read_file(content, name, die), name)
+    with answering(read):
+        return Shelf.salvaged(read_file(content, name, die), name)
 
 
 def pack(tables: Iterable[RollTable]) -> str:
@@ -88,49 +93,53 @@ def read_file(content: str | bytes, file: str, die: str = "") -> list[RollTable]
     check_size(file, len(content))
     data = content.encode(errors="replace") if isinstance(content, str) else content
     if folders.is_zip(data):
-        with effort.limited(file):
-            return _read_all(folders.in_zip(data, file), file, die)
+        return _read_all(folders.in_zip(data, file), file, die)
     path = PurePath(file)
     source = path.stem if path.suffix.lower() in SUFFIXES else path.name
     with effort.limited(file):
-        tables, faults = _read_one(data, file, die, source)
+        tables, left_out = _read_one(data, file, die, source)
     if not tables:
-        raise faults[0][1]
-    return [tables[0].noting(_left_out(*fault) for fault in faults), *tables[1:]]
+        raise Unclear(left_out[0], file=file)
+    return [tables[0].missing(left_out), *tables[1:]]
 
 
 def _read_all(files: Iterable[folders.File], name: str, die: str) -> list[RollTable]:
     """The tables of a folder or a zip. A file that cannot be read costs only itself."""
-    tables, notes, bare = list[RollTable](), list[str](), list[str]()
-    for path, read in files:
-        try:
-            with effort.share(path, data := read()):
-                found, faults = _read_one(data, path, die, path.rpartition(".")[0], alone=False)
-        except NoTable:
-            bare.append(path)
-        except TableError as fault:
-            notes.append(_left_out(f"“{path}”", fault))
-        else:
-            left_out = [_left_out(f"In {path}, {what}", fault) for what, fault in faults]
-            tables += [found[0].noting(left_out), *found[1:]] if found else []
-            notes += [] if found else left_out
-            require_room(tables, name)
+    tables, left_out, bare = list[RollTable](), list[LeftOut](), list[str]()
+    with effort.limited(name):
+        for path, read in files:
+            try:
+                with effort.share(path, data := read()), answering(within=path):
+                    found, faults = _read_one(data, path, die, path.rpartition(".")[0], alone=False)
+            except NoTable:
+                bare.append(path)
+            except TableError as fault:
+                left_out.append(_left_out(f"“{path}”", fault, PurePath(path).stem))
+            else:
+                faults = [left.model_copy(update={"what": f"In {path}, {left.what}"}) for left in faults]
+                tables += [found[0].missing(faults), *found[1:]] if found else []
+                left_out += [] if found else faults
+                require_room(tables, name)
     if not tables:
-        raise TableError(" ".join(["no table was found.", *notes[:3]]).rstrip("."), file=name)
-    if bare:
-        notes.append(f"No table was found in {listed(bare)}.")
-    return [tables[0].noting(notes), *tables[1:]]
+        if questions := [left for left in left_out if left.choices]:
+            raise Unclear(questions[0], file=name)
+        problem = " ".join(["no table was found.", *(left.text for left in left_out[:3])])
+        raise TableError(problem.rstrip("."), file=name)
+    notes = (*tables[0].notes, *([f"No table was found in {listed(bare)}."] if bare else []))
+    return [tables[0].missing(left_out).model_copy(update={"notes": notes}), *tables[1:]]
 
 
-def _left_out(what: str, fault: TableError) -> str:
-    place = "" if fault.row is None else f" at line {fault.row}"
-    return f"{what}{place} was left out: {fault.problem.splitlines()[0].rstrip('.')}."
+def _left_out(what: str, fault: TableError, *names: str, is_first: bool = False) -> LeftOut:
+    why = fault.problem.splitlines()[0].rstrip(".")
+    left = fault.question if isinstance(fault, Unclear) else LeftOut(why=why)
+    what += "" if fault.row is None else f" at line {fault.row}"
+    return left.model_copy(update={"what": what, "names": tuple(filter(None, names)), "is_first": is_first})
 
 
 def _read_one(
     data: bytes, file: str, die: str, source: str, *, alone: bool = True
-) -> tuple[list[RollTable], list[tuple[str, TableError]]]:
-    """A file's tables, and the name and fault of each one that cannot be read."""
+) -> tuple[list[RollTable], list[LeftOut]]:
+    """A file's tables, and those that cannot be read. If it is alone, there is a table or a question."""
     suffix = PurePath(file).suffix.lower()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         effort.spend(min(folders.unpacked_size(data), MAX_UNPACKED_BYTES) // _XML_BYTES_A_UNIT)
@@ -141,29 +150,44 @@ def _read_one(
         found = documents.load_json(text, file)
         if len(found) == 1 and isinstance(found[0], dict) and _OWN_KEY in found[0]:
             return _paid_for(_unpack(found[0][_OWN_KEY], file)), []
-        drafts = _from_documents(found, file)
+        drafts = _from_documents(found, file, alone)
     elif suffix in (".yaml", ".yml") or (suffix not in _MARKDOWN and documents.is_yaml(text)):
         from companion.dice.tables.formats.yaml import load_yaml
 
-        drafts = _from_documents(load_yaml(text, file), file)
+        drafts = _from_documents(load_yaml(text, file), file, alone)
     else:
         drafts = _from_text(text, file, suffix, alone)
     if not drafts:
         raise NoTable("no table was found", file=file)
-    if len(drafts) > MAX_TABLES:
-        raise TableError(f"there are more than the limit of {MAX_TABLES} tables", file=file)
     for draft in drafts:
         draft.die = draft.die or die
         if not source or len(drafts) > 1:
             draft.name = draft.name or next(filter(None, draft.aliases), "")
-    check_dice(((draft.die or draft.hint, draft.dialect) for draft in drafts), file)
-    tables, faults = [], []
+        draft.fill_dittos()
+    drafts = [
+        part for draft in drafts[: MAX_TABLES + 1] for part in as_instructed(draft, name_of(draft, source))
+    ]
+    if len(drafts) > MAX_TABLES:
+        raise TableError(f"there are more than the limit of {MAX_TABLES} tables", file=file)
+    check_dice(
+        ((die, draft.dialect) for draft in drafts for die in [draft.die] * bool(draft.die) or draft.hints),
+        file,
+    )
+    tables, faults = list[RollTable](), list[tuple[Draft, TableError, bool]]()
     for draft in drafts:
         try:
             tables.append(build(draft, file, source))
         except TableError as fault:
-            faults.append((f"“{draft.name[:80]}”" if draft.name else "The table", fault))
-    return _paid_for(tables), faults
+            faults.append((draft, fault, not (tables or draft.doubt)))
+    # If none can be read, the first fault is shown. It should be a roll table's, and one that can be settled.
+    faults.sort(key=lambda each: (bool(each[0].doubt), not isinstance(each[1], Unclear)))
+    if alone and not tables and not isinstance(first := faults[0][1], Unclear):
+        raise TableError(first.problem, file=first.file or file, row=first.row, field=first.field)
+    return _paid_for(tables), [
+        _left_out(f"“{name}”", fault, name, *draft.aliases, is_first=is_first)
+        for draft, fault, is_first in faults
+        for name in [name_of(draft, source)]
+    ]
 
 
 def _paid_for(tables: list[RollTable]) -> list[RollTable]:
@@ -173,7 +197,7 @@ def _paid_for(tables: list[RollTable]) -> list[RollTable]:
     return tables
 
 
-def _from_documents(found: list[object], file: str) -> list[Draft]:
+def _from_documents(found: list[object], file: str, alone: bool) -> list[Draft]:
     drafts, others = [], []
     for document in (item for whole in found for item in (whole if isinstance(whole, list) else [whole])):
         effort.spend(documents.ITEM_WORK)
@@ -186,7 +210,12 @@ def _from_documents(found: list[object], file: str) -> list[Draft]:
     drafts = drafts or read_datasworn({"rows": found[0] if found else None})
     problem = "this is not a Foundry RollTable with “results”, nor a Datasworn oracle with “rows”"
     if not drafts:
-        raise NoTable(problem, file=file)
+        grids = [grid for whole in found for grid in documents.plain_grids(whole)]
+        # Between the tables of a folder lie settings, which hold lists and numbers too.
+        grids = [grid for grid in grids if alone or not (grid.titles or "Weight" in grid.header)]
+        if not grids:
+            raise NoTable(f"{problem}, nor a list of results", file=file)
+        return [draft for grid in grids[: MAX_TABLES + 1] for draft in read_grid(grid, file, headed)]
     return drafts + [Draft(name, fault=TableError(problem, file=file)) for name in others if name]
 
 
@@ -211,11 +240,13 @@ def _from_workbook(sheets: list[Sheet], file: str) -> list[Draft]:
 
 
 def _from_tab(sheet: Sheet, file: str) -> list[Draft]:
+    tab = sheet.name.removeprefix(file).strip()[1:-1]
     try:
-        drafts = _from_sheet(sheet, file)
+        with answering(within=tab):
+            drafts = _from_sheet(sheet, file)
     except TableError as fault:
         drafts = [Draft(fault=fault)]
-    if tab := sheet.name.removeprefix(file).strip()[1:-1]:
+    if tab:
         for draft in drafts:
             draft.aliases.insert(0 if len(drafts) == 1 else len(draft.aliases), tab)
     return drafts
@@ -330,11 +361,13 @@ def _from_sheet(sheet: Sheet, file: str) -> list[Draft]:
         if name_key(lines[rows[0][0]]).removesuffix("s") == name_key(PurePath(file).stem).removesuffix("s"):
             lines[rows[0][0]] = f"# {lines[rows[0][0]]}"
         drafts = read_pasted("\n".join(lines.values()), sheet.name)
-        first = drafts[0].entries[0]
         # A spreadsheet's first row is so often a heading that it need not look like one.
-        is_bare = first.line == rows[0][0] and first.text == lines[first.line]
-        if is_bare and lists.heading_note(first) not in drafts[0].notes:
-            drafts[0].notes.append(lists.heading_note(first))
-    else:
-        drafts = [draft for grid in split_sheet(rows) for draft in read_grid(grid, sheet.name)]
+        if (first := drafts[0].entries[0]).line == rows[0][0] and first.text == lines[first.line]:
+            drafts[0].notes.append(
+                f"“{first.text[:40]}” counts as a row. If it is a heading, end it with a colon."
+            )
+        return drafts
+    drafts = [draft for grid in split_sheet(rows) for draft in read_grid(grid, sheet.name, headed)]
+    for draft in drafts:
+        draft.key_heading = ""  # Unlike a note, a sheet holds little but what is to be rolled on.
     return drafts

@@ -6,20 +6,21 @@ from typing import Any
 
 import htpy as h
 
-from companion.core.errors import TableError
+from companion.core.errors import Refusal, TableError
 from companion.core.names import find, fold
 from companion.dice import display
 from companion.dice.exact.distribution import Distribution
 from companion.dice.limits import MAX_SHELF_ROWS, MAX_TABLES
 from companion.dice.notation.syntax import NOTHING, DiceError
 from companion.dice.rolling import seeded_chance
-from companion.dice.tables.cells import Missing
+from companion.dice.tables.cells import Missing, RollOn, read_cell
 from companion.dice.tables.drawing import Drawer, Drawn
 from companion.dice.tables.exports.arrangement import Export
 from companion.dice.tables.layout import check_dice, some
 from companion.dice.tables.linking import LinkedShelf, LinkedTable
-from companion.dice.tables.model import RollTable, numbered
+from companion.dice.tables.model import LeftOut, RollTable, name_key, numbered
 from companion.dice.tables.nesting import Results, endless, final_odds
+from companion.dice.tables.questions import Unclear
 
 
 class Table(LinkedTable):
@@ -51,10 +52,9 @@ class Table(LinkedTable):
 
     def warnings(self, *, all_matches: bool = False) -> list[str]:
         missing = (
-            f"Row {index + 1} calls a table that is not here: {part.target}."
+            f"Row {index + 1} calls a table that is not here: {target}."
             for index in range(len(self.rows))
-            for part in self.parts(index)
-            if isinstance(part, Missing)
+            for target in self._missing(index)
         )
         faults = self.layout().warnings(self.labels, all_matches=all_matches)
         guesses = [
@@ -62,7 +62,17 @@ class Table(LinkedTable):
             for note in self.shelf.own_names.get(self.stored.source, ())
             if self is next(table for table in self.shelf if table.stored.source == self.stored.source)
         ]
-        return [*self.stored.notes, *faults, *some(missing), *guesses]
+        left_out = (left.text for left in self.stored.left_out if left.why)
+        return [*self.stored.notes, *left_out, *faults, *some(missing), *guesses]
+
+    def _missing(self, index: int) -> list[str]:
+        """A link that finds no table may be to an ordinary note, unless a table of its name has gone."""
+        targets = [part.target for part in self.parts(index) if isinstance(part, Missing)]
+        if targets or not (gone := self.shelf.gone):
+            return targets
+        text = " ".join([self.rows[index].text, *(cell for _, cell in self.rows[index].details)])
+        parts = read_cell(text, lambda name: name if name_key(name.split("#")[-1]) in gone else None)
+        return [part.table for part in parts if isinstance(part, RollOn) and not self.find(part.table)]
 
     def roll(
         self, *, seed: int | None = None, modifier: int = 0, all_matches: bool = False, **values: int
@@ -107,6 +117,16 @@ class Shelf(LinkedShelf[Table]):
 
     def __init__(self, tables: Iterable[RollTable]) -> None:
         super().__init__(tables, Table)
+        self.left_out = [left for table in self.stored for left in table.left_out]
+        self.gone = {name_key(name): left for left in self.left_out for name in left.names}
+
+    def __getitem__(self, key: int | str) -> Table:
+        try:
+            return super().__getitem__(key)
+        except Refusal:
+            if not ((left := self.gone.get(name_key(str(key)))) and left.why):
+                raise
+        raise Unclear(left) if left.choices else Refusal(left.text)
 
     @classmethod
     def checked(
@@ -128,9 +148,11 @@ class Shelf(LinkedShelf[Table]):
         while faults:
             if not (kept := [table for table in shelf.stored if table.name not in faults]):
                 raise TableError(next(iter(faults.values())), file=file)
-            notes = [note for table in shelf.stored if table.name in faults for note in table.notes]
-            notes += [f"“{name}” was left out: {reason}." for name, reason in faults.items()]
-            kept[0] = kept[0].noting(note for note in notes if " was left out" in note)
+            for table in (table for table in shelf.stored if table.name in faults):
+                left = LeftOut(
+                    what=f"“{table.name}”", why=faults[table.name], names=(table.name, *table.aliases)
+                )
+                kept[0] = kept[0].missing([*table.left_out, left])
             shelf, faults = cls._tried(kept, file)
         return shelf
 

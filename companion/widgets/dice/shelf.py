@@ -12,7 +12,9 @@ from companion.core.sheets import read_bytes
 from companion.dice.limits import MAX_NUMBER
 from companion.dice.shelving import MAX_DRAWS, callers, older_copies, with_added
 from companion.dice.tables.exports.cards import as_card_sheet
+from companion.dice.tables.model import LeftOut
 from companion.dice.tables.nesting import final_odds
+from companion.dice.tables.questions import Unclear, answering
 from companion.dice.tables.readers import SUFFIXES, pack, read_file
 from companion.dice.tables.shelf import Shelf, Table
 from companion.widgets.dice.audience import Audience
@@ -27,6 +29,7 @@ from companion.widgets.seat.desk import Desk
 _ROWS_AT_FIRST = 30
 _MOST_BUTTONS = 16
 _MOST_RESULTS = 200
+_MOST_QUESTIONS = 8
 _PASTE_EXAMPLE = "d6 Weather\n1-3 Drizzle\n4-5 Fog for 1d4 hours\n6 Roll twice"
 
 
@@ -225,13 +228,23 @@ class ShelfPanel(Panel):
         die: str = "",
         name: str = "",
         sent: Callable[[], object] | None = None,
+        answers: Sequence[str] = (),
     ) -> None:
         clear, self._error = sent or current().hold_form(), None
+
+        def answer(choice: str) -> None:
+            controls.close_dialog()
+            self._preview(files, die, name, clear, [*answers, choice])
+
         try:
-            tables = [table for content, file in files for table in read_file(content, file, die)]
+            with answering(answers):
+                tables = [table for content, file in files for table in read_file(content, file, die)]
             if name:
                 tables[0] = tables[0].renamed(name)
             shelf, count = with_added(self._shelf.stored, tables, replace=True)
+        except Unclear as error:
+            controls.open_dialog("Which is meant?", partial(_question, error.question, answer))
+            return
         except CompanionError as error:
             self._error = error
             return
@@ -246,20 +259,35 @@ class ShelfPanel(Panel):
             self.desk.do(self.desk.shared(["shelf", "add", pack(tables), f"older={older}"]), then=added)
 
         copies = [table.name for table in older_copies(self._shelf.stored, tables)]
-        controls.open_dialog("Is this right?", partial(_preview_body, list(shelf)[-count:], copies, add))
+        body = partial(_preview_body, list(shelf)[-count:], copies, add, answer)
+        controls.open_dialog("Is this right?", body)
 
 
-def _preview_body(tables: Sequence[Table], copies: Sequence[str], add: Callable[[str], None]) -> h.Node:
+def _question(left: LeftOut, answer: Callable[[str], None]) -> h.Node:
+    return h.div(".well.stack")[
+        h.p[f"{left.what} is unclear: {left.why}."],
+        parts.row([controls.button(label, partial(answer, choice)) for choice, label in left.choices]),
+    ]
+
+
+def _preview_body(
+    tables: Sequence[Table], copies: Sequence[str], add: Callable[[str], None], answer: Callable[[str], None]
+) -> h.Node:
+    questions = [left for table in tables for left in table.stored.left_out if left.choices][:_MOST_QUESTIONS]
+    said = {left.text for left in questions}
+
     def one(table: Table) -> h.Node:
-        picture = [parts.row(table_facts(table)), table_picture(table, _ROWS_AT_FIRST)]
+        picture = [parts.row(table_facts(table)), table_picture(table, _ROWS_AT_FIRST, said=said)]
         if len(tables) == 1:
             return [h.h3[table.name], picture]
-        warned = bool(table.warnings())
+        warned = not said.issuperset(table.warnings())
         return parts.fold(f"{table.name}{' ⚠' if warned else ''}", picture, open=warned or table is tables[0])
 
     label = "Add the table" if len(tables) == 1 else f"Add {len(tables)} tables"
     clash = f"You already have {', '.join(copies)}, from a file of the same name."
     return [
+        [_question(left, answer) for left in questions],
+        bool(questions) and parts.muted("A table stays out until its question is answered."),
         bool(copies) and parts.notice(clash, "warn"),
         parts.row(
             controls.button("Keep both" if copies else label, partial(add, "keep"), tone="primary"),

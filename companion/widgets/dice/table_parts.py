@@ -29,9 +29,13 @@ def chance_table(
 
 
 def table_picture(
-    table: Table, most: int, drawn: Collection[int] = (), chances: Sequence[Fraction] = ()
+    table: Table,
+    most: int,
+    drawn: Collection[int] = (),
+    chances: Sequence[Fraction] = (),
+    said: Collection[str] = (),
 ) -> h.Node:
-    """The warnings, then the first `most` rows with their `chances`, by default those of a plain roll."""
+    """The warnings not yet `said`, then the first `most` rows with `chances`, or those of a plain roll."""
     drawn = {*drawn, *(at for at, row in enumerate(table.rows) if row.drawn)}
 
     def line(index: int) -> list[h.Node]:
@@ -39,7 +43,7 @@ def table_picture(
         text: h.Node = [h.s[label], " ", parts.badge("drawn")] if index in drawn else label
         return [table.rows[index].range, [text, details and h.small[details]]]
 
-    notices = warning_notices(table.warnings())
+    notices = warning_notices([warning for warning in table.warnings() if warning not in said])
     lines = [line(index) for index in range(min(most, len(table.rows)))]
     return [
         notices[:_MOST_WARNINGS],

@@ -1,7 +1,9 @@
 """Markdown that Obsidian's Dice Roller can roll on."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from urllib.parse import quote
 
 from companion.core import markup
 from companion.dice.tables.cells import RollOn
@@ -18,6 +20,8 @@ _DESTINATION = Destination("Dice Roller", None)
 def write_markdown(tables: Sequence[LinkedTable], name: str) -> Export:
     """`name` is that of the note. Dice Roller needs it even in a link within the note."""
     note = link_name(name.replace('"', " ")) or slug(tables[0].name) or "tables"
+    # It strips round brackets from a link, and then decodes it as an address.
+    link = re.sub(r"[()%]", lambda mark: quote(mark[0]), note)
     slugs = Counter(slug(table.name) for table in tables[0].shelf)
 
     def block(table: str) -> str:
@@ -25,7 +29,7 @@ def write_markdown(tables: Sequence[LinkedTable], name: str) -> Export:
 
     def call(part: RollOn) -> str:
         times, column = "" if part.times == "1" else part.times, part.column and f"\\|{part.column}"
-        return f"`dice: {times}[[{note}#^{block(part.table)}]]{column}`"
+        return f"`dice: {times}[[{link}#^{block(part.table)}]]{column}`"
 
     style = Markup(_DESTINATION, markup.markdown_in_note, call, lambda expression: f"`dice: {expression}`")
     sections, losses = [], []
@@ -43,8 +47,8 @@ def write_markdown(tables: Sequence[LinkedTable], name: str) -> Export:
         ]
         sections.append("\n\n".join(filter(None, parts)))
         losses += [f"{table.name}: {loss}" for loss in lost]
-    if any(f"[[{note}#^" in section for section in sections):
-        sections.insert(0, f'---\n{OWN_NAME}: "{note}"\n---')
+    if any(f"[[{link}#^" in section for section in sections):
+        sections.insert(0, f'---\n{OWN_NAME}: "{link}"\n---')
         if note != name:
             losses.append(f"The links work in Obsidian only if the note is called “{note}”.")
     return Export("\n\n".join(sections) + "\n", losses)

@@ -8,10 +8,8 @@ from typing import NamedTuple
 from companion.dice.tables.cells import ARROW, Again, Inline, Missing, Piece, RollOn, read_cell, shown
 from companion.dice.tables.exports.arrangement import Destination, Slot, notation
 from companion.dice.tables.linking import LinkedTable
-from companion.dice.tables.model import Row, listed
+from companion.dice.tables.model import by_column, listed
 from companion.dice.tables.nesting import AND
-
-Column = tuple[str, int]
 
 
 def identifier(name: str) -> str:
@@ -51,7 +49,7 @@ class Markup(NamedTuple):
 
     def grid(self, table: LinkedTable, slots: Sequence[Slot]) -> tuple[list[str], list[list[str]]]:
         """The headings after the die, and the cells of each slot."""
-        keyed = [_keyed_details(row) for row in table.rows]
+        keyed = [by_column(row.details) for row in table.rows]
         columns = list(dict.fromkeys(key for details in keyed for key in details))
         lines = []
         for slot in slots:
@@ -86,8 +84,3 @@ class Markup(NamedTuple):
                 f"{destination.name} shows words such as “roll again”, and leaves that roll to you."
             )
         return losses
-
-
-def _keyed_details(row: Row) -> dict[Column, str]:
-    headings = [heading for heading, _ in row.details]
-    return {(heading, headings[:at].count(heading)): text for at, (heading, text) in enumerate(row.details)}

@@ -1,11 +1,19 @@
 """The tables in one grid, from what each of its columns is for."""
 
 import re
+from collections.abc import Callable
 from itertools import islice, takewhile
 
 from companion.core.errors import TableError
 from companion.dice.tables.formats import ranges
-from companion.dice.tables.formats.drafts import Draft, DraftRow, die_in, require_short, title
+from companion.dice.tables.formats.drafts import (
+    WEIGHTS_OR_ROLLS,
+    Draft,
+    DraftRow,
+    die_in,
+    require_short,
+    title,
+)
 from companion.dice.tables.formats.grids import (
     DECK_MARK,
     DESCRIPTION,
@@ -26,19 +34,19 @@ from companion.dice.tables.formats.grids import (
     is_weight,
 )
 from companion.dice.tables.formats.reshaping import reshaped
+from companion.dice.tables.questions import ask
 
 
-def read_grid(grid: Grid, file: str) -> list[Draft]:
+def read_grid(grid: Grid, file: str, prepare: Callable[[Grid], Grid]) -> list[Draft]:
     """A table that cannot be read comes back as a draft with a name and a fault."""
     try:
-        return _read_grid(grid, file)
+        return _read_grid(reshaped(prepare(grid)), file)
     except TableError as fault:
         headings = [cell for cell in grid.header if cell and not is_header((cell,))]
         return [Draft(title("".join(grid.titles[:1])), aliases=headings[:1], fault=fault)]
 
 
 def _read_grid(grid: Grid, file: str) -> list[Draft]:
-    grid = reshaped(grid)
     width = max(len(cells) for cells in (grid.header, *(cells for _, cells in grid.lines)))
     narrowest = min(sum(map(bool, cells)) for _, cells in grid.lines)
     for number, cells in grid.lines:
@@ -65,8 +73,7 @@ def _read_grid(grid: Grid, file: str) -> list[Draft]:
             draft.die = draft.die or (
                 die_in(captions[0]) if not draft.weighted and caption != captions[0] else ""
             )
-            draft.take_hint(captions[0], draft.description)
-        draft.notes += grid.notes
+            draft.take_hints(captions[0], "\n".join(captions[1:]))
         draft.replacement = DECK_MARK not in grid.titles
     return drafts
 
@@ -121,6 +128,9 @@ class _Columns:
         ]
         return headed or [place for place in self.used if all(map(_is_percentage, self.cells(place)))]
 
+    def is_roll(self, place: int) -> bool:
+        return self.words[place] in ROLL or bool(re.search(r"\broll$", self.words[place]))
+
     def headed(self, words: set[str]) -> list[int]:
         return [place for place in self.used if self.words[place] in words]
 
@@ -130,7 +140,7 @@ class _Columns:
         keyed = [place for place in self.used if self.holds_keys(place)]
         weights = self.weights()
         spanned = [place for place in keyed if place not in weights and self.holds_spans(place)]
-        rolls = [place for place in keyed if self.words[place] in ROLL or die_in(self.header[place])]
+        rolls = [place for place in keyed if self.is_roll(place) or die_in(self.header[place])]
         lows, highs, first = self.headed(LOW), self.headed(HIGH), self.used[0]
         if lows and highs and not rolls:
             return [self.between(lows[0], highs[0])]
@@ -148,7 +158,7 @@ class _Columns:
             return [draft]
         if not rolls and (alternatives := self.alternatives(keyed)):
             rolls = alternatives
-        elif first in keyed and (first in rolls or not rolls):
+        elif first in keyed and (first in rolls or not rolls or self.is_beside(first, rolls[0])):
             others = {*rolls, *self.folds(keyed)}
             return self.side_by_side(
                 [first, *sorted(place for place in others if self.starts_another(first, place))]
@@ -188,15 +198,15 @@ class _Columns:
 
     def unnumbered(self, numeric: list[int]) -> Draft:
         for place in numeric:
-            if (
-                self.cells(place) == [str(count) for count in range(1, len(self.lines) + 1)]
-                and not self.header[place]
-            ):
-                return self.draft(place, [other for other in self.used if other != place])
             if not self.header[place]:
-                problem = f"the numbers in column {place + 1} could be weights or rolls"
-                problem += "; head it “weight” or name a die"
-                raise TableError(problem, file=self.file, row=self.lines[0][0])
+                draft = self.draft(place, [other for other in self.used if other != place])
+                if self.cells(place) != [str(count) for count in range(1, len(self.lines) + 1)]:
+                    why = f"the numbers in column {place + 1} could be weights or rolls"
+                    draft.weighted, draft.ranged = (
+                        ask(self.lines[0][0], why, WEIGHTS_OR_ROLLS) == "weights",
+                        True,
+                    )
+                return draft
         die = die_in(self.header[0])
         if (
             die
@@ -211,8 +221,6 @@ class _Columns:
             draft.notes.append(
                 f"All rows are as likely. If “{self.header[numeric[0]]}” holds weights, head it “weight”."
             )
-        elif not any(self.header) and len(self.used) > 1:
-            draft.notes.append("No header was recognised, so the first row counts as a result.")
         return draft
 
     def folds(self, keyed: list[int]) -> list[int]:
@@ -228,9 +236,16 @@ class _Columns:
             runs_down = start == last + 1 or (alike and last - 1 <= start <= last + 5)
             runs_across = ranges.follows(before[0], cells[0]) and set(before).isdisjoint(cells)
             restarts = alike and start == ranges.lowest(self.cells(keys[0])[0])
-            if runs_down or (runs_across and alike) or restarts:
+            if runs_down or (runs_across and alike) or restarts or self.follows_gap(place):
                 keys.append(place)
         return keys[1:]
+
+    def follows_gap(self, place: int) -> bool:
+        return bool(self.header[place]) and not self.header[place - 1] and place - 1 not in self.used
+
+    def is_beside(self, first: int, roll: int) -> bool:
+        """Whether the columns before a roll are a table of their own, as of scores and their modifiers."""
+        return self.starts_another(first, roll) and (self.follows_gap(roll) or self.holds_spans(first))
 
     def starts_another(self, first: int, place: int) -> bool:
         return place > first + 1 and place != self.used[-1]
@@ -251,6 +266,8 @@ class _Columns:
         if len(drafts) > 1:
             for draft in drafts:
                 draft.name = draft.name or next(iter(draft.aliases), "")
+                if draft.key_heading and any(other.ranged or other.die for other in drafts):
+                    draft.doubt = f"the numbers under “{draft.key_heading[:40]}” may not be rolls"
         return drafts
 
     def between(self, low: int, high: int) -> Draft:
@@ -278,16 +295,11 @@ class _Columns:
         if key is not None and self.header[key] and not is_header((self.header[key],)):
             if not self.header[main]:
                 draft.name = draft.name or title(self.header[key])
-            elif not (shared or re.search(r"\b(roll|dic?e)\b", self.words[key])):
+            elif not (shared or re.search(r"\b(roll|dic?e|throw|nr|num|id|index)\b", self.words[key])):
                 draft.key_heading = self.header[key]
         if key is not None:
             draft.die = die_in(self.header[key]) or ("d%" if self.words[key] == "%" else "")
-            draft.ranged = self.words[key] in ROLL
-        if key is not None and len(texts) > 1 and all(ranges.is_range(self.header[at]) for at in texts):
-            draft.notes.append(
-                f"The columns are numbered, but only the row is rolled: column “{self.header[main]}” "
-                "is the result and the others are details."
-            )
+            draft.ranged = self.is_roll(key)
         is_sparse = self.is_sparse(main, texts)
         if self.words[main] not in HEADINGS and not is_sparse:
             draft.aliases.append(title(self.header[main]))

@@ -2,10 +2,13 @@
 
 import json
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from companion.core.errors import TableError
 from companion.dice.tables import effort
+from companion.dice.tables.formats.grids import Cells, Grid, is_header, is_key
 
 #: For each document or row that is looked into, and for each value that is only searched.
 ITEM_WORK, VALUE_WORK = 20, 2
@@ -13,7 +16,7 @@ _YAML_ROWS = re.compile(r"^ {0,40}(results|rows|table): *\n *- +(\{ *)?[\w<]+:",
 
 
 def is_json(text: str) -> bool:
-    return bool(re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text))
+    return bool(re.match(r'\s*(\{\s*["}]|\[\s*([{\]]|"[^"\n]*"\s*[,\]]))', text))
 
 
 def is_yaml(text: str) -> bool:
@@ -27,6 +30,31 @@ def scalar(value: object) -> str:
     if isinstance(value, int) and value.bit_length() > 1000:
         return ""
     return " ".join(str(value).encode(errors="replace").decode().replace("\0", "").split())
+
+
+def plain_grids(value: object, name: str = "", depth: int = 0) -> Iterator[Grid]:
+    """Data in no program's format: lists of results or of records, results by range, weights by result."""
+    items = (
+        list(value.values() if isinstance(value, dict) else value) if isinstance(value, dict | list) else []
+    )
+    effort.spend(ITEM_WORK * len(items))
+    header: Cells = ("Result",)
+    rows: list[Cells] = [(scalar(item),) for item in items]
+    if isinstance(value, dict):
+        keys = list(map(scalar, value))
+        header = ("Roll", "Result") if all(map(is_key, keys)) else ("Result", "Weight")
+        rows = [(key, *row) for key, row in zip(keys, rows, strict=True)]
+        if header[0] == "Result" and not all(type(item) in (int, float) for item in items):
+            for key, item in zip(keys, items, strict=True) if depth < 3 else ():
+                yield from plain_grids(item, scalar(value.get("name")) or key, depth + 1)
+            return
+    elif items and all(isinstance(item, dict) for item in items):
+        header = tuple(
+            islice(dict.fromkeys(key for item in items for key in item if isinstance(key, str)), 20)
+        )
+        rows = [tuple(scalar(item.get(key)) for key in header) for item in items]
+    if len(rows) > 1 and is_header(header) and all(row[-1] or len(header) > 2 for row in rows):
+        yield Grid([name] if name else [], header, list(enumerate(rows, 1)))
 
 
 def load_json(text: str, file: str) -> list[Any]:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import gcd, lcm
 
 from companion.core.errors import TableError
@@ -16,7 +17,17 @@ from companion.dice.notation.modifiers import plain_die
 from companion.dice.notation.syntax import DiceError
 from companion.dice.tables.formats import ranges
 from companion.dice.tables.layout import Layout, die_odds, some, totals_of
-from companion.dice.tables.model import Dialect, RollTable, Row, Span, digit_places, formula, listed
+from companion.dice.tables.model import (
+    Dialect,
+    RollTable,
+    Row,
+    Span,
+    by_column,
+    digit_places,
+    formula,
+    listed,
+)
+from companion.dice.tables.questions import Unclear, ask
 
 _DIE = r"\d{0,4} ?[dD](?:\d{1,6}|%|[fF](?![a-z]))"
 _MODIFIERS = r"(?:[kd][hl]\d{0,4}|(?:ro?|cs|e|min|max)[<>]?=?\d{1,4}|!(?!\s*$)){0,5}"
@@ -29,12 +40,20 @@ _ADDED = (
 DIE_IN_TEXT = re.compile(rf"(?<![\w.])(?=\w){_DIE}(?:;{_DIE})*{_MODIFIERS}{_ADDED}(?!\w)")
 _ROLLED = re.compile(rf"\b(?i:roll|throw)(?: an?| the)?:? [*_`(]{{0,3}}({DIE_IN_TEXT.pattern})")
 _STAMP = re.compile(
-    r"(?:last )?(?:exported|generated|created|printed|updated|modified|saved|downloaded|date"
+    r"(?:#+ ?|// ?)?(?:(?:last )?(?:exported|generated|created|printed|updated|modified|saved|downloaded|date"
     r"|author|version|source)(?: (?:on|at|by|from))?(?::| \d)"
-    r"|[^\W\d][\w ]{0,30}: ?(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4})",
+    r"|[^\W\d][\w ]{0,30}: ?(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}))",
     re.IGNORECASE,
 )
+_DITTO = re.compile(
+    r"""[-–— ]*(?:["“”„〃″] ?|'' ?|,, ?)+[-–— ]*|ditto\.?|(?:same )?as above\.?""", re.IGNORECASE
+)
+#: Dice that say how much of something there is, as in `costs 1d8 blood`.
+_AMOUNT = re.compile(
+    rf"\b(?:cost|take|deal|lose|gain)s? {_DIE}|{_DIE} (?!roll|check|test|table|and|on|to|for)[a-z]"
+)
 _USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
+WEIGHTS_OR_ROLLS = {"weights": "They are weights", "rolls": "They are rolls"}
 _MOST_HINTS = 6
 _NAME_A_DIE = "name the die in the heading, such as 2d6"
 
@@ -58,14 +77,14 @@ class Draft:
     weighted: bool = False
     #: Whether the format or a heading says that the keys are ranges, so that they cannot be weights.
     ranged: bool = False
-    #: A die that the text nearby mentions. It is used only if the ranges fit it.
-    hint: str = ""
-    #: The dice that the text mentions before that one.
-    other_hints: list[str] = field(default_factory=list)
-    #: Whether the title names that die or the text says to roll it, so that the ranges need not fill it.
-    hint_is_firm: bool = False
-    #: Whether it may be some other kind of table, such as a price list.
-    doubtful: bool = False
+    #: The text above its rows.
+    prose: str = ""
+    #: The dice that this mentions. One is used only if the ranges fit it.
+    hints: list[str] = field(default_factory=list)
+    #: Whether the title names them or the text says to roll them, so that the ranges need not fill them.
+    hints_are_firm: bool = False
+    #: Why it may be some other kind of table, such as a price list.
+    doubt: str = ""
     description: str = ""
     replacement: bool = True
     aliases: list[str] = field(default_factory=list)
@@ -75,23 +94,30 @@ class Draft:
     fault: TableError | None = None
     #: The heading of its numbers, if that is no word for a roll. In a note they may be levels or prices.
     key_heading: str = ""
-    in_note: bool = False
-    #: Whether the hint is from a heading over several tables. The rows must then fill that die.
-    hint_is_shared: bool = False
 
-    @property
-    def line(self) -> int | str | None:
-        if self.entries:
-            return self.entries[0].line
-        return self.fault.row if self.fault else None
+    def ask(self, why: str, choices: dict[str, str], line: int = 0) -> str:
+        """With no answer it is refused in the end, and the rest of its file is still read."""
+        try:
+            return ask(line or self.entries[0].line, why, choices)
+        except Unclear as question:
+            self.fault = self.fault or question
+            return ""
 
-    def take_hint(self, caption: str, prose: str) -> None:
-        """Of the dice mentioned above the rows, pick the one that is likeliest to be the table's."""
-        prose = prose[-2000:]
-        firm = DIE_IN_TEXT.findall(caption[:400]) or _ROLLED.findall(prose)
-        mentioned = firm or DIE_IN_TEXT.findall(prose)
-        self.hint, self.hint_is_firm = die_in(mentioned[-1]) if mentioned else "", bool(firm)
-        self.other_hints = [die_in(die) for die in mentioned[-_MOST_HINTS:-1]]
+    def take_hints(self, caption: str, prose: str) -> None:
+        firm = DIE_IN_TEXT.findall(caption[:400]) or _ROLLED.findall(prose := prose[-2000:])
+        self.hints = [die_in(die) for die in (firm or DIE_IN_TEXT.findall(prose))[-_MOST_HINTS:]]
+        self.prose, self.hints_are_firm = f"{self.prose}\n{caption[:400]}\n{prose[-2000:]}", bool(firm)
+
+    def fill_dittos(self) -> None:
+        for above, row in pairwise(self.entries):
+            row.text = above.text if _DITTO.fullmatch(row.text[:40]) else row.text
+            row.details = tuple(
+                (
+                    column[0],
+                    by_column(above.details).get(column, text) if _DITTO.fullmatch(text[:40]) else text,
+                )
+                for column, text in by_column(row.details).items()
+            )
 
 
 def die_in(text: str) -> str:
@@ -134,8 +160,12 @@ def require_short(rows: int, file: str) -> None:
         raise TableError(f"a table has more than the limit of {MAX_TABLE_ROWS:,} rows", file=file)
 
 
+def name_of(draft: Draft, source: str) -> str:
+    return " ".join((draft.name or source.rpartition("/")[2] or "Table").split())[:MAX_NAME].strip()
+
+
 def build(draft: Draft, file: str, source: str) -> RollTable:
-    name = " ".join((draft.name or source.rpartition("/")[2] or "Table").split())[:MAX_NAME].strip()
+    name = name_of(draft, source)
     if draft.fault:
         raise draft.fault
     require_short(len(draft.entries), file)
@@ -146,18 +176,16 @@ def build(draft: Draft, file: str, source: str) -> RollTable:
             raise TableError(f"a row has at most {MAX_ROW_TEXT:,} characters", file=file, row=entry.line)
     if not any(entry.text or entry.details for entry in draft.entries):
         raise TableError(f"“{name}” has numbers but no results", file=file, row=draft.entries[0].line)
-    _note_blanks(draft)
-    builder = _Builder(draft, file)
+    if draft.doubt:
+        ask(draft.entries[0].line, draft.doubt, {"table": "It is a roll table"})
+        draft.key_heading, draft.hints_are_firm = "", False
+    if blanks := [str(at) for at, row in enumerate(draft.entries, 1) if not (row.text or row.details)]:
+        subject = f"Rows {listed(blanks)} have" if blanks[1:] else f"Row {blanks[0]} has"
+        draft.notes.append(f"{subject} no result. To share the one above, widen its range.")
     try:
-        die, spans = builder.arrange()
+        die, spans = _Builder(draft, file).arrange()
         if unknown := parameters(formula(die), dialect=draft.dialect):
             draft.notes.append(f"{' and '.join(unknown)} in {die} counts as 0 unless a value is given.")
-        inferred = not draft.die and die != draft.hint
-        if inferred and draft.in_note and draft.key_heading:
-            draft.notes.append(
-                f"No die is named, so {die} is a guess. "
-                f"The numbers under “{draft.key_heading[:40]}” may not be rolls."
-            )
         rows = (
             Row(spans=tuple(runs), text=entry.text, details=entry.details, link=entry.link, drawn=entry.drawn)
             for entry, runs in zip(draft.entries, spans, strict=True)
@@ -170,7 +198,7 @@ def build(draft: Draft, file: str, source: str) -> RollTable:
             replacement=draft.replacement,
             aliases=tuple(alias[:200] for alias in dict.fromkeys(draft.aliases) if alias and alias != name),
             source=source,
-            die_inferred=inferred,
+            die_inferred=not draft.die and die not in draft.hints,
             notes=tuple(some(draft.notes)),
             dialect=draft.dialect,
             all_matches=draft.dialect == "foundry",
@@ -179,17 +207,7 @@ def build(draft: Draft, file: str, source: str) -> RollTable:
         Layout(table)  # So that a die too big for odds costs this table alone.
     except DiceError as error:
         raise TableError(f"the die of “{name}” cannot be used. {error}", file=file) from None
-    except TableError as error:
-        raise TableError(error.problem, file=file, row=error.row) from None
     return table
-
-
-def _note_blanks(draft: Draft) -> None:
-    blanks = [str(row) for row, entry in enumerate(draft.entries, 1) if not (entry.text or entry.details)]
-    if blanks:
-        listed = ", ".join(blanks[:12]) + ("…" if blanks[12:] else "")
-        subject = f"Rows {listed} have" if blanks[1:] else f"Row {listed} has"
-        draft.notes.append(f"{subject} no result. To share the one above, widen its range.")
 
 
 class _Builder:
@@ -199,36 +217,41 @@ class _Builder:
     def fault(self, problem: object, entry: DraftRow | None = None) -> TableError:
         return TableError(str(problem), file=self.file, row=(entry or self.entries[0]).line)
 
+    def ask(self, why: str, choices: dict[str, str]) -> str:
+        return ask(self.entries[0].line, why, choices)
+
+    def which_die(self, why: str, dice: Iterable[str]) -> str:
+        return self.ask(why, {die: f"Roll {die}" for die in dice})
+
     def arrange(self) -> tuple[str, list[list[Span]]]:
         if self.draft.weighted:
             return self.by_weight()
         if not any(entry.key for entry in self.entries):
             return self.in_order()
-        self.refuse_dates()
+        self.undo_dates()
         spans = [self.spans(entry) for entry in self.entries]
         ends = sorted({end for runs in spans for span in runs for end in span if end is not None})
         if not ends:
             raise self.fault("no row has a range")
         if self.draft.die and self.draft.dialect:
             return self.draft.die, spans
-        die = self.as_meant(self.draft.die, ends) or self.plainest(self.hinted(spans, ends))
-        if not die:
-            die = self.infer(spans, ends)
-            self.note_unused_hint(die)
+        if not (die := self.as_meant(self.draft.die, ends) or self.hinted(spans, ends)):
+            if self.are_weights(ends):
+                return self.by_weight()
+            die = self.confirmed(self.infer(spans, ends))
         if (top := re.fullmatch(r"1?[dD](10+|%|00)", die)) and ends[0] == 0:
             sides = 100 if top[1] in ("%", "00") else int(top[1])
             if ends[-1] < sides and not any(None in span for runs in spans for span in runs):
-                spans = [_zero_on_top(runs, sides) for runs in spans]
+                spans = _zero_on_top(spans, sides)
         return die, spans
 
-    def refuse_dates(self) -> None:
-        if dates := ranges.undo_dates([entry.key for entry in self.entries]):
-            fixes = ", ".join(f"“{label}” was probably {meant}" for label, meant in dates[:12])
-            raise self.fault(
-                f"a spreadsheet turned the ranges into dates: {fixes}. "
-                "Format the column as text and type them again",
-                next(entry for entry in self.entries if entry.key == dates[0][0]),
-            )
+    def undo_dates(self) -> None:
+        if dates := dict(ranges.undo_dates([entry.key for entry in self.entries])):
+            fixes = listed(f"“{label}” was probably {meant}" for label, meant in dates.items())
+            line = next(entry.line for entry in self.entries if entry.key in dates)
+            ask(line, f"a spreadsheet turned the ranges into dates: {fixes}", {"ranges": "Use these ranges"})
+            for entry in self.entries:
+                entry.key = dates.get(entry.key, entry.key)
 
     def spans(self, entry: DraftRow) -> list[Span]:
         try:
@@ -251,36 +274,36 @@ class _Builder:
         return die if match[2] == "6" else ";".join([f"1d{match[2]}"] * len(match[1]))
 
     def hinted(self, spans: list[list[Span]], ends: list[int]) -> str:
-        hint = self.as_meant(self.draft.hint, ends)
-        if not (totals := totals_of(hint)):
-            return ""
+        """The die in the text above that the rows fill, or failing that one to roll that they lie within."""
         lows, highs = zip(*(span for runs in spans for span in runs), strict=True)
-        starts = None in lows or min(low for low in lows if low is not None) == totals[0]
-        stops = None in highs or max(high for high in highs if high is not None) == totals[-1]
-        if self.draft.hint_is_firm:
-            return hint if (starts and stops) or totals[0] <= ends[0] <= ends[-1] <= totals[-1] else ""
-        if starts and stops and None in (*lows, *highs):
-            self.draft.notes.append(f"No die is named, so {hint} is taken from the text above the rows.")
-        return hint if starts and stops else ""
+        filled, holding = {}, {}
+        for die in (self.as_meant(hint, ends) for hint in self.draft.hints):
+            if not (totals := totals_of(die)):
+                continue
+            if (None in lows or ends[0] == totals[0]) and (None in highs or ends[-1] == totals[-1]):
+                filled[die.lower().removeprefix("1")] = die
+            elif self.draft.hints_are_firm and totals[0] <= ends[0] <= ends[-1] <= totals[-1]:
+                holding[die.lower().removeprefix("1")] = die
+        dice = [*(filled or holding).values()]
+        if len(dice) > 1:
+            return self.which_die(f"the text above it names {listed(dice)}", dice)
+        if (
+            dice
+            and None in (*lows, *highs)
+            and not self.draft.hints_are_firm
+            and _AMOUNT.search(self.draft.prose)
+        ):
+            return self.which_die(f"the {dice[0]} in the text above may be for something else", dice)
+        return "".join(dice)
 
-    def plainest(self, hint: str) -> str:
-        """The text may offer several ways to roll the same totals, such as for a likely answer."""
-        alike = [die for die in (hint, *self.draft.other_hints) if hint and totals_of(die) == totals_of(hint)]
-        rolls = {die.lower().removeprefix("1"): die for die in alike}
-        if len(rolls) < 2:
-            return hint
-        die = min(rolls.values(), key=len)
-        self.draft.notes.append(
-            f"The text above it names {listed([*rolls.values()])}. The odds are for {die}."
-        )
+    def confirmed(self, die: str) -> str:
+        """A die that only the rows suggest, if nothing speaks against it."""
+        if heading := self.draft.key_heading[:40]:
+            self.draft.doubt = f"no die is named, and the numbers under “{heading}” may not be rolls"
+            return self.which_die(self.draft.doubt, [die])
+        if self.draft.hints_are_firm and totals_of(named := self.draft.hints[-1]) != totals_of(die):
+            return self.which_die(f"the rows do not fit the {named} named above them", [die, named])
         return die
-
-    def note_unused_hint(self, die: str) -> None:
-        is_named = self.draft.hint_is_firm or self.draft.hint_is_shared
-        if is_named and totals_of(self.draft.hint) != totals_of(die):
-            self.draft.notes.append(
-                f"The rows do not fit the {self.draft.hint} named above them, so they are read as {die}."
-            )
 
     def infer(self, spans: list[list[Span]], ends: list[int]) -> str:
         low, high = ends[0], ends[-1]
@@ -293,7 +316,6 @@ class _Builder:
         like_d66 = places in (2, 3) and top in "468" and (low, high) == (int("1" * places), int(top * places))
         if like_d66 and all("0" < digit <= top for end in ends for digit in str(end)):
             return self.as_meant(f"d{high}", ends)
-        self.refuse_possible_weights(ends)
         if low == 1:
             return f"1{plain_die(high)}"
         zeros = {ranges.tidy(entry.key).split("-")[0] for entry in self.entries} & {"00", "000"}
@@ -312,26 +334,23 @@ class _Builder:
         )
         return die
 
-    def refuse_possible_weights(self, ends: list[int]) -> None:
+    def are_weights(self, ends: list[int]) -> bool:
         if self.draft.ranged or not all(ranges.is_single(entry.key) for entry in self.entries):
-            return
+            return False
         numbers = [int(ranges.tidy(entry.key)) for entry in self.entries]
         covered = len(ends) / (ends[-1] - ends[0] + 1)
-        complete = covered == 1 and len(ends) == len(numbers)
-        if not complete and (covered < 0.75 or numbers != sorted(numbers) or len(ends) < 0.8 * len(numbers)):
-            shown = ", ".join(map(str, numbers[:6]))
-            raise self.fault(
-                f"the numbers {shown} could be weights or rolls; head their column “weight”, or {_NAME_A_DIE}"
-            )
+        is_d66 = numbers[0] in (11, 111) and all("0" < digit < "9" for end in ends for digit in str(end))
+        rises = numbers == sorted(numbers) and len(ends) >= 0.8 * len(numbers)
+        if (covered == 1 and len(ends) == len(numbers)) or (rises and (covered >= 0.75 or is_d66)):
+            return False
+        why = f"the numbers {', '.join(map(str, numbers[:6]))} could be weights or rolls"
+        return self.ask(why, WEIGHTS_OR_ROLLS) == "weights"
 
     def in_order(self) -> tuple[str, list[list[Span]]]:
         count = len(self.entries)
-        die = self.draft.die
-        if not die and self.draft.hint_is_firm and len(totals_of(self.draft.hint)) == count:
-            die = self.draft.hint
-        elif not die:
-            die = f"1{plain_die(count)}"
-            self.note_unused_hint(die)
+        named = self.draft.hints if self.draft.hints_are_firm else []
+        fitting = (hint for hint in reversed(named) if len(totals_of(hint)) == count)
+        die = self.draft.die or next(fitting, "") or self.confirmed(f"1{plain_die(count)}")
         totals = die_odds(formula(die), None, self.draft.dialect).totals
         if len(totals) % count:
             raise self.fault(f"{die} has {len(totals)} totals but the list has {count} rows; number the rows")
@@ -355,9 +374,12 @@ class _Builder:
             raise self.fault(
                 "some weights are percentages and some are not", self.entries[marked.index(False)]
             )
-        if all(marked) and sum(weights) != 100:
-            total = decimal_text(sum(weights, Fraction()))
-            self.draft.notes.append(f"The percentages add up to {total}, so they are read as proportions.")
+        if all(marked) and abs(rest := 100 - sum(weights, Fraction())) > 1:  # Less may be rounding.
+            choices = {"shares": "They are proportions"} | (
+                {"gap": "The rest is no result"} if rest > 0 else {}
+            )
+            if self.ask(f"the percentages add up to {decimal_text(100 - rest)}", choices) == "gap":
+                weights.append(rest)
         scale = 1
         for weight in weights:
             scale = min(lcm(scale, weight.denominator), 10**30)
@@ -370,7 +392,7 @@ class _Builder:
         spans: list[list[Span]] = [
             [(low, top)] if low <= top else [] for low, top in zip(bottoms, tops, strict=True)
         ]
-        return f"1{plain_die(tops[-1])}", spans
+        return f"1{plain_die(tops[-1])}", spans[: len(self.entries)]
 
     def weight(self, entry: DraftRow) -> Fraction:
         text = unicodedata.normalize("NFKC", entry.key).strip("x×% ")
@@ -393,9 +415,11 @@ class _Builder:
         return weight.limit_denominator(10**6)
 
 
-def _zero_on_top(runs: list[Span], sides: int) -> list[Span]:
-    """On a d10 or d100 the face marked 0 or 00 is the highest."""
-    moved: list[Span] = []
-    for low, high in runs:
-        moved += [(low, high)] if low else [*([(1, high)] if high else []), (sides, sides)]
-    return moved
+def _zero_on_top(spans: list[list[Span]], sides: int) -> list[list[Span]]:
+    """On a d10 or d100 the face marked 0 or 00 is the highest. If it has a row, `0-60` just starts at 1."""
+    top: list[Span] = [] if any((0, 0) in runs for runs in spans) else [(sides, sides)]
+    return [
+        [(low or 1, high) if high else (sides, sides) for low, high in runs]
+        + (top if any(low == 0 for low, _ in runs) else [])
+        for runs in spans
+    ]

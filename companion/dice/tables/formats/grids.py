@@ -54,7 +54,6 @@ class Grid:
     titles: list[str] = field(default_factory=list)
     header: Cells = ()
     lines: list[Line] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
 def heading_word(heading: str) -> str:

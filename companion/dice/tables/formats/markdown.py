@@ -13,8 +13,8 @@ from companion.dice.tables.formats.columns import read_grid
 from companion.dice.tables.formats.commonmark import Block, plain
 from companion.dice.tables.formats.drafts import DIE_IN_TEXT, Draft, DraftRow, title
 from companion.dice.tables.formats.grids import DECK_MARK, is_header, is_key, require_narrow
-from companion.dice.tables.formats.lists import indented_note, read_beginnings
-from companion.dice.tables.formats.pasted import read_pasted
+from companion.dice.tables.formats.lists import read_beginnings, read_indented
+from companion.dice.tables.formats.pasted import CHOOSING, names_die, read_pasted
 from companion.dice.tables.formats.stacks import split_stack
 from companion.dice.tables.formats.wrapping import rows_in_line, unwrapped
 from companion.dice.tables.model import name_key, slug
@@ -26,10 +26,8 @@ _CALLED = re.compile(
     r"\[\[#?([^\[\]|#^\\]{1,120})(?:\]\]|\\?\|)|\]\(#([\w-]{1,120})\)"
     r"|\b[Rr]oll on (?:the )?([\w' -]{1,60}?) table"
 )
-_BY_COLUMN = re.compile(
-    r"\b(each|every|per|both|all) columns?\b|\broll (once for each|separately|(twice|\w+ times) and combine)",
-    re.IGNORECASE,
-)
+_NO_DIE = "it has no die, ranges or block name"
+_RULES = re.compile(r"\b(steps|rules|procedure|how to|to ?do|notes|contents|credits)\b", re.IGNORECASE)
 _SAYS_TO_ROLL = re.compile(r"\broll\b|`dice", re.IGNORECASE)
 _FILE_NAME = re.compile(r"[\w-]+\.\w{2,4}")
 
@@ -54,16 +52,11 @@ class Note:
         found = list(self._found())
         if self.has_table:
             found = self._without_stray_lists(found)
-        if any(not draft.doubtful for draft in found) or (found and not alone):
-            # Beside real roll tables, one with no die, numbers or block name is a price list or a stat block.
-            for draft in found:
-                if draft.doubtful and not draft.fault:
-                    draft.fault = TableError(
-                        "it has no die, ranges or block name", file=self.file, row=draft.line
-                    )
+        # Beside real roll tables, one with no die, numbers or block name is a price list or a stat block.
+        for draft in found if alone and all(draft.doubt == _NO_DIE for draft in found) else ():
+            draft.doubt = ""
         if self.has_table:
-            # If no table can be read, the first fault is shown, and it should be a roll table's.
-            return self._with_own_links(sorted(found, key=lambda draft: draft.doubtful))
+            return self._with_own_links(found)
         kinds = [block.kind for block in self._blocks if not _is_block_name(block)]
         only_lists = "list" in kinds and kinds.count("prose") <= 1
         if self.hides_table and not (found or only_lists):
@@ -77,10 +70,10 @@ class Note:
             pasted = []
         if not (alone or only_lists):
             pasted = [draft for draft in pasted if draft.die and draft.entries[0].key]
-        elif any(draft.die or draft.hint for draft in pasted):
+        elif any(draft.die or draft.hints for draft in pasted):
             for draft in pasted:
-                if not (draft.die or draft.hint):
-                    draft.notes.append("Unlike the others it names no die, so it may not be a roll table.")
+                if not (draft.die or draft.hints_are_firm) and _RULES.search(draft.name):
+                    draft.doubt = "unlike the others it names no die"
         # Each way of reading can miss a table that the other finds.
         prefers_found = len(found) > len(pasted) or (len(found) == len(pasted) and not alone)
         return self._with_own_links(found if prefers_found else pasted)
@@ -163,9 +156,9 @@ class Note:
                 depths.append(line.depth)
             else:
                 draft.entries[-1].text = f"{draft.entries[-1].text} {text}".strip()
-        draft.notes = indented_note(draft.entries, depths)
+        read_indented(draft, depths)
         is_ordered = block.lines[0].marker[:1].isdigit()
-        if read_beginnings(draft) or name or above.names_die_for(len(depths), is_ordered):
+        if read_beginnings(draft) or name or above.names_die_for(len(draft.entries), is_ordered):
             return draft
         heading = name_key(title(above.heading))
         if heading in self._linked and not (above.used or above.heads_table):
@@ -190,14 +183,18 @@ class _Above:
     def names_die_for(self, count: int, is_ordered: bool) -> bool:
         caption, heading = plain(self.prose[-1]) if self.prose else "", "" if self.used else self.heading
         opens_with_die = DIE_IN_TEXT.match(caption) or DIE_IN_TEXT.match(heading)
-        fits = re.search(rf"\b1?d{count}\b", f"{heading} {caption}", re.IGNORECASE)
-        return count > 1 and bool(fits or (is_ordered and opens_with_die))
+        fits = re.search(rf"\b1?d{count}\b", f"{heading} {caption * names_die(caption)}", re.IGNORECASE)
+        return (
+            count > 1
+            and not CHOOSING.search(caption[-400:])
+            and bool(fits or (is_ordered and opens_with_die))
+        )
 
     def caption(self, drafts: Sequence[Draft], block: str) -> None:
         for draft in drafts:
             self._caption(draft, block if len(drafts) == 1 else "")
-            is_marked = block or draft.die or any(entry.key for entry in draft.entries)
-            draft.doubtful = draft.doubtful and not is_marked
+            if block or (draft.doubt == _NO_DIE and (draft.die or any(row.key for row in draft.entries))):
+                draft.doubt = ""
             if block:
                 draft.key_heading = ""
         if drafts:
@@ -227,18 +224,13 @@ class _Above:
         # A link to a heading has all of its words, and none of its punctuation.
         anchors = (heading, re.sub(r"[^\w\s-]", "", heading))
         draft.aliases += [anchor for anchor in anchors if name_key(anchor) != name_key(title(heading))]
-        draft.take_hint(bold if DIE_IN_TEXT.search(bold) else heading, " ".join(prose[-3:]))
-        if not draft.hint:
-            draft.take_hint("", self.heading)
-            draft.hint_is_shared = bool(draft.hint)
-        if not (draft.hint or draft.die or draft.key_heading) and _is_open_ended(draft):
+        draft.take_hints(bold if DIE_IN_TEXT.search(bold) else heading, "\n".join(prose[-3:]))
+        if not draft.hints:
+            draft.take_hints("", self.heading)
+        is_open = not draft.weighted and any(ranges.is_open(entry.key) for entry in draft.entries)
+        if is_open and not (draft.hints or draft.die or draft.key_heading):
             # The modifiers to a roll often stand between the die and its table.
-            draft.take_hint("", " ".join(self.section[-20:]))
-            draft.hint_is_firm = False
-        if _rolls_each_column(draft, " ".join(prose[-2:])):
-            draft.notes.append(
-                "The text above it asks for a roll on each column. Here one roll gives a whole row."
-            )
+            draft.take_hints("", "\n".join(self.section[-20:]))
         if len(prose) == 1 and not bold and "`dice" not in prose[0]:
             draft.description = _words(plain(prose[0]))
 
@@ -249,17 +241,6 @@ def _called(text: str) -> set[str]:
 
 def _row_texts(draft: Draft) -> str:
     return "\n".join(text for entry in draft.entries for _, text in (("", entry.text), *entry.details))
-
-
-def _is_open_ended(draft: Draft) -> bool:
-    return not draft.weighted and any(ranges.is_open(entry.key) for entry in draft.entries)
-
-
-def _rolls_each_column(draft: Draft, prose: str) -> bool:
-    """The text says so, or names as many of the table's dice as it has columns, as in `Names (3d20)`."""
-    columns = 1 + max((len(entry.details) for entry in draft.entries), default=0)
-    one_each = draft.die and draft.hint.lower() == f"{columns}{draft.die.lower().removeprefix('1')}"
-    return columns > 1 and bool(one_each or _BY_COLUMN.search(prose))
 
 
 def _goes_on(before: Draft, after: Draft) -> bool:
@@ -343,12 +324,12 @@ def _table(lines: list[tuple[int, list[str]]], file: str) -> list[Draft]:
         and (is_key(body[0][1][0]) or re.fullmatch(r"0*1( ?[-–] ?\d+)?", header[0]))
     ):
         header, body = (), [(first, header), *body]
-    grids = list(map(unwrapped, split_stack(header, body)))
-    drafts = [draft for grid in grids for draft in read_grid(grid, file)]
+    grids = list(split_stack(header, body))
+    drafts = [draft for grid in grids for draft in read_grid(grid, file, unwrapped)]
     if len(body) == 1 and header and not is_header(header) and drafts and drafts[0].fault:
         return []  # A creature's scores.
     for draft in drafts:
-        draft.doubtful, draft.in_note = width > 1, True
+        draft.doubt = draft.doubt or (_NO_DIE if width > 1 else "")
         if len(grids) > 1:
             draft.name = draft.name or next(filter(None, draft.aliases), "")
     for draft in drafts[:1]:

@@ -19,6 +19,10 @@ _NUMBERED = re.compile(
 )
 _DASHED = re.compile(r"(\d{1,9}) ?-(?: |$|(?=[^\W\d]))")
 _PERCENT = re.compile(r"([\d.,]{1,12} ?%)[:.]? (?:[-–—] )?(.+)")
+#: Above a list of options, which nobody rolls on.
+CHOOSING = re.compile(
+    r"^(?!.*\bor\b).*\b(choose|pick|select)s? (one|two|three|any|from|\d)\b", re.IGNORECASE | re.MULTILINE
+)
 _OPENING_DIE = re.compile(r"1?[dD](\d{1,4})\b")
 _BLOCK_NAME = re.compile(r"\^[\w-]{1,80}")
 
@@ -94,12 +98,16 @@ def _is_stamp_above(line: _Line, above: list[_Line]) -> bool:
     return is_stamp(line.text) and not line.bullet and not any(other.key for other in above)
 
 
-def _names_die(line: _Line) -> bool:
-    """`d8 Omens`, `Omens (d8)` or `Roll 1d8:`, but not a result that merely holds dice."""
-    if line.key or line.bullet or len(line.text) > 120 or not (die := DIE_IN_TEXT.search(line.text)):
+def names_die(text: str) -> bool:
+    """`d8 Omens`, `Omens (d8)` or `Roll 1d8:`, but not a result or a rule that merely holds dice."""
+    if not (die := DIE_IN_TEXT.search(text)):
         return False
-    before, after = line.text[: die.start()].lower(), line.text[die.end() :]
+    before, after = text[: die.start()].lower(), text[die.end() :]
     return not before or before.endswith(("(", "[")) or "roll" in before or not after.strip(":.) ")
+
+
+def _names_die(line: _Line) -> bool:
+    return not (line.key or line.bullet or len(line.text) > 120) and names_die(line.text)
 
 
 def _sections(lines: list[_Line]) -> list[list[_Line]]:
@@ -178,7 +186,8 @@ def _above_rows(lines: list[_Line]) -> list[_Line]:
 
 def _is_prose(draft: Draft) -> bool:
     sentences = sum(len(entry.text) > 60 or entry.text.endswith(".") for entry in draft.entries)
-    return not (draft.die or draft.entries[0].key) and 2 * sentences > len(draft.entries)
+    is_rules = 2 * sentences > len(draft.entries) or CHOOSING.search(draft.prose)
+    return not (draft.die or draft.entries[0].key) and bool(is_rules)
 
 
 def _read_section(lines: list[_Line]) -> Draft | None:
@@ -199,7 +208,7 @@ def _read_section(lines: list[_Line]) -> Draft | None:
         # Markdown numbers a list by itself, so people write 1. before every item.
         _read_titles(draft, lines[: lines.index(keyed[0])])
         draft.entries = [DraftRow(line.number, "", line.rest) for line in keyed]
-    elif _is_numbered(keyed, lines):
+    elif _is_numbered(keyed, lines) and not _are_amounts(draft, keyed, lines):
         start = lines.index(_first_row(keyed))
         _read_titles(draft, lines[:start])
         _Rows(draft, lines[start:]).read()
@@ -238,6 +247,23 @@ def _is_numbered(keyed: list[_Line], lines: list[_Line]) -> bool:
     return len(keyed) >= len(lines) - 1 and not all(line.rest[:1].islower() for line in keyed)
 
 
+def _are_amounts(draft: Draft, keyed: list[_Line], lines: list[_Line]) -> bool:
+    """`1 coin` and `2 crows` among lines that open like sentences, under no die that they would fill."""
+    start = lines.index(keyed[0])
+    others = sum(not line.key and line.text[0].isupper() for line in lines[start:])
+    is_bare = all(ranges.is_single(line.key) and line.rest and not line.mark for line in keyed)
+    dice = [totals_of(die_in(line.text)) for line in lines[:start] if _names_die(line)]
+    if not is_bare or 2 * others < len(keyed) or any(totals[-1:] == [keyed[-1].high] for totals in dice):
+        return False
+    if all(line.rest[0].islower() for line in keyed) or any(line.counts_rows for line in lines[:start]):
+        return True
+    choices = {"amounts": "They are amounts, and each line is a result", "rolls": "They are rolls"}
+    is_unclear = not dice and ranges.covered([line.key for line in keyed]) < 3
+    return (
+        is_unclear and draft.ask("only some lines start with a number", choices, keyed[0].number) == "amounts"
+    )
+
+
 def _read_titles(draft: Draft, lines: list[_Line]) -> None:
     about = []
     header = next((line for line in reversed(lines) if _names_die(line)), None)
@@ -262,7 +288,7 @@ def _read_titles(draft: Draft, lines: list[_Line]) -> None:
         # The first line is the title of a whole collection.
         draft.name, draft.aliases[-1] = draft.aliases[-1], draft.name
     draft.description = " ".join(" ".join(about).split())
-    draft.take_hint("", " ".join([draft.name, draft.description]))
+    draft.take_hints("", "\n".join(line.text for line in lines[-50:]))
 
 
 def _header_die(text: str) -> str:
@@ -290,10 +316,10 @@ def _read_list(draft: Draft, lines: list[_Line]) -> None:
     if len(draft.entries) < 2:
         return
     if len(bullets) > 1:
-        draft.notes += lists.indented_note(draft.entries, [lines[at].indent for at in bullets])
+        lists.read_indented(draft, [lines[at].indent for at in bullets])
+    elif not start:
+        lists.take_heading(draft)
     lists.read_endings(draft)
-    if not start and len(bullets) < 2 and lists.starts_with_heading(draft.entries):
-        draft.notes.append(lists.heading_note(draft.entries[0]))
 
 
 def _is_above_list(lines: list[_Line], at: int) -> bool:
@@ -373,10 +399,11 @@ class _Rows:
             wrapped = (unlike and (single or skippable or waiting)) or (
                 single and skippable and not self.capitals
             )
-        if wrapped and not waiting:
-            self.draft.notes.append(
-                f"Line {line.number} (“{line.text[:40]}”) is read as part of the row above, not as a row."
-            )
+        if wrapped and not waiting and not (unlike and (skippable or outside or line.rest[:1].islower())):
+            choices = {"text": "It is more of the row above", "row": "It is a row"}
+            return self.draft.ask(f"“{line.text[:40]}” starts with a number", choices, line.number) == "row"
+        if wrapped and not (waiting or line.rest):
+            self.draft.notes.append(f"Line {line.number} (“{line.text}”) is read as part of the row above.")
         return not wrapped
 
     def unfold(self) -> None:

@@ -2,15 +2,11 @@
 
 import re
 
+from companion.core.sheets import DASHES
 from companion.dice.tables.formats import ranges
 from companion.dice.tables.formats.drafts import die_in
-from companion.dice.tables.formats.grids import (
-    Grid,
-    Line,
-    first_filled,
-    is_header,
-    is_key,
-)
+from companion.dice.tables.formats.grids import Grid, Line, first_filled, is_header, is_key
+from companion.dice.tables.questions import ask
 
 _DIGIT_DICE = (4, 6, 8, 10)
 #: What stands in the corner of a square of results: nothing, `d66` or `d6/d6`.
@@ -39,30 +35,31 @@ def _rolls_in_rows(grid: Grid) -> Grid:
 
 def _crossed(grid: Grid) -> Grid:
     """A square of results, with one die for the row and another for the column."""
-    if not grid.header or (sides := ranges.covered(grid.header[1:])) not in _DIGIT_DICE:
+    corner, sides = "".join(grid.header[:1]), ranges.covered(grid.header[1:])
+    down = ranges.covered([cells[0] for _, cells in grid.lines])
+    if len(grid.header) < 3 or not (1 < sides < 100 and 1 < down < 100) or is_key(corner):
         return grid
-    corner, keys = grid.header[0], [cells[0] for _, cells in grid.lines]
-    if ranges.covered(keys) != sides or is_key(corner) or not _TWO_DICE.fullmatch(corner):
-        return grid
+    if not (_TWO_DICE.fullmatch(corner) and (corner or down == sides in _DIGIT_DICE)):
+        choices = {"both": f"A d{sides} picks the column", "row": "One roll gives a whole row"}
+        if ask(grid.lines[0][0], "its columns are numbered as well as its rows", choices) == "row":
+            return grid
     lines: list[Line] = [
         (number, (f"{cells[0]};{key}", cell))
         for number, cells in grid.lines
         for key, cell in zip(grid.header[1:], cells[1:], strict=False)
     ]
-    notes = (
-        [] if corner else [f"It is read as two d{sides}: the first picks the row, and the second the column."]
-    )
-    return Grid(grid.titles, (f"1d{sides};1d{sides}", "Result"), lines, notes)
+    return Grid(grid.titles, (f"1d{down};1d{sides}", "Result"), lines)
 
 
 def _dice_side_by_side(grid: Grid) -> Grid:
-    """Two columns of dice, where the second runs through its faces for each range of the first."""
-    dice = [re.fullmatch(r"1?[dD](\d{1,2})", die_in(cell)) for cell in grid.header[:2]]
+    """Two columns of dice. In each range of the first, the second has all its faces or is not rolled."""
+    dice = [re.fullmatch(r"1?[dD](\d{1,3})", die_in(cell).replace("%", "100")) for cell in grid.header[:2]]
     if len(grid.header) < 3 or not (dice[0] and dice[1]):
         return grid
     lines, first, seconds = list[Line](), "", dict[str, list[str]]()
     for number, cells in grid.lines:
         first, second = cells[0] or first, "".join(cells[1:2])
+        second = f"1-{dice[1][1]}" if second.lower() in ("", *DASHES, "--", "any", "n/a") else second
         seconds.setdefault(first, []).append(second)
         lines.append((number, (f"{first};{second}", *cells[2:])))
     if ranges.covered([*seconds]) != int(dice[0][1]) or any(

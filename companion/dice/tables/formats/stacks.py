@@ -8,6 +8,8 @@ from companion.dice.limits import MAX_COLUMNS
 from companion.dice.tables.formats import ranges
 from companion.dice.tables.formats.drafts import die_in, is_stamp
 from companion.dice.tables.formats.grids import Cells, Grid, Line, first_filled, is_header, is_key, is_weight
+from companion.dice.tables.formats.lists import HEADING_OR_ROW
+from companion.dice.tables.questions import ask
 
 _MAY_NAME_DIE = re.compile(r"(?<![a-z])(d ?[\d%f{(\[]|w[\d%]+\W*$)|\dd", re.IGNORECASE)
 
@@ -49,6 +51,15 @@ def split_sheet(lines: Sequence[Line]) -> list[Grid]:
         loose = []
     grids[-1].lines += loose
     return [grid for grid in grids if grid.lines]
+
+
+def headed(grid: Grid) -> Grid:
+    """Above columns of words alone, nothing marks a row of headings that are not the usual ones."""
+    (number, cells), *rest = grid.lines
+    if grid.header or not rest or any(is_key(cell) or is_weight(cell) for cell in cells):
+        return grid
+    is_heading = ask(number, f"“{first_filled(cells)[:40]}” may be a heading", HEADING_OR_ROW) == "heading"
+    return Grid(grid.titles, cells, rest) if is_heading else grid
 
 
 def _starts_table(grid: Grid, cells: Cells, keyed: bool, set_apart: bool, following: Sequence[Line]) -> bool:
@@ -119,5 +130,5 @@ def _headings_of_parts(body: list[Line]) -> set[int]:
 def _part(header: Cells, cells: Cells) -> Grid:
     """Its name is in the corner, or else over every column, and then the columns keep their headings."""
     if len(set(cells[1:])) == 1:
-        return Grid([cells[1]], (cells[1], *header[1:]) if header else cells)
-    return Grid([cells[0]] if cells[0] else [], cells)
+        return Grid([cells[1]], ("Roll", *(header or cells)[1:]))
+    return Grid([cells[0]] if cells[0] else [], ("Roll", *cells[1:]))

@@ -7,8 +7,10 @@ from itertools import pairwise, zip_longest
 from companion.dice.tables.formats import ranges
 from companion.dice.tables.formats.commonmark import plain
 from companion.dice.tables.formats.drafts import die_in
-from companion.dice.tables.formats.grids import WEIGHT, Cells, Grid, Line, first_filled, heading_word, is_key
+from companion.dice.tables.formats.grids import WEIGHT, Cells, Grid, Line, heading_word, is_key
+from companion.dice.tables.questions import ask
 
+_UNFINISHED = re.compile(r"([,;:-]|\b(an?|the|of|to|in|on|at|by|for|from|with|and|or))$")
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 
 
@@ -32,7 +34,7 @@ def unwrapped(grid: Grid) -> Grid:
     die = re.fullmatch(r"(\d{0,4})[dD](\d{1,6})", die_in(corner).replace("%", "100"))
     past_the_end = str(int(die[1] or 1) * int(die[2]) + 1) if die else ""
     following = iter([*keys[1:], past_the_end])
-    rows, notes, is_whole = list[list[Line]](), list(grid.notes), False
+    rows, is_whole = list[list[Line]](), False
     for number, cells in grid.lines:
         if cells[0]:
             after = next(following)
@@ -41,10 +43,15 @@ def unwrapped(grid: Grid) -> Grid:
         if cells[0] or not is_whole or any(map(is_key, cells)):
             rows.append([(number, cells)])
             continue
-        rows[-1].append((number, cells))
-        if not (text := first_filled(cells))[0].islower():
-            notes.append(f"Line {number} (“{text[:40]}”) has no range, so it is read with the row above.")
-    return replace(grid, lines=list(map(_joined, rows)), notes=notes)
+        text, *more = filter(None, cells)
+        above = "".join(rows[-1][-1][1][cells.index(text) :][:1])
+        runs_on = (
+            more or not text[0].isupper() or text.endswith((".", "!", "?")) or _UNFINISHED.search(above[-9:])
+        )
+        choices = {"text": "It is more of the row above", "subheading": "It is a subheading"}
+        if runs_on or ask(number, f"“{text[:40]}” has no range", choices) == "text":
+            rows[-1].append((number, cells))
+    return replace(grid, lines=list(map(_joined, rows)))
 
 
 def _joined(lines: list[Line]) -> Line:

@@ -11,7 +11,7 @@ from companion.core.chance import Chance
 from companion.core.errors import Refusal, TableError
 from companion.core.names import MAX_PLAYERS, fold, seat_name
 from companion.core.sheets import Sheet
-from companion.core.tables import AnyCase, Row, read_rows, require_unique
+from companion.core.tables import AnyCase, Row, read_rows, require_distinct
 from companion.core.words import listed
 from companion.games.brokers.model.state import Army, Player, State, Thread
 from companion.games.brokers.model.tables import RoleId, Tables
@@ -47,7 +47,7 @@ def roster_rows(sheet: Sheet) -> list[dict[str, str]]:
 
 def read_roster(sheet: Sheet) -> list[Entrant]:
     rows = read_rows(sheet, Entrant, _HEADINGS)
-    require_unique(((line, row.player) for line, row in rows), file=sheet.name, field="player")
+    require_distinct(((line, row.player) for line, row in rows), file=sheet.name, field="player")
     if not _MIN_PLAYERS <= len(rows) <= MAX_PLAYERS:
         problem = f"the game takes {_MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(rows)}"
         raise TableError(problem, file=sheet.name)

@@ -7,7 +7,7 @@ from companion.core.commands import Field, flag
 from companion.core.errors import Refusal, TableError
 from companion.core.names import MAX_NAME, MAX_PLAYERS, clean_name, fold, seat_name
 from companion.core.sheets import Sheet
-from companion.core.tables import require_unique
+from companion.core.tables import refuse_twins, require_distinct
 from companion.games.gossip.model.state import Location, Player
 from companion.games.gossip.model.tables import Tables
 from companion.games.gossip.model.terms import ATTRIBUTES
@@ -84,7 +84,9 @@ def read_roster(tables: Tables, sheet: Sheet) -> list[Player]:
         groups.setdefault(owner, []).append(line)
         if len(groups) > MAX_PLAYERS:
             raise line.fault("player", f"a court has at most {MAX_PLAYERS} players")
-    require_unique(
+    owners = ((first.number, first.name("player")) for first, *_ in groups.values())
+    refuse_twins(owners, file=sheet.name, field="player")
+    require_distinct(
         ((line.number, line.name("location")) for line in lines), file=sheet.name, field="location"
     )
     return [_player(tables, group) for group in groups.values()]

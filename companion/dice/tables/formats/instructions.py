@@ -1,0 +1,93 @@
+"""What the text above a table says about how to roll it."""
+
+import re
+from dataclasses import replace
+from itertools import chain
+from zlib import crc32
+
+from companion.dice.tables.formats import ranges
+from companion.dice.tables.formats.drafts import Draft, DraftRow
+from companion.dice.tables.layout import totals_of
+from companion.dice.tables.model import by_column, slug
+
+_COUNTS = {"two": 2, "twice": 2, "three": 3, "thrice": 3, "four": 4}
+_KEEPING = re.compile(
+    rf"(?:\b(?P<count>[2-9]|{'|'.join(_COUNTS)}) ?(?:1?d(?P<sides>\d+)|dice|times|(?<=ice ))|twice).{{0,30}}?"
+    r"\b(?:(?P<drop>drop|discard|ignor)|us|keep|tak|read|pick|choos)\w* (?:only |whichever is )?(?:the )?"
+    r"(?P<before>[2-9] |two |three )?(?P<end>low|high|small|larg|great|less)e\w+"
+    r"(?P<after> [2-9]| two| three)?"
+    r"|\bwith (?P<against>dis)?advantage"
+)
+_BY_COLUMN = re.compile(
+    r"\b(each|every|per|both|all)( of)?( the)?( \w+)? columns?\b|\bcolumns? (separately|independently)"
+    r"|\broll (once for each|separately|(twice|\w+ times) and combine)"
+)
+_EXCEPTION = re.compile(r"\b(if|unless|instead|not|never|don.t)\b")
+_OPTION = re.compile(r"\b(or|may|can|optional\w*|when|while|during|at)\b")
+
+
+def as_instructed(draft: Draft, name: str) -> list[Draft]:
+    """The table, and after it one for each further column that has a roll of its own."""
+    sentences = re.split(r"[.!?\n]", re.sub(r"[*_`]", "", draft.prose.lower()))
+    rules = [sentence.strip() for sentence in sentences if re.search(r"\b(roll|throw)", sentence)]
+    if not draft.entries or draft.fault or draft.dialect or draft.weighted:
+        return [draft]
+    _keep_dice(draft, [rule for rule in rules if not _EXCEPTION.search(rule)])
+    return _one_table_each(draft, name) if _rolls_each_column(draft, rules) else [draft]
+
+
+def _keep_dice(draft: Draft, rules: list[str]) -> None:
+    """`Roll 2d4 and use the lower die` is `2d4kl1`, whatever heads the column."""
+    keys = [entry.key for entry in draft.entries]
+    top = max(map(ranges.highest, keys)) or len(keys)
+    own = re.fullmatch(r"\d?d(\d+)", (draft.die or "".join(draft.hints[-1:])).lower())
+    found = {}
+    for said in chain.from_iterable(map(_KEEPING.finditer, rules)):
+        count, kept = _number(said["count"] or "2"), _number(said["before"] or said["after"] or "1")
+        end = "l" if said["against"] or said["end"] in ("low", "small", "less") else "h"
+        die = f"{count}d{said['sides'] or (own[1] if own else top)}{'d' if said['drop'] else 'k'}{end}{kept}"
+        if totals_of(die)[-1:] == [top] or (said["sides"] and any(map(ranges.is_open, keys))):
+            found[die] = said.string
+    if len(found) > 1 or any(map(_OPTION.search, found.values())):
+        choices = {die: f"Roll {die}" for die in (*found, draft.die or f"d{top}")}
+        draft.die = draft.ask(f"“{[*found.values()][-1][:80]}” may not hold for every roll", choices)
+    elif found:
+        (draft.die,) = found
+
+
+def _number(word: str) -> int:
+    return _COUNTS.get(word.strip()) or int(word)
+
+
+def _rolls_each_column(draft: Draft, rules: list[str]) -> bool:
+    """The text says so, or names as many of the table's dice as it has columns, as in `Names (3d20)`."""
+    if not (others := max(len(entry.details) for entry in draft.entries)):
+        return False
+    keys = [entry.key for entry in draft.entries]
+    sides = ranges.covered(keys) if any(keys) else len(keys)
+    if f"{others + 1}d{sides}" in map(str.lower, (draft.die, *draft.hints[-1:])) and "k" not in draft.die:
+        draft.die = f"d{sides}"
+        return True
+    rule = next((rule for rule in rules if _BY_COLUMN.search(rule)), "")
+    once = re.search(r"\bacross\b|\b(once|one roll)\b(?! (for|on|per|in) (each|every|column))", rule)
+    if rule and (_OPTION.search(rule) or re.search(r"\b(if|unless)\b", rule)):
+        choices = {"columns": "Roll for each column", "row": "One roll gives a whole row"}
+        return draft.ask(f"“{rule[:80]}” leaves a choice", choices) == "columns"
+    return bool(rule) and not once and not _EXCEPTION.search(rule.partition("column")[0])
+
+
+def _one_table_each(draft: Draft, name: str) -> list[Draft]:
+    """Each further column becomes a table on which every row rolls, so its odds are those of any nesting."""
+    cells = [by_column(entry.details) for entry in draft.entries]
+    parts, details = [], []
+    for place, column in enumerate(dict.fromkeys(column for row in cells for column in row), 2):
+        texts = [row.get(column, "") for row in cells]
+        block = f"{slug(column[0]) or 'column'}-{crc32(repr((name, column, texts)).encode()):x}"
+        details.append((column[0], f"[[#^{block}]]" if len(set(texts)) > 1 else texts[0]))
+        rows = [DraftRow(row.line, row.key, text) for row, text in zip(draft.entries, texts, strict=True)]
+        part = replace(draft, name=f"{name[:50]}: {column[0] or place}", aliases=[block], notes=[])
+        part.entries, part.doubt = [row for row in rows if row.key or row.text], ""
+        parts += [part] if len(set(texts)) > 1 else []
+    draft.entries = [replace(row, details=tuple(details)) for row in draft.entries if row.key or row.text]
+    draft.doubt = ""
+    return [draft, *parts]
