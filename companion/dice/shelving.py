@@ -296,4 +296,5 @@ def _add(tray: Tray, added: Sequence[RollTable], older: str) -> list[Event]:
         text += f" The older copy of {', '.join(names)} is gone."
     elif copies:
         text += f" The older {', '.join(names)}, from a file of the same name, is kept."
-    return _told([text], new)
+    questions = (left for table in new for left in table.stored.left_out if left.choices)
+    return _told([text, *(f"{left.what} is unclear.{left.advice(_READ)}" for left in questions)], new)

@@ -1,5 +1,6 @@
 import pytest
 
+from companion.core.errors import Refusal
 from tests.support.cli import companion
 
 
@@ -22,6 +23,9 @@ from tests.support.cli import companion
 def test_dice_are_entered_as_thrown(session, expression, dice, total):
     run = companion("do", session.path, "--dice", dice, "roll", expression)
     assert (run.code, run.err, session.log()[-1].data["total"]) == (0, "", total)
+    if dice != "00":
+        faces = list(map(int, dice.split(",")))
+        assert session.do(["roll", expression], dice=faces).events[0].data["total"] == total
 
 
 @pytest.mark.parametrize(
@@ -46,4 +50,7 @@ def test_dice_that_fit_two_readings_are_refused_with_a_spelling_for_each(session
     run = companion("do", session.path, "--dice", "70,3", "draw", "Loot")
     assert (run.code, session.revision) == (2, before)
     assert "--dice 070,3 or 73" in run.err
+    with pytest.raises(Refusal, match='dice="070,3" or "73"'):
+        session.do("draw Loot", dice=[70, 3])
+    assert drawn in session.preview("draw Loot", dice=dice).events[0].text
     assert drawn in companion("do", session.path, "--dice", dice, "draw", "Loot").out

@@ -188,7 +188,7 @@ class Binder:
             return Operation(sign, left, right)
         left, right = self.number(left), self.number(right)
         if self.doubts and sign in COMPARISONS and isinstance(left, Pool) and isinstance(right, Number):
-            refuse_foregone_total(left, sign, right.value)
+            refuse_foregone_total(left, sign, int(right.value))
         if sign == "x":
             return Operation("*", left, right, with_x=True)
         if sign == "/" and self.fractions:

@@ -113,7 +113,7 @@ def _complaint(text: str, position: int) -> str:
     if letter in "@?":
         return f"A character sheet cannot be asked. Write a plain name, such as STR, for the “{letter}”"
     if target := re.match(r"(?:t|tn|dc|vs\.?) ?(\d+)", text[position:], re.IGNORECASE):
-        return f"Write >={target[1]} to compare the total, or cs>={target[1]} to count dice, for the “{target[0]}”"
+        return f"Write >={target[1]} for a total, or cs>={target[1]} to count dice, for the target"
     if letter == "!" and (late := re.search(r"(\d*d\d+) ?([<>]?=? ?\d+)$", before)) and late[2][0] in "<>=":
         on = "".join(re.findall(r"^!([<>]?=?\d+)", text[position:]))
         example = f"{late[1]}{'e' + on if on else '!'}cs{late[2]}"

@@ -12,7 +12,7 @@ from companion.core.sheets import read_bytes
 from companion.dice.limits import MAX_NUMBER
 from companion.dice.shelving import MAX_DRAWS, callers, older_copies, with_added
 from companion.dice.tables.exports.cards import as_card_sheet
-from companion.dice.tables.model import LeftOut
+from companion.dice.tables.model import LeftOut, RollTable
 from companion.dice.tables.nesting import final_odds
 from companion.dice.tables.questions import Unclear, answering
 from companion.dice.tables.readers import SUFFIXES, pack, read_file
@@ -256,11 +256,18 @@ class ShelfPanel(Panel):
             notify("It is among your tables." if count == 1 else f"{count} tables are added.")
 
         def add(older: str) -> None:
-            self.desk.do(self.desk.shared(["shelf", "add", pack(tables), f"older={older}"]), then=added)
+            text = pack(map(_without_questions, tables))
+            self.desk.do(self.desk.shared(["shelf", "add", text, f"older={older}"]), then=added)
 
         copies = [table.name for table in older_copies(self._shelf.stored, tables)]
         body = partial(_preview_body, list(shelf)[-count:], copies, add, answer)
         controls.open_dialog("Is this right?", body)
+
+
+def _without_questions(table: RollTable) -> RollTable:
+    """They have been put on screen, so the log need not spell out their answers as commands."""
+    left_out = tuple(left.model_copy(update={"choices": ()}) for left in table.left_out)
+    return table.model_copy(update={"left_out": left_out})
 
 
 def _question(left: LeftOut, answer: Callable[[str], None]) -> h.Node:

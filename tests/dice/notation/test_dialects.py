@@ -2,9 +2,12 @@
 
 from fractions import Fraction
 
+import re
+
 import pytest
 
 from companion import dice
+from companion.dice.mechanics import Preset
 from companion.core.errors import Refusal
 
 
@@ -49,7 +52,7 @@ def test_unique_dice_differ():
     ("text", "dialect", "theirs", "ours"),
     [
         ("3d6!>4", "roll20", "3d6e>=4", "(3d6!)>4"),
-        ("7d10>=8", "roll20", "count(7d10>=8)", "(7d10)>=8"),
+        ("3d10>=8", "roll20", "count(3d10>=8)", "(3d10)>=8"),
         ("1d20cs>18", "roll20", "1d20", "count(1d20>18)"),
         ("3d6!kh2", "roll20", "3d6x=6kh2", "3d6!!kh2"),
         ("3d6x6", "foundry", "3d6x=6", "3d6*6"),
@@ -154,3 +157,47 @@ def test_what_is_unclear_or_unsupported_is_refused(dialect, text, cause):
     for use in (dice.odds, dice.roll):
         with pytest.raises(Refusal, match=cause):
             use(text, dialect=dialect)
+
+
+@pytest.mark.parametrize("text", ["7d10>=8", "10d6>4", "5d10!>=8", "6d6<3", "8d6=6", "9d10kh5>=7"])
+def test_a_total_that_nobody_means_is_refused_with_both_spellings(text):
+    pool, test = re.fullmatch(r"(.+?)([<>=]+\d+)", text).groups()
+    for use in (dice.odds, dice.roll):
+        with pytest.raises(DiceError, match=re.escape(f"count({text}) to count dice, or ({pool}){test} ")):
+            use(text)
+    assert max(dice.odds(f"({pool}){test}").values()) >= Fraction(99, 100)
+
+
+def test_a_total_that_may_be_meant_is_answered():
+    assert dice.odds("2d6>=4")[1] == Fraction(11, 12)
+    assert dice.odds("Nd10>=8", N=7)[0] == dice.odds("7d10>=T", T=8)[0] == Fraction(1, 10**7)
+
+
+def test_stored_dice_still_open():
+    assert Preset(name="Pool", expression="7d10>=8").expression == "7d10>=8"
+    assert "(7d10>=8)" in dice.read_tables("d2\n1-2 [[7d10>=8]]")[0].roll().text
+
+
+@pytest.mark.parametrize(
+    ("text", "each", "in_turn"), [("3d8kh2dl1", "3d8kh2", "3d8kh1"), ("5d6kh4kl3", "5d6dl1dh2", "5d6dl1dh1")]
+)
+def test_keeping_twice_is_reported(text, each, in_turn):
+    (warning,) = dice.odds(text).warnings
+    assert f"Write {each} to apply each to all the dice, or {in_turn} " in warning
+    assert dice.odds(text) == dice.odds(in_turn)
+    assert dice.odds("5d6dh1dl1").warnings == []
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        ("5d10>=7!>=10", "5d10e>=10cs>=7"),
+        ("6d6>4!", "6d6!cs>4"),
+        ("1d20+5 t6", "Write >=6 for a total, or cs>=6"),
+        ("d20 vs 15", "Write >=15"),
+        ("2d20+5kh1", "straight after them"),
+    ],
+)
+def test_another_rollers_spelling_gets_a_hint(text, hint):
+    with pytest.raises(DiceError, match=re.escape(hint)):
+        dice.odds(text)

@@ -174,7 +174,7 @@ def test_an_obsidian_note():
     }
     assert shelf["coin"].details(1) == "Colour: gold | white"
     assert shelf["hoard"].warnings() == [
-        "The table at line 27 was left out: it has no die, ranges or block name."
+        "“Hoards” at line 27 was left out: it has no die, ranges or block name."
     ]
 
 

@@ -31,7 +31,7 @@ def note(text):
         (
             "| | 1 | 2-4 | / |-|-|-| / | 1-2 | ash | elm | / | 3-4 | oak | yew |",
             {"Note": {"ash": "1/8", "elm": "3/8", "oak": "1/8", "yew": "3/8"}},
-            "two d4",
+            "",
         ),
         (
             "| 1st d6 | d4 | Tree | / |-|-|-| / | 1-2 | 1 | ash | / | | 2-4 | elm | / | 3-6 | 1-4 | oak |",
@@ -54,20 +54,9 @@ def note(text):
             "",
         ),
         (
-            "Even: `dice: 1d6` / Likely: `dice: 2d6kh1` /  / "
-            "| Roll | Answer | / |-|-| / | 1-3 | No | / | 4-6 | Yes |",
-            {"Answer": {"No": "1/2", "Yes": "1/2"}},
-            "The odds are for 1d6",
-        ),
-        (
             "| d6 | Job | / |-|-| / | 1-3 | Botched | / | 4/5 | Messy | / | Natural 6 | Clean |",
             {"Job": {"Botched": "1/2", "Messy": "1/3", "Clean": "1/6"}},
             "",
-        ),
-        (
-            "# Inns (2d2) / | d2 | First | Last | / |-|-|-| / | 1 | Red | Fox | / | 2 | Old | Oak |",
-            {"Inns": {"Red": "1/2", "Old": "1/2"}},
-            "a roll on each column",
         ),
         (
             "| 2D | Port | / |-|-| / | 4- | Shut | / | 5+ | Open |",
@@ -76,8 +65,8 @@ def note(text):
         ),
         (
             "## 1d2 Hats /  / 1. Cap / 2. Hood /  / ## Steps /  / 1. Sit / 2. Roll",
-            {"1d2 Hats": {"Cap": "1/2", "Hood": "1/2"}, "Steps": {"Sit": "1/2", "Roll": "1/2"}},
-            "may not be a roll table",
+            {"1d2 Hats": {"Cap": "1/2", "Hood": "1/2"}},
+            "“Steps” at line 8 was left out",
         ),
     ],
 )

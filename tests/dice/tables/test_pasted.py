@@ -60,9 +60,10 @@ def test_a_wrapped_line_is_not_a_row(text, expected):
     assert not any("Gap" in warning or "Overlap" in warning for warning in table.warnings())
 
 
-def test_a_doubtful_wrap_is_reported_and_a_plain_one_is_not():
-    assert one(lines("d2 / 1 A purse of / 30 coins / 2 A boot")).warnings() == []
-    assert "Line 3 (“2 coins”)" in one(lines("d2 / 1 A purse of / 2 coins / 2 A boot")).warnings()[0]
+@pytest.mark.parametrize("coins", [2, 30])
+def test_a_wrapped_line_may_start_with_a_number(coins):
+    table = one(lines(f"d2 / 1 A purse of / {coins} coins / 2 A boot"))
+    assert (table.labels, table.warnings()) == ([f"A purse of {coins} coins", "A boot"], [])
 
 
 def test_a_page_number_between_rows_is_reported():

@@ -30,7 +30,7 @@ def warnings(shelf):
         ("markdown-link.md", {"beast": ["3/8", "3/8", "1/4"], "land": ["1/2"] * 2}, ""),
         ("any-cell.md", {"copse": [*["1/8"] * 4, "1/2"], "trees": ["1/2"] * 2}, ""),
         ("plain-link.md", {"Coast": ["1/4", "1/4", "1/2"], "Wreck": ["1/2"] * 2}, ""),
-        ("not-rolled.md", {"Omens": ["3/4", "1/4"], "Lock gate": ["1/3"] * 3}, "1d3 is a guess"),
+        ("not-rolled.md", {"Omens": ["3/4", "1/4"]}, "under “Lever” may not be rolls"),
         ("oracle.yaml", {"Fen oracles": ["2/5", "3/5"]}, ""),
         ("price-list.md", {"Omens": ["3/4", "1/4"]}, "“Prices” at line 12 was left out"),
         ("bar-in-cell.md", {"hat": ["1/2"] * 2, "boots": ["1/2"] * 2}, ""),
@@ -95,11 +95,6 @@ def test_columns_of_ranges_with_a_slip_are_still_a_table_each():
         lines("|Minor|Major|Item| / |-|-|-| / |01-60|—|a| / |61-00|01-40|b| / |—|42-00|c|")
     )
     assert (rows(shelf["Minor"]), "Gap at 41" in warnings(shelf)) == ({"a": "3/5", "b": "2/5"}, True)
-
-
-def test_a_roll_for_each_column_is_not_passed_over_in_silence():
-    text = "Roll 1d2 for each column. /  / |d2|Use|By| / |-|-|-| / |1|a|b| / |2|c|d|"
-    assert "a roll on each column" in warnings([one(lines(text))])
 
 
 def test_in_a_note_of_lists_each_is_a_table():

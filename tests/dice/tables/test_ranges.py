@@ -167,5 +167,4 @@ def test_unclear_weights_are_refused(text, cause):
 
 
 def test_odd_weights_get_warnings():
-    assert "add up to 90" in one(lines("60% Rain / 30% Snow")).warnings()[0]
     assert "its weight is zero" in one(lines("weight,result / 1,Rain / 0,Snow")).warnings()[0]

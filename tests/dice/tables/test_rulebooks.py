@@ -19,9 +19,9 @@ def test_a_wrapped_row_is_one_row():
     assert (table.rows[0].details, table.warnings()) == ((("Air", "cold and wet"),), [])
 
 
-def test_a_wrapped_line_that_could_be_a_subheading_gets_a_warning():
-    (table,) = note("|d2|Omen| / |-|-| / |1|Hail| / ||At sea| / |2|Fog|")
-    assert table.warnings() == ["Line 4 (“At sea”) has no range, so it is read with the row above."]
+def test_a_subheading_is_no_part_of_a_row():
+    text = "|d2|Omen| / |-|-| / |1|A road to| / ||Dunmore| / ||At sea| / |2|Fog|"
+    assert one(lines(text), read=["subheading"]).labels == ["A road to Dunmore", "Fog"]
 
 
 @pytest.mark.parametrize("body", ["|1|a| / ||b| / |3|c|", "|1|a| / |2|c| / ||b|", "||b| / |1-2|a| / |3|c|"])
@@ -53,7 +53,7 @@ def test_a_block_of_careers_gives_a_table_for_each_part(first, second):
     shelf = note(f"|Trade|Pilot|Cook| / |-|-|-| / {first} / |1|a|b| / |2|c|d| / {second} / |1|5|7| / |2|9|8|")
     assert {table.name: table.labels for table in shelf} == {"Kit": ["a", "c"], "Pay": ["5", "9"]}
     assert shelf["Pay"].rows[1].details == (("Cook", "8"),)
-    assert "1d2 is a guess" in shelf["Pay"].warnings()[0]
+    assert shelf["Pay"].warnings() == []
 
 
 MODIFIED = "|When|Add| / |-|-| / |Rain|one| / |Dusk|two| /  / |Modified roll|Ford| / |-|-| / |≤2|a| / |3+|b|"
@@ -62,7 +62,6 @@ MODIFIED = "|When|Add| / |-|-| / |Rain|one| / |Dusk|two| /  / |Modified roll|For
 def test_a_die_may_stand_above_its_modifiers():
     (table,) = note(f"Roll a d8, and add these: /  / {MODIFIED}")
     assert odds(table) == ["1/4", "3/4"]
-    assert "d8 is taken from the text" in table.warnings()[0]
     with pytest.raises(TableError, match="a die that is not named"):
         note(f"# Ice / Roll a d8. / # Fords / {MODIFIED}")
 

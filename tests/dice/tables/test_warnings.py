@@ -31,11 +31,6 @@ def test_a_gap_at_the_top_does_not_shrink_a_die_named_above_the_rows(text, name)
 
 def test_the_die_that_is_rolled_beats_one_that_is_mentioned():
     assert one(lines(f"Roll 2d6. A miss costs 1d8 blood. / {MOVE}")).die == "2d6"
-    assert warned(one(lines(f"A miss costs 1d8 blood. / {MOVE}")), "1d8 is taken from the text")
-
-
-def test_a_named_die_that_the_rows_do_not_fit_is_reported():
-    assert warned(one(lines(f"Roll 2d6 / {LOOT}")), "do not fit the 2d6")
 
 
 def test_unnumbered_rows_follow_the_die_in_their_heading():
@@ -56,21 +51,9 @@ def test_what_is_added_to_a_die_is_kept(title, die):
     assert one(lines(f"{title} / 6- Miss / 7+ Hit")).die.replace(" ", "") == die
 
 
-@pytest.mark.parametrize(
-    ("text", "name"),
-    [
-        ("Tavern Names / The Red Ox / The Eel", ""),
-        ("OMENS / A heron / A crane", ""),
-        ("Birds / Heron / Crane", ""),
-        ("Sky / rain / sun", ""),
-        ("What they want / A way home. / Their ring.", ""),
-        ("Foe / Orc / Imp", "list.csv"),
-        ("Monsters / Orc / Imp", "list.csv"),
-    ],
-)
-def test_a_first_line_that_may_be_a_heading_is_reported(text, name):
-    assert warned(one(lines(text), name), "counts as a row")
-    mended = one(lines(text.replace(" / ", ": / ", 1)), name)
+def test_a_colon_makes_the_first_line_a_heading():
+    assert warned(one(lines("Fruit / Fig / Pear"), "a.csv"), "counts as a row")
+    mended = one(lines("Fruit: / Fig / Pear"), "a.csv")
     assert (odds(mended), mended.warnings()) == (["1/2", "1/2"], [])
 
 
@@ -90,19 +73,8 @@ def test_numbers_that_are_part_of_the_results_stay():
     assert list(rows(one(lines("Room 1 / Room 2 / Room 3")))) == ["Room 1", "Room 2", "Room 3"]
 
 
-@pytest.mark.parametrize(
-    ("text", "name", "warning"),
-    [
-        ("Orc x3 / Imp x1", "", "If they are weights"),
-        ("Orc 20% / Imp 30%", "", "If they are weights"),
-        ("d4,Result / 1,Orc / 2, / 3, / 4,Imp", "a.csv", "Rows 2, 3 have no result"),
-        ("- Orc /   - with an axe / - Imp", "a.md", "Indented items, such as “with an axe”"),
-        (f"- Orc /   - with an axe / - Imp / ^foes /  / {LOOT}", "a.md", "Indented items"),
-        ("|d2|1|2| / |-|-|-| / |1|Orc|Imp| / |2|Elf|Rat|", "a.md", "only the row is rolled"),
-    ],
-)
-def test_what_was_assumed_is_said(text, name, warning):
-    assert warned(dice.read_tables(lines(text), name)[0], warning)
+def test_blank_rows_are_reported():
+    assert warned(one(lines("d4,Result / 1,Orc / 2, / 3, / 4,Imp"), "a.csv"), "Rows 2, 3 have no result")
 
 
 def test_a_spreadsheets_sum_is_no_result():

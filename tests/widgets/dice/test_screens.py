@@ -55,11 +55,11 @@ def test_a_paste_is_previewed_shelved_drawn_from_and_exported(session):
 
 
 def test_an_upload_that_cannot_be_read_says_why(session):
-    screen = Screen.console(session).press("Roll tables").upload("court.csv", b"4-Jan,Spy\n6-May,Envoy")
-    assert "court.csv, row 1: a spreadsheet turned the ranges into dates" in screen.text
+    screen = Screen.console(session).press("Roll tables").upload("court.csv", b"4-1,Spy\n5-6,Envoy")
+    assert "court.csv, row 1: the range “4-1” runs backwards" in screen.text
     screen.upload("court.csv", b"1-4,Spy\n5-6,Envoy").press("Add the table")
     assert "1d6 (inferred)" in screen.text
-    assert "into dates" not in screen.text
+    assert "backwards" not in screen.text
 
 
 def test_an_upload_can_be_given_its_die(session):

@@ -3,6 +3,7 @@ import pytest
 from companion.testing import Screen
 from tests.dice.helpers import lines
 from tests.dice.tables.test_folders import VAULT, zipped
+from tests.dice.tables.test_questions import FOES, OMENS
 from tests.dice.test_shelving import RING, shelf
 from tests.support.browser import LAPTOP, PHONE, audit, press, settle
 
@@ -39,6 +40,23 @@ def test_a_second_upload_of_one_name_asks(session, screen, choice, count):
     assert "already have Find, Metal" in screen.upload("ring.txt", RING.encode()).text
     screen.press(choice)
     assert len(shelf(session)) == count
+
+
+def test_an_unclear_table_is_a_question_with_its_choices(session, screen):
+    screen.upload("birds.txt", b"Birds\nHeron\nCrane")
+    assert "“Birds” may be a heading. It is a heading It is a result" in screen.text
+    assert "--read" not in screen.text
+    screen.press("It is a heading").press("Add the table")
+    assert shelf(session)["Birds"].labels == ["Heron", "Crane"]
+
+
+@pytest.mark.parametrize(("presses", "count"), [(["They are weights", "Add 2 tables"], 4), (["Add the table"], 3)])
+def test_the_other_tables_need_not_wait_for_an_answer(session, screen, presses, count):
+    screen.upload("a.md", lines(f"{OMENS} /  / {FOES}").encode())
+    for label in presses:
+        screen.press(label)
+    assert len(shelf(session)) == count
+    assert "read=" not in session.log()[-1].text
 
 
 def test_an_export_says_what_it_cannot_carry(screen):
