@@ -17,7 +17,7 @@ def test_named_and_joint_results_have_no_mean():
 
 
 def test_a_dialect_takes_the_place_of_a_warning():
-    assert len(answer("odds", "7d10>=8")["warnings"]) == 1
+    assert len(answer("odds", "3d10>=8")["warnings"]) == 1
     found = answer("odds", "7d10>=8", "--dialect", "roll20")
     assert (found["mean"], found["warnings"]) == ("21/10", [])
 

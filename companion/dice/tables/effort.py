@@ -48,6 +48,11 @@ def share(path: str, data: bytes) -> Iterator[None]:
         raise _TooDense(path) from None
 
 
+def at_most(limit: int, what: str, count: int, file: str) -> None:
+    if count > limit:
+        raise TableError(f"there are more than the limit of {limit:,} {what}", file=file)
+
+
 def spend(work: int) -> None:
     if (left := _left.get()) is not None:
         if work > left:

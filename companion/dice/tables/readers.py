@@ -159,20 +159,16 @@ def _read_one(
         drafts = _from_text(text, file, suffix, alone)
     if not drafts:
         raise NoTable("no table was found", file=file)
+    effort.at_most(MAX_TABLES, "tables", len(drafts), file)
     for draft in drafts:
         draft.die = draft.die or die
         if not source or len(drafts) > 1:
             draft.name = draft.name or next(filter(None, draft.aliases), "")
         draft.fill_dittos()
-    drafts = [
-        part for draft in drafts[: MAX_TABLES + 1] for part in as_instructed(draft, name_of(draft, source))
-    ]
-    if len(drafts) > MAX_TABLES:
-        raise TableError(f"there are more than the limit of {MAX_TABLES} tables", file=file)
-    check_dice(
-        ((die, draft.dialect) for draft in drafts for die in [draft.die] * bool(draft.die) or draft.hints),
-        file,
-    )
+    dice = ((die, draft.dialect) for draft in drafts for die in ([draft.die] if draft.die else draft.hints))
+    check_dice(dice, file)
+    drafts = [part for draft in drafts for part in as_instructed(draft, name_of(draft, source))]
+    effort.at_most(MAX_TABLES, "tables", len(drafts), file)
     tables, faults = list[RollTable](), list[tuple[Draft, TableError, bool]]()
     for draft in drafts:
         try:
@@ -228,27 +224,21 @@ def _unwrapped(text: str, suffix: str) -> str:
 
 def _from_workbook(sheets: list[Sheet], file: str) -> list[Draft]:
     """A sheet with no dice or numbers is a plain list, unless it is called Notes or the like."""
-    drafts = [(sheet, draft) for sheet in sheets for draft in _from_tab(sheet, file)]
-    marked = [draft for _, draft in drafts if draft.die or any(entry.key for entry in draft.entries)]
-    kept = []
-    for sheet, draft in drafts:
-        if marked and not any(draft is other for other in marked) and _ABOUT_TAB.search(sheet.name):
-            marked[0].notes.append(f"{sheet.name} has no die, ranges or weights and was left out.")
-        else:
-            kept.append(draft)
-    return kept
-
-
-def _from_tab(sheet: Sheet, file: str) -> list[Draft]:
-    tab = sheet.name.removeprefix(file).strip()[1:-1]
-    try:
-        with answering(within=tab):
-            drafts = _from_sheet(sheet, file)
-    except TableError as fault:
-        drafts = [Draft(fault=fault)]
-    if tab:
-        for draft in drafts:
-            draft.aliases.insert(0 if len(drafts) == 1 else len(draft.aliases), tab)
+    drafts = []
+    for sheet in sheets:
+        tab = sheet.name.removeprefix(file).strip()[1:-1]
+        try:
+            with answering(within=tab):
+                found = _from_sheet(sheet, file)
+        except TableError as fault:
+            found = [Draft(fault=fault)]
+        for draft in found:
+            draft.aliases.insert(0 if len(found) == 1 else len(draft.aliases), tab)
+            if _ABOUT_TAB.search(sheet.name) and not (draft.die or any(row.key for row in draft.entries)):
+                draft.doubt, draft.fault = "it has no die, ranges or weights", None
+        drafts += found
+    if len(tables := [draft for draft in drafts if not draft.doubt]) == 1:
+        tables[0].name = tables[0].name or PurePath(file).stem
     return drafts
 
 
@@ -269,11 +259,9 @@ def _unpack(items: object, file: str) -> list[RollTable]:
 def _from_text(text: str, file: str, suffix: str, alone: bool) -> list[Draft]:
     if not text.strip():
         raise NoTable("there is nothing to read", file=file)
-    if text.count("\n") > _MAX_LINES:
-        raise TableError(f"there are more than the limit of {_MAX_LINES:,} lines", file=file)
+    effort.at_most(_MAX_LINES, "lines", text.count("\n"), file)
     # The margin is for titles that start with their die.
-    if len(_NUMBERED_LINE.findall(text)) > MAX_SHELF_ROWS + MAX_TABLES:
-        raise TableError(f"there are more than the limit of {MAX_SHELF_ROWS:,} rows", file=file)
+    effort.at_most(MAX_SHELF_ROWS, "rows", len(_NUMBERED_LINE.findall(text)) - MAX_TABLES, file)
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > MAX_LINE:
             raise TableError(f"a line has at most {MAX_LINE:,} characters", file=file, row=number)
@@ -346,15 +334,10 @@ def _from_sheet(sheet: Sheet, file: str) -> list[Draft]:
         return []
     if _is_one_column(sheet):
         heading, *below = ("".join(cells) for _, cells in rows)
-        if (
-            below
-            and heading_word(heading) in WEIGHT
-            and all(is_weight(cell) or is_key(cell) for cell in below)
-        ):
+        if below and heading_word(heading) in WEIGHT and all(is_weight(row) or is_key(row) for row in below):
             raise TableError("there are weights but no column of results", file=sheet.name, row=rows[1][0])
-        lines = dict.fromkeys(range(1, rows[-1][0]), "") | {
-            at: " ".join("".join(cells).split()) for at, cells in rows
-        }
+        lines = dict.fromkeys(range(1, rows[-1][0]), "")
+        lines |= {at: " ".join("".join(cells).split()) for at, cells in rows}
         if len(rows) < 2 and sheet.name != file:
             return []
         # Nothing else tells the heading of a plain list from its first row.

@@ -1,14 +1,13 @@
 """Other rollers' habits: what is accepted, what gets a warning, and how each dialect reads it."""
 
-from fractions import Fraction
-
 import re
+from fractions import Fraction
 
 import pytest
 
 from companion import dice
-from companion.dice.mechanics import Preset
 from companion.core.errors import Refusal
+from companion.dice.mechanics import Preset
 
 
 def mean(text, dialect=""):
@@ -163,7 +162,7 @@ def test_what_is_unclear_or_unsupported_is_refused(dialect, text, cause):
 def test_a_total_that_nobody_means_is_refused_with_both_spellings(text):
     pool, test = re.fullmatch(r"(.+?)([<>=]+\d+)", text).groups()
     for use in (dice.odds, dice.roll):
-        with pytest.raises(DiceError, match=re.escape(f"count({text}) to count dice, or ({pool}){test} ")):
+        with pytest.raises(Refusal, match=re.escape(f"count({text}) to count dice, or ({pool}){test} ")):
             use(text)
     assert max(dice.odds(f"({pool}){test}").values()) >= Fraction(99, 100)
 
@@ -199,5 +198,5 @@ def test_keeping_twice_is_reported(text, each, in_turn):
     ],
 )
 def test_another_rollers_spelling_gets_a_hint(text, hint):
-    with pytest.raises(DiceError, match=re.escape(hint)):
+    with pytest.raises(Refusal, match=re.escape(hint)):
         dice.odds(text)

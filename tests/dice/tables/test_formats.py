@@ -143,7 +143,7 @@ def test_a_sheet_of_notes_is_not_a_table():
         workbook(Notes=[["Ask Ana"], ["Check the odds"]], Sky=[["1-2", "Rain"], ["3-6", "Snow"]]), "a.xlsx"
     )
     assert rows(table) == WEATHER
-    assert "[Notes] has no die" in table.warnings()[0]
+    assert "“Notes” at line 1 was left out" in table.warnings()[0]
 
 
 def test_text_copied_from_a_chat_or_a_terminal():

@@ -33,8 +33,13 @@ THIRDS, HALVES = "1/3 1/3 1/3", "1/2 1/2"
         ("4-Jan,Spy / 6-May,Envoy", "a.csv", {"ranges@1": "2/3 1/3"}),
         ("- Orc /   - with an axe / - Imp", "a.md", {"details@1": HALVES, "rows@1": THIRDS}),
         ("1 Wolf / Rain / 2 Bears", "", {"amounts@1": THIRDS, "rolls@1": HALVES}),
-        ("d2 / 1 A boot / 2 A song of / 3 Kings", "", {"text@4": HALVES, "row@4": "1/2 1/2 0"}),
-        ("|d2|Omen| / |-|-| / |1|Hail| / ||At sea| / |2|Fog|", "", {"text@4": HALVES, "subheading@4": HALVES}),
+        ("d4 / 1-2 a song of / 4 kings / 3-4 a boot", "", {"text@3": HALVES, "row@3": "1/2 1/4 1/4"}),
+        ("d2,Omen,Notes / 1,,wet / 2,,dry", "a.csv", {"next@2": HALVES}),
+        (
+            "|d2|Omen| / |-|-| / |1|Hail| / ||At sea| / |2|Fog|",
+            "",
+            {"text@4": HALVES, "subheading@4": HALVES},
+        ),
         ("|d2|1|2| / |-|-|-| / |1|a|b| / |2|c|d|", "", {"both@3": "1/4 1/4 1/4 1/4", "row@3": HALVES}),
         (f"Even: 1d6 / Likely: 2d6kh1 /  / {BODY}", "", {"1d6@6": HALVES, "2d6kh1@6": "1/4 3/4"}),
         (f"Roll 2d6 /  / {BODY}", "", {"1d6@5": HALVES, "2d6@5": "1/12 1/3"}),
@@ -77,7 +82,11 @@ def test_what_was_left_out_is_said_whichever_table_is_asked_for(note):
 @pytest.mark.parametrize("words", [("roll",), ("odds", "--table", "Foes")])
 def test_a_table_in_question_is_refused_and_no_other_takes_its_place(note, words):
     run = companion(words[0], note, *words[1:])
-    assert (run.code, "“Foes” at line 4 is unclear" in run.err, "--read weights@4" in run.err) == (2, True, True)
+    assert (run.code, "“Foes” at line 4 is unclear" in run.err, "--read weights@4" in run.err) == (
+        2,
+        True,
+        True,
+    )
     run = companion(words[0], note, *words[1:], "--read", "weights@4", "--json")
     assert "Foes" in run.out
     assert "left out" not in json.dumps(json.loads(run.out))

@@ -72,7 +72,7 @@ def test_each_column_has_the_odds_of_its_ranges():
 def test_namesakes_on_a_shelf_keep_their_own_columns(session):
     for trade in ("Cook", "Thief"):
         session.do(["shelf", "add", lines(f"Roll for each column. /  / {PAIRS.replace('Cook', trade)}")])
-    assert "Trade: Thief" in session.do(["draw", "Name (2)"], dice=[1, 2]).events[0].text
+    assert "Trade: Thief" in session.do(["draw", "Table (2)"], dice=[1, 2]).events[0].text
 
 
 @pytest.mark.parametrize(
@@ -171,9 +171,12 @@ def test_the_editor_needs_no_spaces_round_a_bar(line, text, details):
 
 
 def test_dice_roller_can_follow_a_link_to_any_note():
-    shelf, name = dice.read_tables(lines("d2 A / 1-2 [[B]] / d2 B / 1 x / 2 y")), "Loot (50%)"
+    shelf, name = (
+        dice.read_tables(lines("d2 Find / 1 [[Gem]] / 2 [[Gem]] /  / d2 Gem / 1 Jet / 2 Opal")),
+        "Loot (50%)",
+    )
     text, losses = WRITERS["md"].write(list(shelf), name)
     link = text.partition("`dice: [[")[2].partition("#")[0]
     # It strips brackets, and then decodes.
     assert (link, unquote(link), losses) == ("Loot %2850%25%29", name, [])
-    assert results(dice.read_tables(text, f"{name}.md")[0]) == {"x": "1/2", "y": "1/2"}
+    assert results(dice.read_tables(text, f"{name}.md")[0]) == {"Jet": "1/2", "Opal": "1/2"}

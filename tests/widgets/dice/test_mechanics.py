@@ -81,8 +81,8 @@ def test_a_mistake_in_ones_own_presets_is_shown_and_the_rest_work():
 
 
 def test_a_warning_goes_when_a_dialect_is_chosen(session):
-    screen = Screen(Dashboard).press("Compare", expressions="7d10>=8")
-    assert "count(7d10>=8)" in screen.soup.select_one(".notice.warn").text
+    screen = Screen(Dashboard).press("Compare", expressions="3d10>=8")
+    assert "count(3d10>=8)" in screen.soup.select_one(".notice.warn").text
     assert not screen.change("dialect", "roll20").soup.select(".notice.warn")
     phone = Screen.board(session, "Ilse").press("Roll", expression="3d6x6")
     assert "Foundry would read" in phone.soup.select_one(".dice-result .notice").text

@@ -50,7 +50,9 @@ def test_an_unclear_table_is_a_question_with_its_choices(session, screen):
     assert shelf(session)["Birds"].labels == ["Heron", "Crane"]
 
 
-@pytest.mark.parametrize(("presses", "count"), [(["They are weights", "Add 2 tables"], 4), (["Add the table"], 3)])
+@pytest.mark.parametrize(
+    ("presses", "count"), [(["They are weights", "Add 2 tables"], 4), (["Add the table"], 3)]
+)
 def test_the_other_tables_need_not_wait_for_an_answer(session, screen, presses, count):
     screen.upload("a.md", lines(f"{OMENS} /  / {FOES}").encode())
     for label in presses:

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import islice, takewhile
 
 from companion.core.errors import TableError
+from companion.dice.limits import MAX_TABLE_ROWS
+from companion.dice.tables.effort import at_most
 from companion.dice.tables.formats import ranges
 from companion.dice.tables.formats.drafts import (
     WEIGHTS_OR_ROLLS,
     Draft,
     DraftRow,
     die_in,
-    require_short,
     title,
 )
 from companion.dice.tables.formats.grids import (
@@ -172,17 +174,13 @@ class _Columns:
         if self.words[first] in ROLL and len(self.used) > 1:
             return [self.draft(first, self.used[1:])]
         if len(self.used) > 1 and all(map(self.has_own_die, self.used)):
-            return list(map(self.own_table, self.used))
+            own = ((self.draft(None, [place]), self.header[place]) for place in self.used)
+            return [replace(draft, name=title(heading), die=die_in(heading)) for draft, heading in own]
         return [self.unnumbered(keyed)]
 
     def has_own_die(self, place: int) -> bool:
         """As under `Colour (d4)`."""
         return title(self.header[place]) != self.header[place] and bool(die_in(self.header[place]))
-
-    def own_table(self, place: int) -> Draft:
-        draft = self.draft(None, [place])
-        draft.name, draft.die = title(self.header[place]), die_in(self.header[place])
-        return draft
 
     def alternatives(self, keyed: list[int]) -> list[int]:
         """Leading columns such as `Forest` and `Desert` that share out one die among the same results."""
@@ -208,12 +206,7 @@ class _Columns:
                     )
                 return draft
         die = die_in(self.header[0])
-        if (
-            die
-            and self.used[0] == 0
-            and len(self.used) > 1
-            and any(cell[0].isdigit() for cell in self.cells(0))
-        ):
+        if die and self.used[1:] and any(cell[0].isdigit() for cell in self.cells(0)):
             return self.draft(0, self.used[1:])
         draft = self.draft(None, self.used)
         draft.die = die
@@ -255,19 +248,12 @@ class _Columns:
         drafts: list[Draft] = []
         for key, end in zip(keys, [*keys[1:], len(self.header)], strict=True):
             draft = self.draft(key, [place for place in self.used if key < place < end])
-            if drafts and draft.die in ("", drafts[-1].die) and _continues(drafts[-1], draft):
-                runs_across = ranges.lowest(draft.entries[0].key) < ranges.lowest(drafts[-1].entries[-1].key)
-                drafts[-1].entries += draft.entries
-                drafts[-1].notes += draft.notes
-                if runs_across:
-                    drafts[-1].entries.sort(key=lambda entry: ranges.lowest(entry.key))
-            else:
+            if not (drafts and drafts[-1].absorbs(draft, loosely=True)):
                 drafts.append(draft)
-        if len(drafts) > 1:
-            for draft in drafts:
-                draft.name = draft.name or next(iter(draft.aliases), "")
-                if draft.key_heading and any(other.ranged or other.die for other in drafts):
-                    draft.doubt = f"the numbers under “{draft.key_heading[:40]}” may not be rolls"
+        for draft in drafts if drafts[1:] else ():
+            draft.name = draft.name or next(iter(draft.aliases), "")
+            if draft.key_heading and any(other.ranged or other.die for other in drafts):
+                draft.doubt = f"the numbers under “{draft.key_heading[:40]}” may not be rolls"
         return drafts
 
     def between(self, low: int, high: int) -> Draft:
@@ -287,11 +273,11 @@ class _Columns:
                 "there are numbers but no column of results", file=self.file, row=self.lines[0][0]
             )
         if not shared:
-            require_short(len(self.cells(texts[0] if key is None else key)), self.file)
+            at_most(MAX_TABLE_ROWS, "rows in a table", len(self.cells(key or 0)), self.file)
         wanted = RESULT if self.holds_keys(texts[0]) else MAIN
         main = next((place for place in texts if self.words[place] in wanted), texts[0])
         draft = Draft(self.name)
-        self.check_results(draft, key, main)
+        self.check_results(key, main)
         if key is not None and self.header[key] and not is_header((self.header[key],)):
             if not self.header[main]:
                 draft.name = draft.name or title(self.header[key])
@@ -334,34 +320,15 @@ class _Columns:
             return False
         return 2 * sum(not ranges.is_dash(cell) for cell in self.cells(main)) < len(self.lines)
 
-    def check_results(self, draft: Draft, key: int | None, main: int) -> None:
-        """Say so if the column that should hold the results is empty, and not just take the next."""
+    def check_results(self, key: int | None, main: int) -> None:
+        """Ask if the column that should hold the results is empty, and not just take the next."""
         start = 0 if key is None or key > main else key + 1
-        empty = [
-            place
-            for place in range(start, main)
-            if place not in self.used and self.words[place] not in ("", "table")
-        ]
-        if self.words[main] in MAIN or not empty:
-            return
-        if named := [place for place in empty if self.words[place] in RESULT]:
-            problem = f"the column “{self.header[named[0]]}” is empty; fill it in, or delete it"
-            raise TableError(problem, file=self.file, row=self.lines[0][0])
-        draft.notes.append(
-            f"The column “{self.header[empty[0]]}” is empty, so the results are taken from the next one."
-        )
+        for place in () if self.words[main] in MAIN else range(start, main):
+            if place not in self.used and self.words[place] not in ("", "table"):
+                why = f"the column “{self.header[place]}” is empty"
+                ask(self.lines[0][0], why, {"next": "The results are in the next column"})
 
     def is_remark(self, cells: Cells, label: str, key: int | None) -> bool:
         """A footnote or a subheading: words alone in the column of the ranges."""
         alone = key is not None and bool(label) and sum(map(bool, cells)) == 1
         return alone and not label[0].isdigit() and not is_key(label)
-
-
-def _continues(before: Draft, after: Draft) -> bool:
-    if not (before.entries and after.entries):
-        return False
-    start = ranges.lowest(after.entries[0].key)
-    follows = ranges.follows(before.entries[-1].key, after.entries[0].key)
-    # A slip may repeat a number, but a table of its own would start as low as the one before it.
-    is_new = start > max(1, ranges.lowest(before.entries[0].key))
-    return follows or (is_new and [name for name in after.aliases if name] in ([], before.aliases))

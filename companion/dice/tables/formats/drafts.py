@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate, pairwise
 from math import gcd, lcm
 
@@ -15,6 +16,7 @@ from companion.dice.limits import MAX_ROW_TEXT, MAX_TABLE_ROWS, MAX_WEIGHT
 from companion.dice.notation.grammar import parameters
 from companion.dice.notation.modifiers import plain_die
 from companion.dice.notation.syntax import DiceError
+from companion.dice.tables.effort import at_most
 from companion.dice.tables.formats import ranges
 from companion.dice.tables.layout import Layout, die_odds, some, totals_of
 from companion.dice.tables.model import (
@@ -108,6 +110,21 @@ class Draft:
         self.hints = [die_in(die) for die in (firm or DIE_IN_TEXT.findall(prose))[-_MOST_HINTS:]]
         self.prose, self.hints_are_firm = f"{self.prose}\n{caption[:400]}\n{prose[-2000:]}", bool(firm)
 
+    def absorbs(self, after: "Draft", *, loosely: bool = False) -> bool:
+        """Take in a table that is the rest of this one, as after a page break or in the next column."""
+        if not (self.entries and after.entries and self.entries[-1].key) or after.die not in ("", self.die):
+            return False
+        start, last = ranges.lowest(after.entries[0].key), self.entries[-1].key
+        # A slip may repeat a number, but a table of its own would start as low as the one before it.
+        is_new = loosely and start > max(1, ranges.lowest(self.entries[0].key))
+        is_alike = [name for name in after.aliases if name] in ([], self.aliases)
+        if not (start == ranges.highest(last) + 1 > 1 or (is_new and is_alike)):
+            return False
+        self.entries, self.notes = self.entries + after.entries, self.notes + after.notes
+        if start < ranges.lowest(last):  # The numbers run across the page.
+            self.entries.sort(key=lambda entry: ranges.lowest(entry.key))
+        return True
+
     def fill_dittos(self) -> None:
         for above, row in pairwise(self.entries):
             row.text = above.text if _DITTO.fullmatch(row.text[:40]) else row.text
@@ -155,11 +172,6 @@ def title(text: str) -> str:
     return re.sub(rf" ?[(\[](?:[rR]oll )?{DIE_IN_TEXT.pattern}[)\]]", "", text).strip(" :-–—")
 
 
-def require_short(rows: int, file: str) -> None:
-    if rows > MAX_TABLE_ROWS:
-        raise TableError(f"a table has more than the limit of {MAX_TABLE_ROWS:,} rows", file=file)
-
-
 def name_of(draft: Draft, source: str) -> str:
     return " ".join((draft.name or source.rpartition("/")[2] or "Table").split())[:MAX_NAME].strip()
 
@@ -168,7 +180,7 @@ def build(draft: Draft, file: str, source: str) -> RollTable:
     name = name_of(draft, source)
     if draft.fault:
         raise draft.fault
-    require_short(len(draft.entries), file)
+    at_most(MAX_TABLE_ROWS, "rows in a table", len(draft.entries), file)
     if not draft.entries:
         raise TableError(f"“{name}” has no rows", file=file)
     for entry in draft.entries:
@@ -213,12 +225,10 @@ def build(draft: Draft, file: str, source: str) -> RollTable:
 class _Builder:
     def __init__(self, draft: Draft, file: str) -> None:
         self.draft, self.file, self.entries = draft, file, draft.entries
+        self.ask = partial(ask, draft.entries[0].line)
 
     def fault(self, problem: object, entry: DraftRow | None = None) -> TableError:
         return TableError(str(problem), file=self.file, row=(entry or self.entries[0]).line)
-
-    def ask(self, why: str, choices: dict[str, str]) -> str:
-        return ask(self.entries[0].line, why, choices)
 
     def which_die(self, why: str, dice: Iterable[str]) -> str:
         return self.ask(why, {die: f"Roll {die}" for die in dice})

@@ -8,6 +8,7 @@ from itertools import pairwise
 from companion.core.errors import TableError
 from companion.core.workbooks import MAX_CELLS
 from companion.dice.limits import MAX_COLUMNS, MAX_TABLES
+from companion.dice.tables.effort import at_most
 from companion.dice.tables.formats import commonmark, html, ranges
 from companion.dice.tables.formats.columns import read_grid
 from companion.dice.tables.formats.commonmark import Block, plain
@@ -27,15 +28,13 @@ _CALLED = re.compile(
     r"|\b[Rr]oll on (?:the )?([\w' -]{1,60}?) table"
 )
 _NO_DIE = "it has no die, ranges or block name"
-_RULES = re.compile(r"\b(steps|rules|procedure|how to|to ?do|notes|contents|credits)\b", re.IGNORECASE)
 _SAYS_TO_ROLL = re.compile(r"\broll\b|`dice", re.IGNORECASE)
 _FILE_NAME = re.compile(r"[\w-]+\.\w{2,4}")
 
 
 class Note:
     def __init__(self, text: str, file: str) -> None:
-        if len(re.findall(r"\| *[^|\s]", text)) > MAX_CELLS:
-            raise TableError(f"there are more than the limit of {MAX_CELLS:,} cells", file=file)
+        at_most(MAX_CELLS, "cells", len(re.findall(r"\| *[^|\s]", text)), file)
         self.file, self._blocks = file, list(commonmark.blocks(text, file))
         self._linked = _called(text)
         #: The lists that are tables only because something links to their heading.
@@ -70,12 +69,9 @@ class Note:
             pasted = []
         if not (alone or only_lists):
             pasted = [draft for draft in pasted if draft.die and draft.entries[0].key]
-        elif any(draft.die or draft.hints for draft in pasted):
-            for draft in pasted:
-                if not (draft.die or draft.hints_are_firm) and _RULES.search(draft.name):
-                    draft.doubt = "unlike the others it names no die"
         # Each way of reading can miss a table that the other finds.
-        prefers_found = len(found) > len(pasted) or (len(found) == len(pasted) and not alone)
+        count = sum(not draft.doubt for draft in pasted)
+        prefers_found = len(found) > count or (len(found) == count and not alone)
         return self._with_own_links(found if prefers_found else pasted)
 
     def _without_stray_lists(self, found: list[Draft]) -> list[Draft]:
@@ -118,9 +114,7 @@ class Note:
                 above, before = _Above(block.lines[0].text, heads_table=self._heads_table(at)), []
             elif block.kind in ("table", "html"):
                 drafts = _table(_table_lines(block), self.file)
-                if not name and len(before) == len(drafts) == 1 and _goes_on(before[0], drafts[0]):
-                    before[0].entries += drafts[0].entries
-                    before[0].notes += drafts[0].notes
+                if not name and len(before) == len(drafts) == 1 and before[0].absorbs(drafts[0]):
                     continue
                 before = drafts
                 above.caption(drafts, name)
@@ -139,8 +133,7 @@ class Note:
                     yield draft
             if block.kind in ("prose", "list"):
                 above.section += [line.cells[0] for line in block.lines]
-            if count > 2 * MAX_TABLES:
-                raise TableError(f"there are more than the limit of {MAX_TABLES} tables", file=self.file)
+            at_most(MAX_TABLES, "tables", count // 2, self.file)
 
     def _heads_table(self, heading: int) -> bool:
         kinds = (self._blocks[at].kind for at in range(heading + 1, len(self._blocks)))
@@ -243,13 +236,6 @@ def _row_texts(draft: Draft) -> str:
     return "\n".join(text for entry in draft.entries for _, text in (("", entry.text), *entry.details))
 
 
-def _goes_on(before: Draft, after: Draft) -> bool:
-    """Whether a table is the rest of the one above it, as after a page break."""
-    if not (before.entries and after.entries and before.entries[-1].key) or after.die not in ("", before.die):
-        return False
-    return ranges.lowest(after.entries[0].key) == ranges.highest(before.entries[-1].key) + 1 > 1
-
-
 def _words(text: str) -> str:
     return re.sub(r"\[\[(?:[^\[\]|]{0,300}\|)?([^\[\]|]{1,300})\]\]", r"\1", text)
 
@@ -309,7 +295,9 @@ def _table(lines: list[tuple[int, list[str]]], file: str) -> list[Draft]:
         if any(cell.strip() for cell in cells[width:]):
             cells[width - 1 :] = ["|".join(cells[width - 1 :])]
             notes.append(f"Line {number} has more cells than headings, so its last bars are read as text.")
-    header = tuple(_name_in_header(plain(cell)) for cell in heads) + ("",) * (width - len(heads))
+    header = tuple(cell if "`" in cell else _words(cell) for cell in map(plain, heads)) + ("",) * (
+        width - len(heads)
+    )
     body = [(number, row) for number, cells in rows for row in rows_in_line(cells[:width]) if any(row)]
     try:
         require_narrow([(first, header), *body], file)
@@ -335,7 +323,3 @@ def _table(lines: list[tuple[int, list[str]]], file: str) -> list[Draft]:
     for draft in drafts[:1]:
         draft.notes += notes
     return drafts
-
-
-def _name_in_header(cell: str) -> str:
-    return _words(cell) if "`" not in cell else cell

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 
 from companion.core.errors import TableError
 from companion.dice.limits import MAX_TABLES
+from companion.dice.tables.effort import at_most
 from companion.dice.tables.formats import lists, ranges
 from companion.dice.tables.formats.drafts import DIE_IN_TEXT, Draft, DraftRow, die_in, is_stamp, title
 from companion.dice.tables.formats.grids import DECK_MARK, is_header
@@ -23,6 +24,7 @@ _PERCENT = re.compile(r"([\d.,]{1,12} ?%)[:.]? (?:[-–—] )?(.+)")
 CHOOSING = re.compile(
     r"^(?!.*\bor\b).*\b(choose|pick|select)s? (one|two|three|any|from|\d)\b", re.IGNORECASE | re.MULTILINE
 )
+_ABOUT = re.compile(r"steps|rules|procedure|how to .*|to ?do|notes|contents|credits", re.IGNORECASE)
 _OPENING_DIE = re.compile(r"1?[dD](\d{1,4})\b")
 _BLOCK_NAME = re.compile(r"\^[\w-]{1,80}")
 
@@ -163,20 +165,15 @@ def _restart(lines: list[_Line], last: int, at: int, first: _Line) -> int | None
 
 def read_pasted(text: str, file: str) -> list[Draft]:
     sections = [section for section in _sections(_lines(text)) if section]
-    if len(sections) > 2 * MAX_TABLES:
-        raise TableError(f"there are more than the limit of {MAX_TABLES} tables", file=file)
+    at_most(MAX_TABLES, "tables", len(sections) // 2, file)
     titles = (line for section in sections for line in _above_rows(section) if _names_die(line))
     check_dice(((_header_die(line.text), "") for line in titles), file)
     drafts = [draft for section in sections if (draft := _read_section(section))]
-    tables = [draft for draft in drafts if not _is_prose(draft)]
-    for draft in drafts if tables else ():
-        if _is_prose(draft):
-            tables[0].notes.append(
-                f"The text from line {draft.entries[0].line} is not a table and was left out."
-            )
+    for draft in () if all(map(_is_prose, drafts)) else filter(_is_prose, drafts):
+        draft.doubt, draft.fault = "it names no die, and does not look like a table", None
     if not drafts:
         raise TableError("no table was found; a table needs at least two rows, one to a line", file=file)
-    return tables or drafts
+    return drafts
 
 
 def _above_rows(lines: list[_Line]) -> list[_Line]:
@@ -187,7 +184,7 @@ def _above_rows(lines: list[_Line]) -> list[_Line]:
 def _is_prose(draft: Draft) -> bool:
     sentences = sum(len(entry.text) > 60 or entry.text.endswith(".") for entry in draft.entries)
     is_rules = 2 * sentences > len(draft.entries) or CHOOSING.search(draft.prose)
-    return not (draft.die or draft.entries[0].key) and bool(is_rules)
+    return not draft.die and bool(_ABOUT.fullmatch(draft.name) or (is_rules and not draft.entries[0].key))
 
 
 def _read_section(lines: list[_Line]) -> Draft | None:

@@ -101,7 +101,7 @@ def ascends(labels: Sequence[str]) -> bool:
 
 def is_dash(label: str) -> bool:
     """What books print for a row that no roll gives."""
-    return bool(label) and not tidy(label).strip("- ")
+    return bool(label.strip("'\" ")) and not tidy(label).strip("- ")
 
 
 def covered(labels: Sequence[str]) -> int:

@@ -1,6 +1,7 @@
 """Tables that are laid out in another way than one result to a row, after its range."""
 
 import re
+from itertools import chain
 
 from companion.core.sheets import DASHES
 from companion.dice.tables.formats import ranges
@@ -21,12 +22,9 @@ def reshaped(grid: Grid) -> Grid:
 def _rolls_in_rows(grid: Grid) -> Grid:
     """Turn a table whose headings are the results, and whose rows each share out one die among them."""
     rows = [cells for _, cells in grid.lines]
-    if len(grid.header) < 3 or any(map(is_key, grid.header)) or any(is_key(cells[0]) for cells in rows[:1]):
-        return grid
     top = ranges.covered(rows[0][1:])
-    if top < len(grid.header) or not all(
-        len(cells) == len(grid.header) and ranges.covered(cells[1:]) == top for cells in rows
-    ):
+    is_even = all(len(cells) == len(grid.header) and ranges.covered(cells[1:]) == top for cells in rows)
+    if not (2 < len(grid.header) <= top and is_even) or any(map(is_key, (*grid.header, rows[0][0]))):
         return grid
     header, *results = zip(grid.header, *rows, strict=True)
     lines = [(grid.lines[0][0], (*cells[1:], cells[0])) for cells in results]
@@ -75,44 +73,29 @@ def _upright(grid: Grid) -> Grid:
     titles = grid.titles
     if len(rows) == 3 and grid.header and sum(map(bool, grid.header)) == 1 and all(map(is_key, rows[1])):
         titles, rows = [*titles, first_filled(grid.header)], rows[1:]
-    if (
-        len(rows) == 2
-        and (len(rows[0]) > 2 or ranges.covered(rows[0]))
-        and all(map(ranges.is_range, rows[0]))
-        and not any(map(is_key, rows[1]))
-    ):
-        rows = [("roll", *rows[0]), ("result", *rows[1])]
-    across = len(rows[0]) > 2 and all(map(ranges.is_range, rows[0][1:])) and is_header(rows[0][:1])
-    if (
-        not across
-        or len(rows) < 2
-        or any(is_key(cells[0]) or len(cells) != len(rows[0]) for cells in rows[1:])
-    ):
+    top, *below = rows
+    is_bare = len(below) == 1 and all(map(ranges.is_range, top)) and not any(map(is_key, below[0]))
+    if is_bare and (len(top) > 2 or ranges.covered(top)):
+        top, below = ("roll", *top), [("result", *below[0])]
+    across = len(top) > 2 and all(map(ranges.is_range, top[1:])) and is_header(top[:1])
+    if not (across and below) or any(is_key(cells[0]) or len(cells) != len(top) for cells in below):
         return grid
-    header, *columns = zip(*rows, strict=True)
+    header, *columns = zip(top, *below, strict=True)
     return Grid(titles, header, [(grid.lines[0][0], cells) for cells in columns])
 
 
 def _unnumbered_cells(grid: Grid) -> Grid:
     """Where every cell starts with its own number, as in `1. Owl`, give the numbers their own columns."""
-    rows = [
-        *([(grid.lines[0][0], grid.header)] if _NUMBERED_CELL.fullmatch("".join(grid.header[:1])) else []),
-        *grid.lines,
-    ]
-    split = []
-    for number, cells in rows:
+    is_row = _NUMBERED_CELL.fullmatch("".join(grid.header[:1]))
+    split: list[Line] = []
+    for number, cells in [(grid.lines[0][0], grid.header), *grid.lines] if is_row else grid.lines:
         matches = [_NUMBERED_CELL.fullmatch(cell) for cell in cells]
         if any(cell and (not match or is_key(cell)) for cell, match in zip(cells, matches, strict=True)):
             return grid
-        split.append(
-            (number, tuple(part for match in matches for part in (match.groups() if match else ("", ""))))
-        )
-    if (
-        len(split) < 2
-        or not split[0][1]
-        or ranges.lowest(split[0][1][0]) != 1
-        or not ranges.ascends([cells[0] for _, cells in split])
-    ):
+        pairs = (match.groups() if match else ("", "") for match in matches)
+        split.append((number, tuple(chain.from_iterable(pairs))))
+    keys = ["".join(cells[:1]) for _, cells in split]
+    if len(keys) < 2 or ranges.lowest(keys[0]) != 1 or not ranges.ascends(keys):
         return grid
-    headings = grid.header if len(rows) == len(grid.lines) else ()
+    headings = () if is_row else grid.header
     return Grid(grid.titles, tuple(part for cell in headings for part in (die_in(cell), cell)), split)

@@ -67,11 +67,7 @@ def _starts_table(grid: Grid, cells: Cells, keyed: bool, set_apart: bool, follow
         return False
     if not grid.lines:
         above_keys = any(is_key(cell) or is_weight(cell) for _, below in following for cell in below)
-        return (
-            is_header(cells)
-            or (above_keys and not grid.header)
-            or (above_keys and not is_header(grid.header))
-        )
+        return is_header(cells) or (above_keys and not is_header(grid.header))
     return cells == grid.header or ((set_apart or bool(die_in(cells[0]))) and is_header(cells))
 
 
