@@ -159,16 +159,15 @@ def _read_one(
         drafts = _from_text(text, file, suffix, alone)
     if not drafts:
         raise NoTable("no table was found", file=file)
-    effort.at_most(MAX_TABLES, "tables", len(drafts), file)
     for draft in drafts:
         draft.die = draft.die or die
         if not source or len(drafts) > 1:
             draft.name = draft.name or next(filter(None, draft.aliases), "")
         draft.fill_dittos()
-    dice = ((die, draft.dialect) for draft in drafts for die in ([draft.die] if draft.die else draft.hints))
-    check_dice(dice, file)
     drafts = [part for draft in drafts for part in as_instructed(draft, name_of(draft, source))]
     effort.at_most(MAX_TABLES, "tables", len(drafts), file)
+    dice = ((die, draft.dialect) for draft in drafts for die in ([draft.die] if draft.die else draft.hints))
+    check_dice(dice, file)
     tables, faults = list[RollTable](), list[tuple[Draft, TableError, bool]]()
     for draft in drafts:
         try:

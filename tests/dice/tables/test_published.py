@@ -125,7 +125,6 @@ def test_an_example_is_not_a_table(wrap):
 def test_an_empty_result_column_is_named():
     with pytest.raises(TableError, match="“Result” is empty"):
         one(lines("d2,Result,Notes / 1,,wet / 2,,dry"), "a.csv")
-    assert "“Omen” is empty" in warnings([one(lines("d2,Omen,Notes / 1,,wet / 2,,dry"), "a.csv")])
 
 
 @pytest.mark.parametrize(

@@ -41,19 +41,22 @@ def plain_grids(value: object, name: str = "", depth: int = 0) -> Iterator[Grid]
     header: Cells = ("Result",)
     rows: list[Cells] = [(scalar(item),) for item in items]
     if isinstance(value, dict):
-        keys = list(map(scalar, value))
-        header = ("Roll", "Result") if all(map(is_key, keys)) else ("Result", "Weight")
-        rows = [(key, *row) for key, row in zip(keys, rows, strict=True)]
-        if header[0] == "Result" and not all(type(item) in (int, float) for item in items):
-            for key, item in zip(keys, items, strict=True) if depth < 3 else ():
-                yield from plain_grids(item, scalar(value.get("name")) or key, depth + 1)
+        pairs = [(scalar(key), scalar(item)) for key, item in value.items()]
+        if sum(is_key(key) and bool(text) for key, text in pairs) > 1:
+            header, rows = ("Roll", "Result"), [(key, text) for key, text in pairs if is_key(key)]
+            name = scalar(value.get("name")) or name
+        elif all(type(item) in (int, float) for item in items):
+            header, rows = ("Result", "Weight"), [*pairs]
+        else:
+            for key, item in value.items() if depth < 3 else ():
+                yield from plain_grids(item, scalar(value.get("name")) or scalar(key), depth + 1)
             return
     elif items and all(isinstance(item, dict) for item in items):
         header = tuple(
             islice(dict.fromkeys(key for item in items for key in item if isinstance(key, str)), 20)
         )
         rows = [tuple(scalar(item.get(key)) for key in header) for item in items]
-    if len(rows) > 1 and is_header(header) and all(row[-1] or len(header) > 2 for row in rows):
+    if len(rows) > 1 and is_header(header) and all(map(any, rows)):
         yield Grid([name] if name else [], header, list(enumerate(rows, 1)))
 
 

@@ -128,13 +128,10 @@ class Draft:
     def fill_dittos(self) -> None:
         for above, row in pairwise(self.entries):
             row.text = above.text if _DITTO.fullmatch(row.text[:40]) else row.text
-            row.details = tuple(
-                (
-                    column[0],
-                    by_column(above.details).get(column, text) if _DITTO.fullmatch(text[:40]) else text,
-                )
-                for column, text in by_column(row.details).items()
-            )
+            if any(_DITTO.fullmatch(text[:40]) for _, text in row.details):
+                older, cells = by_column(above.details), by_column(row.details)
+                cells |= {at: older[at] for at in older if _DITTO.fullmatch(cells.get(at, "")[:40])}
+                row.details = tuple((heading, text) for (heading, _), text in cells.items())
 
 
 def die_in(text: str) -> str:

@@ -5,14 +5,16 @@ from dataclasses import replace
 from itertools import chain
 from zlib import crc32
 
+from companion.core.names import fold
+from companion.dice.limits import MAX_SHELF_ROWS
+from companion.dice.tables.effort import at_most
 from companion.dice.tables.formats import ranges
 from companion.dice.tables.formats.drafts import Draft, DraftRow
-from companion.dice.tables.layout import totals_of
 from companion.dice.tables.model import by_column, slug
 
 _COUNTS = {"two": 2, "twice": 2, "three": 3, "thrice": 3, "four": 4}
 _KEEPING = re.compile(
-    rf"(?:\b(?P<count>[2-9]|{'|'.join(_COUNTS)}) ?(?:1?d(?P<sides>\d+)|dice|times|(?<=ice ))|twice).{{0,30}}?"
+    rf"(?:\b(?P<count>[2-9]|{'|'.join(_COUNTS)}) ?(?:1?d(?P<sides>\d{1, 4})|dice|times|(?<=ice ))|twice).{{0,30}}?"
     r"\b(?:(?P<drop>drop|discard|ignor)|us|keep|tak|read|pick|choos)\w* (?:only |whichever is )?(?:the )?"
     r"(?P<before>[2-9] |two |three )?(?P<end>low|high|small|larg|great|less)e\w+"
     r"(?P<after> [2-9]| two| three)?"
@@ -28,8 +30,8 @@ _OPTION = re.compile(r"\b(or|may|can|optional\w*|when|while|during|at)\b")
 
 def as_instructed(draft: Draft, name: str) -> list[Draft]:
     """The table, and after it one for each further column that has a roll of its own."""
-    sentences = re.split(r"[.!?\n]", re.sub(r"[*_`]", "", draft.prose.lower()))
-    rules = [sentence.strip() for sentence in sentences if re.search(r"\b(roll|throw)", sentence)]
+    sentences = re.split(r"[.!?](?! (?:use|keep|take|drop) )|\n", re.sub(r"[*_`]", "", draft.prose.lower()))
+    rules = [fold(sentence) for sentence in sentences if re.search(r"\b(roll|throw)", sentence)]
     if not draft.entries or draft.fault or draft.dialect or draft.weighted:
         return [draft]
     _keep_dice(draft, [rule for rule in rules if not _EXCEPTION.search(rule)])
@@ -38,15 +40,16 @@ def as_instructed(draft: Draft, name: str) -> list[Draft]:
 
 def _keep_dice(draft: Draft, rules: list[str]) -> None:
     """`Roll 2d4 and use the lower die` is `2d4kl1`, whatever heads the column."""
-    keys = [entry.key for entry in draft.entries]
-    top = max(map(ranges.highest, keys)) or len(keys)
-    own = re.fullmatch(r"\d?d(\d+)", (draft.die or "".join(draft.hints[-1:])).lower())
+    keys = [entry.key for entry in draft.entries if rules]
+    top = max(map(ranges.highest, keys), default=0) or len(keys)
+    own = re.fullmatch(r"\d?d(\d{1,4})", (draft.die or "".join(draft.hints[-1:])).lower())
     found = {}
     for said in chain.from_iterable(map(_KEEPING.finditer, rules)):
         count, kept = _number(said["count"] or "2"), _number(said["before"] or said["after"] or "1")
         end = "l" if said["against"] or said["end"] in ("low", "small", "less") else "h"
-        die = f"{count}d{said['sides'] or (own[1] if own else top)}{'d' if said['drop'] else 'k'}{end}{kept}"
-        if totals_of(die)[-1:] == [top] or (said["sides"] and any(map(ranges.is_open, keys))):
+        sides, word = int(said["sides"] or (own[1] if own else top)), "d" if said["drop"] else "k"
+        die, most = f"{count}d{sides}{word}{end}{kept}", sides * (count - kept if said["drop"] else kept)
+        if most == top or (said["sides"] and any(map(ranges.is_open, keys))):
             found[die] = said.string
     if len(found) > 1 or any(map(_OPTION.search, found.values())):
         choices = {die: f"Roll {die}" for die in (*found, draft.die or f"d{top}")}
@@ -78,6 +81,7 @@ def _rolls_each_column(draft: Draft, rules: list[str]) -> bool:
 
 def _one_table_each(draft: Draft, name: str) -> list[Draft]:
     """Each further column becomes a table on which every row rolls, so its odds are those of any nesting."""
+    at_most(MAX_SHELF_ROWS, "rows", sum(len(entry.details) for entry in draft.entries), name)
     cells = [by_column(entry.details) for entry in draft.entries]
     parts, details = [], []
     for place, column in enumerate(dict.fromkeys(column for row in cells for column in row), 2):

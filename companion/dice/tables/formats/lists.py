@@ -32,19 +32,19 @@ _ENDS_IN_RANGE = re.compile(r"(\W*\w.*?)[:,]? [(\[]?(\d{1,4}(?: ?[-–—] ?\d{1
 _BEGINS_WITH_RANGE = re.compile(r"[(\[]?(\d{1,4}(?: ?[-–—] ?\d{1,4})?)[.:)\]]*(?: [-–—:])? (.+)")
 
 
-def take_heading(draft: Draft) -> bool:
-    """Take the first line for the name if it is no result."""
+def take_heading(draft: Draft, *, is_top: bool) -> None:
+    """Take the first line for the name if it is no result. Under a title, it must be plain that it is none."""
     first, *rest = (entry.text[-200:] for entry in draft.entries[:50])
 
     def differs(traits: Sequence[Callable[[str], object]]) -> bool:
         return len(rest) > 1 and any(trait(first) and not any(map(trait, rest)) for trait in traits)
 
     is_heading = differs(_SURE_TRAITS)
-    if not is_heading and len(first) <= 40 and differs(_TRAITS):
+    if is_top and not is_heading and len(first) <= 40 and differs(_TRAITS):
         is_heading = draft.ask(f"“{first}” may be a heading", HEADING_OR_ROW) == "heading"
     if is_heading:
-        draft.name = draft.entries.pop(0).text
-    return is_heading
+        heading = draft.entries.pop(0).text
+        draft.name, draft.description = draft.name or heading, heading if draft.name else draft.description
 
 
 def read_indented(draft: Draft, indents: Sequence[int]) -> None:

@@ -314,8 +314,8 @@ def _read_list(draft: Draft, lines: list[_Line]) -> None:
         return
     if len(bullets) > 1:
         lists.read_indented(draft, [lines[at].indent for at in bullets])
-    elif not start:
-        lists.take_heading(draft)
+    elif not draft.die or len(totals_of(draft.die)) % len(draft.entries):
+        lists.take_heading(draft, is_top=not start)
     lists.read_endings(draft)
 
 

@@ -56,7 +56,10 @@ def split_sheet(lines: Sequence[Line]) -> list[Grid]:
 def headed(grid: Grid) -> Grid:
     """Above columns of words alone, nothing marks a row of headings that are not the usual ones."""
     (number, cells), *rest = grid.lines
-    if grid.header or not rest or any(is_key(cell) or is_weight(cell) for cell in cells):
+    is_result = any(
+        is_key(cell) or is_weight(cell) or re.search(r"\w[.!]$|( \S+){5}", cell[:99]) for cell in cells
+    )
+    if grid.header or is_result or not rest:
         return grid
     is_heading = ask(number, f"“{first_filled(cells)[:40]}” may be a heading", HEADING_OR_ROW) == "heading"
     return Grid(grid.titles, cells, rest) if is_heading else grid
