@@ -12,9 +12,9 @@ from companion.dice.tables.formats import ranges
 from companion.dice.tables.formats.drafts import Draft, DraftRow
 from companion.dice.tables.model import by_column, slug
 
-_COUNTS = {"two": 2, "twice": 2, "three": 3, "thrice": 3, "four": 4}
+_COUNTS = {"two": 2, "three": 3, "four": 4}
 _KEEPING = re.compile(
-    rf"(?:\b(?P<count>[2-9]|{'|'.join(_COUNTS)}) ?(?:1?d(?P<sides>\d{1, 4})|dice|times|(?<=ice ))|twice).{{0,30}}?"
+    r"\b(?:(?P<count>[2-9]|two|three|four) ?(?:1?d(?P<sides>\d{1,4})|dice|times)|twice).{0,30}?"
     r"\b(?:(?P<drop>drop|discard|ignor)|us|keep|tak|read|pick|choos)\w* (?:only |whichever is )?(?:the )?"
     r"(?P<before>[2-9] |two |three )?(?P<end>low|high|small|larg|great|less)e\w+"
     r"(?P<after> [2-9]| two| three)?"

@@ -33,7 +33,7 @@ _BEGINS_WITH_RANGE = re.compile(r"[(\[]?(\d{1,4}(?: ?[-–—] ?\d{1,4})?)[.:)\]
 
 
 def take_heading(draft: Draft, *, is_top: bool) -> None:
-    """Take the first line for the name if it is no result. Under a title, it must be plain that it is none."""
+    """Take the first line for the name if it is no result. Under a title, that must be plain."""
     first, *rest = (entry.text[-200:] for entry in draft.entries[:50])
 
     def differs(traits: Sequence[Callable[[str], object]]) -> bool:
