@@ -45,6 +45,12 @@ THIRDS, HALVES = "1/3 1/3 1/3", "1/2 1/2"
         (f"Roll 2d6 /  / {BODY}", "", {"1d6@5": HALVES, "2d6@5": "1/12 1/3"}),
         (f"At night roll 2d6 and take the higher. /  / {BODY}", "", {"2d6kh1@5": "1/4 3/4", "d6@5": HALVES}),
         ("A miss costs 1d8 blood. / |Roll|x| / |-|-| / |6-|Miss| / |7+|Hit|", "", {"1d8@4": "3/4 1/4"}),
+        (f"Elves roll with advantage. /  / {BODY}", "", {"2d6kh1@5": "1/4 3/4", "d6@5": HALVES}),
+        (
+            f"Roll 2d6, the worst counts. /  / {BODY}",
+            "",
+            {"2d6kl1@5": "3/4 1/4", "2d6kh1@5": "1/4 3/4", "d6@5": HALVES},
+        ),
         (LEVELS, "a.md", {"1d2@4": HALVES}),
     ],
 )

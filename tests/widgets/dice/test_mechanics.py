@@ -121,9 +121,9 @@ def test_a_question_is_bookmarked_and_a_preset_rolled_in_a_browser(session, serv
     assert "#" not in page.url
     page.go_back()
     page.locator(".dice-heat").wait_for()
-    page.goto(f"{bookmark.partition('#')[0]}#dice=7d10>=8")
+    page.goto(f"{bookmark.partition('#')[0]}#dice=3d10>=8")
     page.get_by_text("Roll20 would read").wait_for()
-    assert page.get_by_label("Expressions, one to a line").input_value() == "7d10>=8"
+    assert page.get_by_label("Expressions, one to a line").input_value() == "3d10>=8"
 
     assert "key" not in bookmark
     other = visit(f"{server.gm_link}#{bookmark.partition('#')[2]}", PHONE, "dark")

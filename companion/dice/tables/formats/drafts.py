@@ -40,7 +40,7 @@ _ADDED = (
 )
 #: A die as it appears in a heading or a sentence, with whatever is added to it.
 DIE_IN_TEXT = re.compile(rf"(?<![\w.])(?=\w){_DIE}(?:;{_DIE})*{_MODIFIERS}{_ADDED}(?!\w)")
-_ROLLED = re.compile(rf"\b(?i:roll|throw)(?: an?| the)?:? [*_`(]{{0,3}}({DIE_IN_TEXT.pattern})")
+_ROLLED = re.compile(rf"\b(?i:roll|throw)(?: an?| the)?:? [*_`(]{{0,3}}({DIE_IN_TEXT.pattern})(?! times)")
 _STAMP = re.compile(
     r"(?:#+ ?|// ?)?(?:(?:last )?(?:exported|generated|created|printed|updated|modified|saved|downloaded|date"
     r"|author|version|source)(?: (?:on|at|by|from))?(?::| \d)"

@@ -25,7 +25,9 @@ _BY_COLUMN = re.compile(
     r"|\broll (once for each|separately|(twice|\w+ times) and combine)"
 )
 _EXCEPTION = re.compile(r"\b(if|unless|instead|not|never|don.t)\b")
-_OPTION = re.compile(r"\b(or|may|can|optional\w*|when|while|during|at)\b")
+#: A plain command. What begins otherwise, as `Elves roll…` or `At night roll…` do, may be an exception.
+_COMMAND = re.compile(r"(to [^,]*,? |(you|first|then) )?(roll|throw)\b(?!.*\b(or|when|while|during)\b)")
+_OPTION = re.compile(r"\b(if|unless|may|can|optional\w*|(?<!pick )(?<!choose )or(?! pick| choose))\b")
 
 
 def as_instructed(draft: Draft, name: str) -> list[Draft]:
@@ -51,9 +53,15 @@ def _keep_dice(draft: Draft, rules: list[str]) -> None:
         die, most = f"{count}d{sides}{word}{end}{kept}", sides * (count - kept if said["drop"] else kept)
         if most == top or (said["sides"] and any(map(ranges.is_open, keys))):
             found[die] = said.string
-    if len(found) > 1 or any(map(_OPTION.search, found.values())):
+    # Several dice over the rows of one are combined somehow, even if it is not said in words that we know.
+    other = re.search(
+        rf"^roll ([2-9]d{top})\b.*\b(low|high|wors|be[st]t|differ).*", "\n".join(rules), re.MULTILINE
+    )
+    if other and not found:
+        found = {f"{other[1]}k{end}1": other[0] for end in "lh"}
+    if len(found) > 1 or not all(map(_COMMAND.match, found.values())):
         choices = {die: f"Roll {die}" for die in (*found, draft.die or f"d{top}")}
-        draft.die = draft.ask(f"“{[*found.values()][-1][:80]}” may not hold for every roll", choices)
+        draft.die = draft.ask(f"“{[*found.values()][-1][:80]}” leaves the die in doubt", choices)
     elif found:
         (draft.die,) = found
 
@@ -73,7 +81,7 @@ def _rolls_each_column(draft: Draft, rules: list[str]) -> bool:
         return True
     rule = next((rule for rule in rules if _BY_COLUMN.search(rule)), "")
     once = re.search(r"\bacross\b|\b(once|one roll)\b(?! (for|on|per|in) (each|every|column))", rule)
-    if rule and (_OPTION.search(rule) or re.search(r"\b(if|unless)\b", rule)):
+    if _OPTION.search(rule):
         choices = {"columns": "Roll for each column", "row": "One roll gives a whole row"}
         return draft.ask(f"“{rule[:80]}” leaves a choice", choices) == "columns"
     return bool(rule) and not once and not _EXCEPTION.search(rule.partition("column")[0])

@@ -125,6 +125,8 @@ class Note:
                 count += 1
                 yield draft
             elif block.kind == "prose":
+                for draft in () if above.prose or self._heads_table(at) else before:
+                    draft.prose += f"\n{block.lines[0].cells[0][:400]}"  # It may say how to roll, too.
                 above.prose += [
                     line.cells[0] for line in block.lines if not _BLOCK_NAME.fullmatch(line.cells[0])
                 ]
