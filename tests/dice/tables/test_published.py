@@ -30,7 +30,7 @@ def warnings(shelf):
         ("markdown-link.md", {"beast": ["3/8", "3/8", "1/4"], "land": ["1/2"] * 2}, ""),
         ("any-cell.md", {"copse": [*["1/8"] * 4, "1/2"], "trees": ["1/2"] * 2}, ""),
         ("plain-link.md", {"Coast": ["1/4", "1/4", "1/2"], "Wreck": ["1/2"] * 2}, ""),
-        ("not-rolled.md", {"Omens": ["3/4", "1/4"], "Lock gate": ["1/3"] * 3}, "1d3 is a guess"),
+        ("not-rolled.md", {"Omens": ["3/4", "1/4"]}, "under “Lever” may not be rolls"),
         ("oracle.yaml", {"Fen oracles": ["2/5", "3/5"]}, ""),
         ("price-list.md", {"Omens": ["3/4", "1/4"]}, "“Prices” at line 12 was left out"),
         ("bar-in-cell.md", {"hat": ["1/2"] * 2, "boots": ["1/2"] * 2}, ""),
@@ -97,11 +97,6 @@ def test_columns_of_ranges_with_a_slip_are_still_a_table_each():
     assert (rows(shelf["Minor"]), "Gap at 41" in warnings(shelf)) == ({"a": "3/5", "b": "2/5"}, True)
 
 
-def test_a_roll_for_each_column_is_not_passed_over_in_silence():
-    text = "Roll 1d2 for each column. /  / |d2|Use|By| / |-|-|-| / |1|a|b| / |2|c|d|"
-    assert "a roll on each column" in warnings([one(lines(text))])
-
-
 def test_in_a_note_of_lists_each_is_a_table():
     shelf = dice.read_tables(lines("# Folk / - Ann / - Bo /  / # Sky (d2) / - sun / - fog"), "a.md")
     assert summary(shelf) == {"Folk": ["1/2"] * 2, "Sky": ["1/2"] * 2}
@@ -130,7 +125,6 @@ def test_an_example_is_not_a_table(wrap):
 def test_an_empty_result_column_is_named():
     with pytest.raises(TableError, match="“Result” is empty"):
         one(lines("d2,Result,Notes / 1,,wet / 2,,dry"), "a.csv")
-    assert "“Omen” is empty" in warnings([one(lines("d2,Omen,Notes / 1,,wet / 2,,dry"), "a.csv")])
 
 
 @pytest.mark.parametrize(

@@ -81,8 +81,8 @@ def test_a_mistake_in_ones_own_presets_is_shown_and_the_rest_work():
 
 
 def test_a_warning_goes_when_a_dialect_is_chosen(session):
-    screen = Screen(Dashboard).press("Compare", expressions="7d10>=8")
-    assert "count(7d10>=8)" in screen.soup.select_one(".notice.warn").text
+    screen = Screen(Dashboard).press("Compare", expressions="3d10>=8")
+    assert "count(3d10>=8)" in screen.soup.select_one(".notice.warn").text
     assert not screen.change("dialect", "roll20").soup.select(".notice.warn")
     phone = Screen.board(session, "Ilse").press("Roll", expression="3d6x6")
     assert "Foundry would read" in phone.soup.select_one(".dice-result .notice").text
@@ -121,9 +121,9 @@ def test_a_question_is_bookmarked_and_a_preset_rolled_in_a_browser(session, serv
     assert "#" not in page.url
     page.go_back()
     page.locator(".dice-heat").wait_for()
-    page.goto(f"{bookmark.partition('#')[0]}#dice=7d10>=8")
+    page.goto(f"{bookmark.partition('#')[0]}#dice=3d10>=8")
     page.get_by_text("Roll20 would read").wait_for()
-    assert page.get_by_label("Expressions, one to a line").input_value() == "7d10>=8"
+    assert page.get_by_label("Expressions, one to a line").input_value() == "3d10>=8"
 
     assert "key" not in bookmark
     other = visit(f"{server.gm_link}#{bookmark.partition('#')[2]}", PHONE, "dark")

@@ -1,16 +1,13 @@
 """Tables that are laid out in another way than one result to a row, after its range."""
 
 import re
+from itertools import chain
 
+from companion.core.sheets import DASHES
 from companion.dice.tables.formats import ranges
 from companion.dice.tables.formats.drafts import die_in
-from companion.dice.tables.formats.grids import (
-    Grid,
-    Line,
-    first_filled,
-    is_header,
-    is_key,
-)
+from companion.dice.tables.formats.grids import Grid, Line, first_filled, is_header, is_key
+from companion.dice.tables.questions import ask
 
 _DIGIT_DICE = (4, 6, 8, 10)
 #: What stands in the corner of a square of results: nothing, `d66` or `d6/d6`.
@@ -25,12 +22,9 @@ def reshaped(grid: Grid) -> Grid:
 def _rolls_in_rows(grid: Grid) -> Grid:
     """Turn a table whose headings are the results, and whose rows each share out one die among them."""
     rows = [cells for _, cells in grid.lines]
-    if len(grid.header) < 3 or any(map(is_key, grid.header)) or any(is_key(cells[0]) for cells in rows[:1]):
-        return grid
     top = ranges.covered(rows[0][1:])
-    if top < len(grid.header) or not all(
-        len(cells) == len(grid.header) and ranges.covered(cells[1:]) == top for cells in rows
-    ):
+    is_even = all(len(cells) == len(grid.header) and ranges.covered(cells[1:]) == top for cells in rows)
+    if not (2 < len(grid.header) <= top and is_even) or any(map(is_key, (*grid.header, rows[0][0]))):
         return grid
     header, *results = zip(grid.header, *rows, strict=True)
     lines = [(grid.lines[0][0], (*cells[1:], cells[0])) for cells in results]
@@ -39,30 +33,31 @@ def _rolls_in_rows(grid: Grid) -> Grid:
 
 def _crossed(grid: Grid) -> Grid:
     """A square of results, with one die for the row and another for the column."""
-    if not grid.header or (sides := ranges.covered(grid.header[1:])) not in _DIGIT_DICE:
+    corner, sides = "".join(grid.header[:1]), ranges.covered(grid.header[1:])
+    down = ranges.covered([cells[0] for _, cells in grid.lines])
+    if len(grid.header) < 3 or not (1 < sides < 100 and 1 < down < 100) or is_key(corner):
         return grid
-    corner, keys = grid.header[0], [cells[0] for _, cells in grid.lines]
-    if ranges.covered(keys) != sides or is_key(corner) or not _TWO_DICE.fullmatch(corner):
-        return grid
+    if not (_TWO_DICE.fullmatch(corner) and (corner or down == sides in _DIGIT_DICE)):
+        choices = {"both": f"A d{sides} picks the column", "row": "One roll gives a whole row"}
+        if ask(grid.lines[0][0], "its columns are numbered as well as its rows", choices) == "row":
+            return grid
     lines: list[Line] = [
         (number, (f"{cells[0]};{key}", cell))
         for number, cells in grid.lines
         for key, cell in zip(grid.header[1:], cells[1:], strict=False)
     ]
-    notes = (
-        [] if corner else [f"It is read as two d{sides}: the first picks the row, and the second the column."]
-    )
-    return Grid(grid.titles, (f"1d{sides};1d{sides}", "Result"), lines, notes)
+    return Grid(grid.titles, (f"1d{down};1d{sides}", "Result"), lines)
 
 
 def _dice_side_by_side(grid: Grid) -> Grid:
-    """Two columns of dice, where the second runs through its faces for each range of the first."""
-    dice = [re.fullmatch(r"1?[dD](\d{1,2})", die_in(cell)) for cell in grid.header[:2]]
+    """Two columns of dice. In each range of the first, the second has all its faces or is not rolled."""
+    dice = [re.fullmatch(r"1?[dD](\d{1,3})", die_in(cell).replace("%", "100")) for cell in grid.header[:2]]
     if len(grid.header) < 3 or not (dice[0] and dice[1]):
         return grid
     lines, first, seconds = list[Line](), "", dict[str, list[str]]()
     for number, cells in grid.lines:
         first, second = cells[0] or first, "".join(cells[1:2])
+        second = f"1-{dice[1][1]}" if second.lower() in ("", *DASHES, "--", "any", "n/a") else second
         seconds.setdefault(first, []).append(second)
         lines.append((number, (f"{first};{second}", *cells[2:])))
     if ranges.covered([*seconds]) != int(dice[0][1]) or any(
@@ -78,44 +73,29 @@ def _upright(grid: Grid) -> Grid:
     titles = grid.titles
     if len(rows) == 3 and grid.header and sum(map(bool, grid.header)) == 1 and all(map(is_key, rows[1])):
         titles, rows = [*titles, first_filled(grid.header)], rows[1:]
-    if (
-        len(rows) == 2
-        and (len(rows[0]) > 2 or ranges.covered(rows[0]))
-        and all(map(ranges.is_range, rows[0]))
-        and not any(map(is_key, rows[1]))
-    ):
-        rows = [("roll", *rows[0]), ("result", *rows[1])]
-    across = len(rows[0]) > 2 and all(map(ranges.is_range, rows[0][1:])) and is_header(rows[0][:1])
-    if (
-        not across
-        or len(rows) < 2
-        or any(is_key(cells[0]) or len(cells) != len(rows[0]) for cells in rows[1:])
-    ):
+    top, *below = rows
+    is_bare = len(below) == 1 and all(map(ranges.is_range, top)) and not any(map(is_key, below[0]))
+    if is_bare and (len(top) > 2 or ranges.covered(top)):
+        top, below = ("roll", *top), [("result", *below[0])]
+    across = len(top) > 2 and all(map(ranges.is_range, top[1:])) and is_header(top[:1])
+    if not (across and below) or any(is_key(cells[0]) or len(cells) != len(top) for cells in below):
         return grid
-    header, *columns = zip(*rows, strict=True)
+    header, *columns = zip(top, *below, strict=True)
     return Grid(titles, header, [(grid.lines[0][0], cells) for cells in columns])
 
 
 def _unnumbered_cells(grid: Grid) -> Grid:
     """Where every cell starts with its own number, as in `1. Owl`, give the numbers their own columns."""
-    rows = [
-        *([(grid.lines[0][0], grid.header)] if _NUMBERED_CELL.fullmatch("".join(grid.header[:1])) else []),
-        *grid.lines,
-    ]
-    split = []
-    for number, cells in rows:
+    is_row = _NUMBERED_CELL.fullmatch("".join(grid.header[:1]))
+    split: list[Line] = []
+    for number, cells in [(grid.lines[0][0], grid.header), *grid.lines] if is_row else grid.lines:
         matches = [_NUMBERED_CELL.fullmatch(cell) for cell in cells]
         if any(cell and (not match or is_key(cell)) for cell, match in zip(cells, matches, strict=True)):
             return grid
-        split.append(
-            (number, tuple(part for match in matches for part in (match.groups() if match else ("", ""))))
-        )
-    if (
-        len(split) < 2
-        or not split[0][1]
-        or ranges.lowest(split[0][1][0]) != 1
-        or not ranges.ascends([cells[0] for _, cells in split])
-    ):
+        pairs = (match.groups() if match else ("", "") for match in matches)
+        split.append((number, tuple(chain.from_iterable(pairs))))
+    keys = ["".join(cells[:1]) for _, cells in split]
+    if len(keys) < 2 or ranges.lowest(keys[0]) != 1 or not ranges.ascends(keys):
         return grid
-    headings = grid.header if len(rows) == len(grid.lines) else ()
+    headings = () if is_row else grid.header
     return Grid(grid.titles, tuple(part for cell in headings for part in (die_in(cell), cell)), split)

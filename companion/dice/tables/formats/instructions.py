@@ -1,0 +1,105 @@
+"""What the text above a table says about how to roll it."""
+
+import re
+from dataclasses import replace
+from itertools import chain
+from zlib import crc32
+
+from companion.core.names import fold
+from companion.dice.limits import MAX_SHELF_ROWS
+from companion.dice.tables.effort import at_most
+from companion.dice.tables.formats import ranges
+from companion.dice.tables.formats.drafts import Draft, DraftRow
+from companion.dice.tables.model import by_column, slug
+
+_COUNTS = {"two": 2, "three": 3, "four": 4}
+_KEEPING = re.compile(
+    r"\b(?:(?P<count>[2-9]|two|three|four) ?(?:1?d(?P<sides>\d{1,4})|dice|times)|twice).{0,30}?"
+    r"\b(?:(?P<drop>drop|discard|ignor)|us|keep|tak|read|pick|choos)\w* (?:only |whichever is )?(?:the )?"
+    r"(?P<before>[2-9] |two |three )?(?P<end>low|high|small|larg|great|less)e\w+"
+    r"(?P<after> [2-9]| two| three)?"
+    r"|\bwith (?P<against>dis)?advantage"
+)
+_BY_COLUMN = re.compile(
+    r"\b(each|every|per|both|all)( of)?( the)?( \w+)? columns?\b|\bcolumns? (separately|independently)"
+    r"|\broll (once for each|separately|(twice|\w+ times) and combine)"
+)
+_EXCEPTION = re.compile(r"\b(if|unless|instead|not|never|don.t)\b")
+#: A plain command. What begins otherwise, as `Elves roll…` or `At night roll…` do, may be an exception.
+_COMMAND = re.compile(r"(to [^,]*,? |(you|first|then) )?(roll|throw)\b(?!.*\b(or|when|while|during)\b)")
+_OPTION = re.compile(r"\b(if|unless|may|can|optional\w*|(?<!pick )(?<!choose )or(?! pick| choose))\b")
+
+
+def as_instructed(draft: Draft, name: str) -> list[Draft]:
+    """The table, and after it one for each further column that has a roll of its own."""
+    sentences = re.split(r"[.!?](?! (?:use|keep|take|drop) )|\n", re.sub(r"[*_`]", "", draft.prose.lower()))
+    rules = [fold(sentence) for sentence in sentences if re.search(r"\b(roll|throw)", sentence)]
+    if not draft.entries or draft.fault or draft.dialect or draft.weighted:
+        return [draft]
+    _keep_dice(draft, [rule for rule in rules if not _EXCEPTION.search(rule)])
+    return _one_table_each(draft, name) if _rolls_each_column(draft, rules) else [draft]
+
+
+def _keep_dice(draft: Draft, rules: list[str]) -> None:
+    """`Roll 2d4 and use the lower die` is `2d4kl1`, whatever heads the column."""
+    keys = [entry.key for entry in draft.entries if rules]
+    top = max(map(ranges.highest, keys), default=0) or len(keys)
+    own = re.fullmatch(r"\d?d(\d{1,4})", (draft.die or "".join(draft.hints[-1:])).lower())
+    found = {}
+    for said in chain.from_iterable(map(_KEEPING.finditer, rules)):
+        count, kept = _number(said["count"] or "2"), _number(said["before"] or said["after"] or "1")
+        end = "l" if said["against"] or said["end"] in ("low", "small", "less") else "h"
+        sides, word = int(said["sides"] or (own[1] if own else top)), "d" if said["drop"] else "k"
+        die, most = f"{count}d{sides}{word}{end}{kept}", sides * (count - kept if said["drop"] else kept)
+        if most == top or (said["sides"] and any(map(ranges.is_open, keys))):
+            found[die] = said.string
+    # Several dice over the rows of one are combined somehow, even if it is not said in words that we know.
+    other = re.search(
+        rf"^roll ([2-9]d{top})\b.*\b(low|high|wors|be[st]t|differ).*", "\n".join(rules), re.MULTILINE
+    )
+    if other and not found:
+        found = {f"{other[1]}k{end}1": other[0] for end in "lh"}
+    if len(found) > 1 or not all(map(_COMMAND.match, found.values())):
+        choices = {die: f"Roll {die}" for die in (*found, draft.die or f"d{top}")}
+        draft.die = draft.ask(f"“{[*found.values()][-1][:80]}” leaves the die in doubt", choices)
+    elif found:
+        (draft.die,) = found
+
+
+def _number(word: str) -> int:
+    return _COUNTS.get(word.strip()) or int(word)
+
+
+def _rolls_each_column(draft: Draft, rules: list[str]) -> bool:
+    """The text says so, or names as many of the table's dice as it has columns, as in `Names (3d20)`."""
+    if not (others := max(len(entry.details) for entry in draft.entries)):
+        return False
+    keys = [entry.key for entry in draft.entries]
+    sides = ranges.covered(keys) if any(keys) else len(keys)
+    if f"{others + 1}d{sides}" in map(str.lower, (draft.die, *draft.hints[-1:])) and "k" not in draft.die:
+        draft.die = f"d{sides}"
+        return True
+    rule = next((rule for rule in rules if _BY_COLUMN.search(rule)), "")
+    once = re.search(r"\bacross\b|\b(once|one roll)\b(?! (for|on|per|in) (each|every|column))", rule)
+    if _OPTION.search(rule):
+        choices = {"columns": "Roll for each column", "row": "One roll gives a whole row"}
+        return draft.ask(f"“{rule[:80]}” leaves a choice", choices) == "columns"
+    return bool(rule) and not once and not _EXCEPTION.search(rule.partition("column")[0])
+
+
+def _one_table_each(draft: Draft, name: str) -> list[Draft]:
+    """Each further column becomes a table on which every row rolls, so its odds are those of any nesting."""
+    at_most(MAX_SHELF_ROWS, "rows", sum(len(entry.details) for entry in draft.entries), name)
+    cells = [by_column(entry.details) for entry in draft.entries]
+    parts, details = [], []
+    for place, column in enumerate(dict.fromkeys(column for row in cells for column in row), 2):
+        texts = [row.get(column, "") for row in cells]
+        block = f"{slug(column[0]) or 'column'}-{crc32(repr((name, column, texts)).encode()):x}"
+        details.append((column[0], f"[[#^{block}]]" if len(set(texts)) > 1 else texts[0]))
+        rows = [DraftRow(row.line, row.key, text) for row, text in zip(draft.entries, texts, strict=True)]
+        part = replace(draft, name=f"{name[:50]}: {column[0] or place}", aliases=[block], notes=[])
+        part.entries, part.doubt = [row for row in rows if row.key or row.text], ""
+        parts += [part] if len(set(texts)) > 1 else []
+    draft.entries = [replace(row, details=tuple(details)) for row in draft.entries if row.key or row.text]
+    draft.doubt = ""
+    return [draft, *parts]
