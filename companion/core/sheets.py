@@ -58,8 +58,8 @@ class Sheet:
         return cls(name, tuple(kept))
 
     def ungrouped(self) -> "Sheet":
-        """With `2,400` as `2400`, for whole numbers. So is `2.400`, where semicolons part the cells."""
-        marks = ",'’ \xa0\u202f" + ("." if self.separator == ";" else "")
+        """With `2,400` as `2400`, for whole numbers. Where semicolons part the cells, it is `2.400`."""
+        marks = "'’ \xa0\u202f" + ("." if self.separator == ";" else ",")
         number = rf"(?:[1-9]\d{{0,2}}(?:[{marks}]\d{{3}})+|\d+)"
         amounts = re.compile(rf"[-+−]?{number}(?: ?(?:of|/) ?{number})?(?: ?MS)?", re.IGNORECASE)
 
@@ -152,7 +152,9 @@ def parse_delimited(text: str, name: str, delimiter: str = "") -> Sheet:
     if hint := re.match(r'"?sep=([,;\t|])"?\n', text, re.IGNORECASE):
         text, first, delimiters = text[hint.end() :], 2, hint[1]
     delimiter = max(delimiters, key=lambda candidate: _regularity(text[:20_000], candidate))
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    # Quotation marks that all stand alone in their cells quote nothing: they are ditto marks.
+    quote = '"' if re.search(r'[^,;\t|\n ]"|"[^,;\t|\n ]', text) else None
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, quotechar=quote)
     try:
         sheet = Sheet.of(name, reader, first)
     except csv.Error as error:

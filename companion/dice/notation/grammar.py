@@ -98,6 +98,9 @@ def _plain(text: str) -> str:
 
 def _complaint(text: str, position: int) -> str:
     letter, before = text[position], text[:position].rstrip()
+    if target := re.match(r"(?:t|tn|dc|ac|vs\.?) ?(\d+)", text[position:], re.IGNORECASE):
+        counting = f"cs>={target[1]} straight after the dice to count them"
+        return f"Write >={target[1]} for a total, or {counting}, for the target"
     if letter in "dD" and before[-1:].isdigit():
         return "A die needs its sides, as in d6, d%, dF, d{1,2,4} or d(S), after the “d”"
     if letter == "." and text[position + 1 : position + 2].isdigit():
@@ -112,8 +115,6 @@ def _complaint(text: str, position: int) -> str:
         return "A throw is named with “let”, as in “let x = d20; x > 10”, before a result such as the one"
     if letter in "@?":
         return f"A character sheet cannot be asked. Write a plain name, such as STR, for the “{letter}”"
-    if target := re.match(r"(?:t|tn|dc|vs\.?) ?(\d+)", text[position:], re.IGNORECASE):
-        return f"Write >={target[1]} for a total, or cs>={target[1]} to count dice, for the target"
     if letter == "!" and (late := re.search(r"(\d*d\d+) ?([<>]?=? ?\d+)$", before)) and late[2][0] in "<>=":
         on = "".join(re.findall(r"^!([<>]?=?\d+)", text[position:]))
         example = f"{late[1]}{'e' + on if on else '!'}cs{late[2]}"

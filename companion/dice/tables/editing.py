@@ -42,7 +42,9 @@ def edited(table: RollTable, edit: Edit) -> RollTable:
     before = {row.text: row for row in table.rows}
     draft = Draft(name, edit.die.strip(), ranged=True, dialect=table.dialect)
     for number, line in enumerate(edit.lines.split("\n"), 1):
-        if not (line := " ".join(line.split())):
+        line = " ".join(line.split())
+        # A row may be pasted from a Markdown table, with a bar at each end.
+        if not (line := line[1:-1].strip() if re.fullmatch(r"\|.+[^\\]\|", line) else line):
             continue
         cells = [re.sub(r"(?<!\S)\\\|(?!\S)", "|", cell.strip()) for cell in _BAR.split(line)]
         if not (cells[1:] and ranges.is_range(cells[0])):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
+from zlib import crc32
 
 import htpy as h
 
@@ -26,7 +27,7 @@ _SWITCHES = {
 }
 
 
-#: By table, the fields that have been changed and not yet saved.
+#: By table, the fields that have been changed and not yet saved, and a checksum of what each then held.
 Unsaved = dict[str, dict[str, str | bool]]
 
 
@@ -41,6 +42,22 @@ class TableEditor:
         changes, fields = self._unsaved.get(self._table.name, {}), asdict(editable(self._table))
         return Edit(**{key: type(value)(changes.get(key, value)) for key, value in fields.items()})
 
+    def _checksums(self) -> dict[str, str]:
+        fields = asdict(editable(self._table))
+        return {f"over:{key}": str(crc32(repr(value).encode())) for key, value in fields.items()}
+
+    def _change(self, key: str, value: str | bool) -> None:
+        changes = self._unsaved[self._table.name]
+        changes.setdefault(f"over:{key}", self._checksums()[f"over:{key}"])
+        changes[key] = value
+
+    def _save_with_care(self) -> None:
+        changes = self._unsaved[self._table.name]
+        if all(changes.get(key, now) == now for key, now in self._checksums().items()):
+            return self._save()
+        body = "It has been changed since you began, as in another tab. Saving replaces that change."
+        return controls.confirm("Replace the newer table?", body, "Replace it", self._save, tone="danger")
+
     def _save(self) -> None:
         def saved(events: Sequence[Event]) -> None:
             self._close()
@@ -51,7 +68,7 @@ class TableEditor:
         self._desk.do(self._desk.shared(["shelf", "edit", self._table.name, pack([new])]), then=saved)
 
     def render(self) -> h.Node:
-        table, edit, change = self._table, self._edit(), self._unsaved[self._table.name].__setitem__
+        table, edit, change = self._table, self._edit(), self._change
         try:
             stored = edited(table.stored.model_copy(update={"notes": ()}), edit)
             picture = table_picture(
@@ -83,7 +100,7 @@ class TableEditor:
             h.div(".fields")[field("name", "Table name"), field("die", "Table die")],
             parts.fold("Drawn rows, overlaps and gaps", parts.row(switches)),
             parts.row(
-                controls.button("Save the table", self._save, tone="primary"),
+                controls.button("Save the table", self._save_with_care, tone="primary"),
                 controls.button("Cancel", self._close),
             ),
             parts.grid(halves, width=340),

@@ -192,6 +192,7 @@ def test_keeping_twice_is_reported(text, each, in_turn):
     [
         ("5d10>=7!>=10", "5d10e>=10cs>=7"),
         ("6d6>4!", "6d6!cs>4"),
+        ("d20+5 DC 15", "Write >=15 for a total"),
         ("1d20+5 t6", "Write >=6 for a total, or cs>=6"),
         ("d20 vs 15", "Write >=15"),
         ("2d20+5kh1", "straight after them"),
