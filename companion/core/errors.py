@@ -40,9 +40,16 @@ class TableError(CompanionError):
         self, problem: str, *, file: str = "", row: int | str | None = None, field: str = ""
     ) -> None:
         self.problem, self.file, self.row, self.field = problem, file, row, field
-        places = [file, "" if row is None else f"row {row}", field and f"field {field}"]
+        super().__init__(problem)
+
+    def __str__(self) -> str:
+        places = [
+            self.file,
+            "" if self.row is None else f"row {self.row}",
+            self.field and f"field {self.field}",
+        ]
         place = ", ".join(filter(None, places))
-        super().__init__(f"{place}: {problem}" if place else problem)
+        return f"{place}: {self.problem}" if place else self.problem
 
 
 class SaveError(CompanionError):

@@ -60,7 +60,7 @@ def edited(table: RollTable, edit: Edit) -> RollTable:
             DraftRow(number, cells[0], cells[1], details, *((old.link, old.drawn) if old else ()))
         )
     try:
-        built = build(draft, "", table.source)
+        built = build(draft, table.source)
     except TableError as error:
         raise Refusal(f"{f'Line {error.row}: ' if error.row else ''}{error.problem}.") from None
     changes = {

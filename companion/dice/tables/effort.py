@@ -23,7 +23,7 @@ class _TooDense(Exception):
 
 
 @contextmanager
-def limited(name: str) -> Iterator[None]:
+def limited() -> Iterator[None]:
     """Limit the reading of a file or a folder."""
     opened = _left.set(MAX_READING_WORK)
     try:
@@ -31,7 +31,7 @@ def limited(name: str) -> Iterator[None]:
     except _TooDense as fault:
         place = f"“{fault.args[0]}” has" if fault.args else "there is"
         problem = f"{place} more than the limit of markup, links and dice to work through; split it"
-        raise TableError(problem, file=name) from None
+        raise TableError(problem) from None
     finally:
         _left.reset(opened)
 
@@ -48,9 +48,9 @@ def share(path: str, data: bytes) -> Iterator[None]:
         raise _TooDense(path) from None
 
 
-def at_most(limit: int, what: str, count: int, file: str) -> None:
+def at_most(limit: int, what: str, count: int) -> None:
     if count > limit:
-        raise TableError(f"there are more than the limit of {limit:,} {what}", file=file)
+        raise TableError(f"there are more than the limit of {limit:,} {what}")
 
 
 def spend(work: int) -> None:

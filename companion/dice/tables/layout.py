@@ -46,7 +46,7 @@ def totals_of(die: str) -> list[int]:
         return []
 
 
-def check_dice(dice: Iterable[tuple[str, Dialect]], file: str) -> None:
+def check_dice(dice: Iterable[tuple[str, Dialect]]) -> None:
     """Refuse dice that are too much work together, before the odds of any of them are computed."""
     terms = []
     for die, dialect in set(dice):
@@ -56,7 +56,7 @@ def check_dice(dice: Iterable[tuple[str, Dialect]], file: str) -> None:
     try:
         check_size(*terms)
     except DiceError:
-        raise TableError("the dice of these tables are too big for exact odds", file=file) from None
+        raise TableError("the dice of these tables are too big for exact odds") from None
 
 
 class Band(NamedTuple):

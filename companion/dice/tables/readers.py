@@ -3,7 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import dropwhile
 from pathlib import Path, PurePath
 
@@ -63,13 +64,14 @@ def load_tables(*paths: str | os.PathLike[str], die: str = "", read: Sequence[st
     """
     tables: list[RollTable] = []
     for path in map(Path, paths):
-        with answering(read, path.name if paths[1:] else ""):
+        with answering(read, path.name if paths[1:] else ""), _naming(str(path)):
             if path.is_dir():
-                found = _read_all(folders.in_folder(path), str(path), die)
+                found = _read_all(folders.in_folder(path), die)
             else:
                 found = read_file(read_bytes(path), str(path), die)
         tables += beside(tables, found)
-    return Shelf.salvaged(tables, ", ".join(map(str, paths)))
+    with _naming(", ".join(map(str, paths))):
+        return Shelf.salvaged(tables)
 
 
 def read_tables(content: str | bytes, name: str = "", *, die: str = "", read: Sequence[str] = ()) -> Shelf:
@@ -78,8 +80,8 @@ def read_tables(content: str | bytes, name: str = "", *, die: str = "", read: Se
     >>> read_tables("d6 Weather\n1-2 Rain\n3-6 Sun")
     <table Weather: d6, 2 rows>
     """
-    with answering(read):
-        return Shelf.salvaged(read_file(content, name, die), name)
+    with answering(read), _naming(name):
+        return Shelf.salvaged(read_file(content, name, die))
 
 
 def pack(tables: Iterable[RollTable]) -> str:
@@ -92,22 +94,33 @@ def read_file(content: str | bytes, file: str, die: str = "") -> list[RollTable]
     """Tables that are each sound. Whether they work together is for `Shelf.checked`."""
     check_size(file, len(content))
     data = content.encode(errors="replace") if isinstance(content, str) else content
-    if folders.is_zip(data):
-        return _read_all(folders.in_zip(data, file), file, die)
     path = PurePath(file)
     source = path.stem if path.suffix.lower() in SUFFIXES else path.name
-    with effort.limited(file):
-        tables, left_out = _read_one(data, file, die, source)
-    if not tables:
-        raise Unclear(left_out[0], file=file)
+    with _naming(file):
+        if folders.is_zip(data):
+            return _read_all(folders.in_zip(data), die)
+        with effort.limited():
+            tables, left_out = _read_one(data, file, die, source)
+        if not tables:
+            raise Unclear(left_out[0])
     return [tables[0].missing(left_out), *tables[1:]]
 
 
-def _read_all(files: Iterable[folders.File], name: str, die: str) -> list[RollTable]:
+@contextmanager
+def _naming(file: str) -> Iterator[None]:
+    """A reader says what is wrong and in which row. The name of the file is added here."""
+    try:
+        yield
+    except TableError as fault:
+        fault.file = fault.file or file
+        raise
+
+
+def _read_all(files: Iterable[folders.File], die: str) -> list[RollTable]:
     """The tables of a folder or a zip. A file that cannot be read costs only itself."""
     tables, left_out, bare = list[RollTable](), list[LeftOut](), list[str]()
-    with effort.limited(name):
-        for path, read in files:
+    with effort.limited():
+        for path, _, read in files:
             try:
                 with effort.share(path, data := read()), answering(within=path):
                     found, faults = _read_one(data, path, die, path.rpartition(".")[0], alone=False)
@@ -119,12 +132,12 @@ def _read_all(files: Iterable[folders.File], name: str, die: str) -> list[RollTa
                 faults = [left.model_copy(update={"what": f"In {path}, {left.what}"}) for left in faults]
                 tables += [found[0].missing(faults), *found[1:]] if found else []
                 left_out += [] if found else faults
-                require_room(tables, name)
+                require_room(tables)
     if not tables:
         if questions := [left for left in left_out if left.choices]:
-            raise Unclear(questions[0], file=name)
+            raise Unclear(questions[0])
         problem = " ".join(["no table was found.", *(left.text for left in left_out[:3])])
-        raise TableError(problem.rstrip("."), file=name)
+        raise TableError(problem.rstrip("."))
     notes = (*tables[0].notes, *([f"No table was found in {listed(bare)}."] if bare else []))
     return [tables[0].missing(left_out).model_copy(update={"notes": notes}), *tables[1:]]
 
@@ -145,39 +158,39 @@ def _read_one(
         effort.spend(min(folders.unpacked_size(data), MAX_UNPACKED_BYTES) // _XML_BYTES_A_UNIT)
         drafts = _from_workbook(parse_sheets(data, file), file)
     elif data.startswith(b"%PDF"):
-        raise TableError("a PDF cannot be read; copy the table from it and paste the text", file=file)
+        raise TableError("a PDF cannot be read; copy the table from it and paste the text")
     elif documents.is_json(text := _unwrapped(decode(data, file), suffix)) or suffix == ".json":
-        found = documents.load_json(text, file)
+        found = documents.load_json(text)
         if len(found) == 1 and isinstance(found[0], dict) and _OWN_KEY in found[0]:
-            return _paid_for(_unpack(found[0][_OWN_KEY], file)), []
-        drafts = _from_documents(found, file, alone)
+            return _paid_for(_unpack(found[0][_OWN_KEY])), []
+        drafts = _from_documents(found, alone)
     elif suffix in (".yaml", ".yml") or (suffix not in _MARKDOWN and documents.is_yaml(text)):
         from companion.dice.tables.formats.yaml import load_yaml
 
-        drafts = _from_documents(load_yaml(text, file), file, alone)
+        drafts = _from_documents(load_yaml(text, file), alone)
     else:
         drafts = _from_text(text, file, suffix, alone)
     if not drafts:
-        raise NoTable("no table was found", file=file)
+        raise NoTable("no table was found")
     for draft in drafts:
         draft.die = draft.die or die
         if not source or len(drafts) > 1:
             draft.name = draft.name or next(filter(None, draft.aliases), "")
         draft.fill_dittos()
     drafts = [part for draft in drafts for part in as_instructed(draft, name_of(draft, source))]
-    effort.at_most(MAX_TABLES, "tables", len(drafts), file)
+    effort.at_most(MAX_TABLES, "tables", len(drafts))
     dice = ((die, draft.dialect) for draft in drafts for die in ([draft.die] if draft.die else draft.hints))
-    check_dice(dice, file)
+    check_dice(dice)
     tables, faults = list[RollTable](), list[tuple[Draft, TableError, bool]]()
     for draft in drafts:
         try:
-            tables.append(build(draft, file, source))
+            tables.append(build(draft, source))
         except TableError as fault:
             faults.append((draft, fault, not (tables or draft.doubt)))
     # If none can be read, the first fault is shown. It should be a roll table's, and one that can be settled.
     faults.sort(key=lambda each: (bool(each[0].doubt), not isinstance(each[1], Unclear)))
     if alone and not tables and not isinstance(first := faults[0][1], Unclear):
-        raise TableError(first.problem, file=first.file or file, row=first.row, field=first.field)
+        raise first
     return _paid_for(tables), [
         _left_out(f"“{name}”", fault, name, *draft.aliases, is_first=is_first)
         for draft, fault, is_first in faults
@@ -192,12 +205,12 @@ def _paid_for(tables: list[RollTable]) -> list[RollTable]:
     return tables
 
 
-def _from_documents(found: list[object], file: str, alone: bool) -> list[Draft]:
+def _from_documents(found: list[object], alone: bool) -> list[Draft]:
     drafts, others = [], []
     for document in (item for whole in found for item in (whole if isinstance(whole, list) else [whole])):
         effort.spend(documents.ITEM_WORK)
         if isinstance(document, dict) and foundry.is_foundry(document):
-            drafts.append(foundry.read_foundry(document, file))
+            drafts.append(foundry.read_foundry(document))
         elif oracles := read_datasworn(document):
             drafts += oracles
         else:
@@ -209,9 +222,9 @@ def _from_documents(found: list[object], file: str, alone: bool) -> list[Draft]:
         # Between the tables of a folder lie settings, which hold lists and numbers too.
         grids = [grid for grid in grids if alone or not (grid.titles or "Weight" in grid.header)]
         if not grids:
-            raise NoTable(f"{problem}, nor a list of results", file=file)
-        return [draft for grid in grids[: MAX_TABLES + 1] for draft in read_grid(grid, file, headed)]
-    return drafts + [Draft(name, fault=TableError(problem, file=file)) for name in others if name]
+            raise NoTable(f"{problem}, nor a list of results")
+        return [draft for grid in grids[: MAX_TABLES + 1] for draft in read_grid(grid, headed)]
+    return drafts + [Draft(name, fault=TableError(problem)) for name in others if name]
 
 
 def _unwrapped(text: str, suffix: str) -> str:
@@ -232,6 +245,8 @@ def _from_workbook(sheets: list[Sheet], file: str) -> list[Draft]:
         except TableError as fault:
             found = [Draft(fault=fault)]
         for draft in found:
+            if draft.fault:
+                draft.fault.file = sheet.name
             draft.aliases.insert(0 if len(found) == 1 else len(draft.aliases), tab)
             if _ABOUT_TAB.search(sheet.name) and not (draft.die or any(row.key for row in draft.entries)):
                 draft.doubt, draft.fault = "it has no die, ranges or weights", None
@@ -241,39 +256,39 @@ def _from_workbook(sheets: list[Sheet], file: str) -> list[Draft]:
     return drafts
 
 
-def _unpack(items: object, file: str) -> list[RollTable]:
+def _unpack(items: object) -> list[RollTable]:
     if not isinstance(items, list) or not items:
-        raise TableError("no table was found", file=file)
-    tables = [validate(RollTable, item, file=file, row=number) for number, item in enumerate(items, 1)]
+        raise TableError("no table was found")
+    tables = [validate(RollTable, item, file="", row=number) for number, item in enumerate(items, 1)]
     for table in tables:
         labels = (spans_text([span]) for row in table.rows for span in row.spans)
         sound = all(ranges.is_range(label) for label in labels) and all(
             low is None or high is None or low <= high for row in table.rows for low, high in row.spans
         )
         if not (sound and table.name.strip() and any(row.spans for row in table.rows)):
-            raise TableError(f"“{table.name[:40]}” needs a name and rows with ranges", file=file)
+            raise TableError(f"“{table.name[:40]}” needs a name and rows with ranges")
     return tables
 
 
 def _from_text(text: str, file: str, suffix: str, alone: bool) -> list[Draft]:
     if not text.strip():
-        raise NoTable("there is nothing to read", file=file)
-    effort.at_most(_MAX_LINES, "lines", text.count("\n"), file)
+        raise NoTable("there is nothing to read")
+    effort.at_most(_MAX_LINES, "lines", text.count("\n"))
     # The margin is for titles that start with their die.
-    effort.at_most(MAX_SHELF_ROWS, "rows", len(_NUMBERED_LINE.findall(text)) - MAX_TABLES, file)
+    effort.at_most(MAX_SHELF_ROWS, "rows", len(_NUMBERED_LINE.findall(text)) - MAX_TABLES)
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > MAX_LINE:
-            raise TableError(f"a line has at most {MAX_LINE:,} characters", file=file, row=number)
+            raise TableError(f"a line has at most {MAX_LINE:,} characters", row=number)
     # Rows have a limit of their own, so only the lines beyond it are counted.
     effort.spend(effort.LINE_WORK * max(0, len(re.findall(r".+", text)) - MAX_SHELF_ROWS))
     if roll20.is_roll20(text):
-        return roll20.read_roll20(text, file)
+        return roll20.read_roll20(text)
     is_page = re.match(r"\s*<(!doctype|html|table)\b", text, re.IGNORECASE)
-    note = Note(text, file) if suffix in _MARKDOWN or ("|" in text and "-" in text and not is_page) else None
+    note = Note(text) if suffix in _MARKDOWN or ("|" in text and "-" in text and not is_page) else None
     if note and (note.has_table or note.hides_table or (suffix in _MARKDOWN and not alone)):
         return note.drafts(alone=alone)
     if is_page:
-        raise TableError("this is the source of a web page; copy the table from the page itself", file=file)
+        raise TableError("this is the source of a web page; copy the table from the page itself")
     if suffix in (".csv", ".tsv") or _is_delimited(text):
         # A range such as `1,2` splits as neatly at its comma as its row does at a tab.
         lines = [line.strip() for line in text.split("\n") if line.strip()]
@@ -281,7 +296,7 @@ def _from_text(text: str, file: str, suffix: str, alone: bool) -> list[Draft]:
         sheet = parse_delimited(text, file, "\t" if tabbed else "")
         if _is_one_column(sheet) or not _is_cut_list(sheet, text):
             return _from_sheet(sheet, file)
-    return note.drafts(alone=True) if note and suffix in _MARKDOWN else read_pasted(text, file)
+    return note.drafts(alone=True) if note and suffix in _MARKDOWN else read_pasted(text)
 
 
 def _is_delimited(text: str) -> bool:
@@ -326,7 +341,7 @@ def _is_cut_list(sheet: Sheet, text: str) -> bool:
 
 
 def _from_sheet(sheet: Sheet, file: str) -> list[Draft]:
-    require_narrow(sheet.rows, sheet.name)
+    require_narrow(sheet.rows)
     effort.spend(sum(cells.count("") for _, cells in sheet.rows) // 2)
     rows = [(number, tuple(map(from_spreadsheet, cells))) for number, cells in sheet.rows]
     if not rows:
@@ -334,7 +349,7 @@ def _from_sheet(sheet: Sheet, file: str) -> list[Draft]:
     if _is_one_column(sheet):
         heading, *below = ("".join(cells) for _, cells in rows)
         if below and heading_word(heading) in WEIGHT and all(is_weight(row) or is_key(row) for row in below):
-            raise TableError("there are weights but no column of results", file=sheet.name, row=rows[1][0])
+            raise TableError("there are weights but no column of results", row=rows[1][0])
         lines = dict.fromkeys(range(1, rows[-1][0]), "")
         lines |= {at: " ".join("".join(cells).split()) for at, cells in rows}
         if len(rows) < 2 and sheet.name != file:
@@ -342,14 +357,14 @@ def _from_sheet(sheet: Sheet, file: str) -> list[Draft]:
         # Nothing else tells the heading of a plain list from its first row.
         if name_key(lines[rows[0][0]]).removesuffix("s") == name_key(PurePath(file).stem).removesuffix("s"):
             lines[rows[0][0]] = f"# {lines[rows[0][0]]}"
-        drafts = read_pasted("\n".join(lines.values()), sheet.name)
+        drafts = read_pasted("\n".join(lines.values()))
         # A spreadsheet's first row is so often a heading that it need not look like one.
         if (first := drafts[0].entries[0]).line == rows[0][0] and first.text == lines[first.line]:
             drafts[0].notes.append(
                 f"“{first.text[:40]}” counts as a row. If it is a heading, end it with a colon."
             )
         return drafts
-    drafts = [draft for grid in split_sheet(rows) for draft in read_grid(grid, sheet.name, headed)]
+    drafts = [draft for grid in split_sheet(rows) for draft in read_grid(grid, headed)]
     for draft in drafts:
         draft.key_heading = ""  # Unlike a note, a sheet holds little but what is to be rolled on.
     return drafts

@@ -129,48 +129,44 @@ class Shelf(LinkedShelf[Table]):
         raise Unclear(left) if left.choices else Refusal(left.text)
 
     @classmethod
-    def checked(
-        cls, tables: Iterable[RollTable], file: str = "", changed: RollTable | None = None
-    ) -> "Shelf":
+    def checked(cls, tables: Iterable[RollTable], changed: RollTable | None = None) -> "Shelf":
         """A shelf with distinct names on which every table can be rolled, or a `TableError`.
 
         If the shelf was sound but for one `changed` table, only what that can affect is looked at.
         """
-        shelf, faults = cls._tried(list(tables), file, changed)
+        shelf, faults = cls._tried(list(tables), changed)
         if faults:
-            raise TableError(next(iter(faults.values())), file=file)
+            raise TableError(next(iter(faults.values())))
         return shelf
 
     @classmethod
-    def salvaged(cls, tables: Iterable[RollTable], file: str = "") -> "Shelf":
+    def salvaged(cls, tables: Iterable[RollTable]) -> "Shelf":
         """As `checked`, but a table whose roll never ends is left out, with a warning, if others remain."""
-        shelf, faults = cls._tried(list(tables), file)
+        shelf, faults = cls._tried(list(tables))
         while faults:
             if not (kept := [table for table in shelf.stored if table.name not in faults]):
-                raise TableError(next(iter(faults.values())), file=file)
+                raise TableError(next(iter(faults.values())))
             for table in (table for table in shelf.stored if table.name in faults):
                 left = LeftOut(
                     what=f"“{table.name}”", why=faults[table.name], names=(table.name, *table.aliases)
                 )
                 kept[0] = kept[0].missing([*table.left_out, left])
-            shelf, faults = cls._tried(kept, file)
+            shelf, faults = cls._tried(kept)
         return shelf
 
     @classmethod
     def _tried(
-        cls, tables: list[RollTable], file: str, changed: RollTable | None = None
+        cls, tables: list[RollTable], changed: RollTable | None = None
     ) -> tuple["Shelf", dict[str, str]]:
-        require_room(tables, file)
+        require_room(tables)
         shelf = cls(_named_apart(tables))
-        check_dice(((table.die, table.dialect) for table in tables), file)
+        check_dice((table.die, table.dialect) for table in tables)
         # A new cycle runs through the changed table, or through one that has taken over a name of it.
         suspects = shelf.namesakes(changed) if changed else shelf.stored
         try:
             return shelf, endless(shelf, (table.name for table in suspects))
         except DiceError as error:
-            raise TableError(f"the dice of these tables cannot be used. {error}", file=file) from None
-        except TableError as error:
-            raise TableError(error.problem, file=file) from None
+            raise TableError(f"the dice of these tables cannot be used. {error}") from None
 
     def write(self, form: str) -> str:
         """The tables as `md`, `csv` or `foundry` text."""
@@ -187,9 +183,9 @@ class Shelf(LinkedShelf[Table]):
         return "".join(table._repr_html_() for table in self)
 
 
-def require_room(tables: Sequence[RollTable], file: str) -> None:
+def require_room(tables: Sequence[RollTable]) -> None:
     if len(tables) > MAX_TABLES or sum(len(table.rows) for table in tables) > MAX_SHELF_ROWS:
-        raise TableError(f"a shelf holds at most {MAX_TABLES} tables and {MAX_SHELF_ROWS:,} rows", file=file)
+        raise TableError(f"a shelf holds at most {MAX_TABLES} tables and {MAX_SHELF_ROWS:,} rows")
 
 
 def _export(tables: list[Table], form: str) -> Export:

@@ -39,16 +39,16 @@ from companion.dice.tables.formats.reshaping import reshaped
 from companion.dice.tables.questions import ask
 
 
-def read_grid(grid: Grid, file: str, prepare: Callable[[Grid], Grid]) -> list[Draft]:
+def read_grid(grid: Grid, prepare: Callable[[Grid], Grid]) -> list[Draft]:
     """A table that cannot be read comes back as a draft with a name and a fault."""
     try:
-        return _read_grid(reshaped(prepare(grid)), file)
+        return _read_grid(reshaped(prepare(grid)))
     except TableError as fault:
         headings = [cell for cell in grid.header if cell and not is_header((cell,))]
         return [Draft(title("".join(grid.titles[:1])), aliases=headings[:1], fault=fault)]
 
 
-def _read_grid(grid: Grid, file: str) -> list[Draft]:
+def _read_grid(grid: Grid) -> list[Draft]:
     width = max(len(cells) for cells in (grid.header, *(cells for _, cells in grid.lines)))
     narrowest = min(sum(map(bool, cells)) for _, cells in grid.lines)
     for number, cells in grid.lines:
@@ -56,13 +56,13 @@ def _read_grid(grid: Grid, file: str) -> list[Draft]:
         cut = narrowest == 2 and any(cells[2:]) and all(map(ranges.is_range, cells[:2]))
         if any(cells[len(grid.header) :]) if grid.header else cut:
             problem = "there are more cells than columns; put quotes around text that holds the separator"
-            raise TableError(problem, file=file, row=number)
+            raise TableError(problem, row=number)
     header = grid.header + ("",) * (width - len(grid.header))
     lines = [(number, cells + ("",) * (width - len(cells))) for number, cells in grid.lines]
     drafts = [
         draft
         for name, part in _by_table_column(header, lines)
-        for draft in _Columns(header, part, file, name).drafts()
+        for draft in _Columns(header, part, name).drafts()
     ]
     captions = [text for text in grid.titles if text != DECK_MARK]
     for draft in drafts:
@@ -100,8 +100,8 @@ def _is_percentage(cell: str) -> bool:
 class _Columns:
     """Works out what each column is for."""
 
-    def __init__(self, header: Cells, lines: list[Line], file: str, name: str) -> None:
-        self.header, self.lines, self.file, self.name = header, lines, file, name
+    def __init__(self, header: Cells, lines: list[Line], name: str) -> None:
+        self.header, self.lines, self.name = header, lines, name
         self.words = list(map(heading_word, header))
         self.used = [place for place in range(len(header)) if any(cells[place] for _, cells in lines)]
 
@@ -269,11 +269,9 @@ class _Columns:
     def draft(self, key: int | None, texts: list[int], *, shared: bool = False) -> Draft:
         """`shared` says that the text columns serve several tables, so a row may be absent from this one."""
         if not texts:
-            raise TableError(
-                "there are numbers but no column of results", file=self.file, row=self.lines[0][0]
-            )
+            raise TableError("there are numbers but no column of results", row=self.lines[0][0])
         if not shared:
-            at_most(MAX_TABLE_ROWS, "rows in a table", len(self.cells(key or 0)), self.file)
+            at_most(MAX_TABLE_ROWS, "rows in a table", len(self.cells(key or 0)))
         wanted = RESULT if self.holds_keys(texts[0]) else MAIN
         main = next((place for place in texts if self.words[place] in wanted), texts[0])
         draft = Draft(self.name)

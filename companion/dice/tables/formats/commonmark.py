@@ -172,7 +172,7 @@ def is_rule(line: str) -> bool:
     return "|" in line and "-" in line and not line.strip(f"|:-{_MARGIN}")
 
 
-def _mended(lines: list[str], file: str) -> str:
+def _mended(lines: list[str]) -> str:
     """Obsidian's `%%` comments as HTML's, and each rule under a header as wide as that header."""
     mended, width, missing, commented = list[str](), 0, 0, False
     for above, line in zip(["", *lines], lines, strict=False):
@@ -187,16 +187,16 @@ def _mended(lines: list[str], file: str) -> str:
         elif width and (missing := missing + max(0, width - line.count("|") + 1)) > _MAX_MISSING_CELLS + len(
             lines
         ):
-            raise TableError("the rows have far fewer cells than their headings", file=file)
+            raise TableError("the rows have far fewer cells than their headings")
         mended.append(line)
     return "\n".join(mended)
 
 
-def blocks(text: str, file: str) -> Iterator[Block]:
+def blocks(text: str) -> Iterator[Block]:
     effort.spend(_INLINE_WORK * max(0, sum(map(text.count, "\\`*_<&[")) - _MARKS_UNCOUNTED))
     lines = text.split("\n")
     block, marker, depth = Block("prose"), "", 0
-    for before, token in pairwise([Token("", "", 0), *_parser().parse(_mended(lines, file))]):
+    for before, token in pairwise([Token("", "", 0), *_parser().parse(_mended(lines))]):
         first = token.map[0] if token.map else 0
         match token.type:
             case "table" if token.map:

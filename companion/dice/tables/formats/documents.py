@@ -60,7 +60,7 @@ def plain_grids(value: object, name: str = "", depth: int = 0) -> Iterator[Grid]
         yield Grid([name] if name else [], header, list(enumerate(rows, 1)))
 
 
-def load_json(text: str, file: str) -> list[Any]:
+def load_json(text: str) -> list[Any]:
     """The documents in a JSON file, or in a compendium pack with one to a line."""
     documents: list[Any] = []
     decoder, at, space = json.JSONDecoder(strict=False), 0, re.compile(r"\S")
@@ -70,7 +70,7 @@ def load_json(text: str, file: str) -> list[Any]:
             documents.append(document)
             effort.spend(VALUE_WORK)
     except json.JSONDecodeError as error:
-        raise TableError(f"this is not valid JSON ({error.msg})", file=file, row=error.lineno) from None
+        raise TableError(f"this is not valid JSON ({error.msg})", row=error.lineno) from None
     except (ValueError, RecursionError):
-        raise TableError("this JSON is nested too deeply or holds too long a number", file=file) from None
+        raise TableError("this JSON is nested too deeply or holds too long a number") from None
     return documents

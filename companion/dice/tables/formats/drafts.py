@@ -173,18 +173,18 @@ def name_of(draft: Draft, source: str) -> str:
     return " ".join((draft.name or source.rpartition("/")[2] or "Table").split())[:MAX_NAME].strip()
 
 
-def build(draft: Draft, file: str, source: str) -> RollTable:
+def build(draft: Draft, source: str) -> RollTable:
     name = name_of(draft, source)
     if draft.fault:
         raise draft.fault
-    at_most(MAX_TABLE_ROWS, "rows in a table", len(draft.entries), file)
+    at_most(MAX_TABLE_ROWS, "rows in a table", len(draft.entries))
     if not draft.entries:
-        raise TableError(f"“{name}” has no rows", file=file)
+        raise TableError(f"“{name}” has no rows")
     for entry in draft.entries:
         if len(entry.text) + sum(len(text) for _, text in entry.details) > MAX_ROW_TEXT:
-            raise TableError(f"a row has at most {MAX_ROW_TEXT:,} characters", file=file, row=entry.line)
+            raise TableError(f"a row has at most {MAX_ROW_TEXT:,} characters", row=entry.line)
     if not any(entry.text or entry.details for entry in draft.entries):
-        raise TableError(f"“{name}” has numbers but no results", file=file, row=draft.entries[0].line)
+        raise TableError(f"“{name}” has numbers but no results", row=draft.entries[0].line)
     if draft.doubt:
         ask(draft.entries[0].line, draft.doubt, {"table": "It is a roll table"})
         draft.key_heading, draft.hints_are_firm = "", False
@@ -192,7 +192,7 @@ def build(draft: Draft, file: str, source: str) -> RollTable:
         subject = f"Rows {listed(blanks)} have" if blanks[1:] else f"Row {blanks[0]} has"
         draft.notes.append(f"{subject} no result. To share the one above, widen its range.")
     try:
-        die, spans = _Builder(draft, file).arrange()
+        die, spans = _Builder(draft).arrange()
         if unknown := parameters(formula(die), dialect=draft.dialect):
             draft.notes.append(f"{' and '.join(unknown)} in {die} counts as 0 unless a value is given.")
         rows = (
@@ -215,17 +215,17 @@ def build(draft: Draft, file: str, source: str) -> RollTable:
         )
         Layout(table)  # So that a die too big for odds costs this table alone.
     except DiceError as error:
-        raise TableError(f"the die of “{name}” cannot be used. {error}", file=file) from None
+        raise TableError(f"the die of “{name}” cannot be used. {error}") from None
     return table
 
 
 class _Builder:
-    def __init__(self, draft: Draft, file: str) -> None:
-        self.draft, self.file, self.entries = draft, file, draft.entries
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.entries = draft, draft.entries
         self.ask = partial(ask, draft.entries[0].line)
 
     def fault(self, problem: object, entry: DraftRow | None = None) -> TableError:
-        return TableError(str(problem), file=self.file, row=(entry or self.entries[0]).line)
+        return TableError(str(problem), row=(entry or self.entries[0]).line)
 
     def which_die(self, why: str, dice: Iterable[str]) -> str:
         return self.ask(why, {die: f"Roll {die}" for die in dice})

@@ -74,7 +74,7 @@ def _formula(text: str) -> str:
     return re.sub(r"\[[^\[\]]{0,80}\]", "", text).strip()
 
 
-def read_foundry(document: dict[str, Any], file: str) -> Draft:
+def read_foundry(document: dict[str, Any]) -> Draft:
     """There, every row that matches is drawn, and a roll that matches none is made again."""
     results = _results(document)
     effort.spend(ITEM_WORK * (1 + len(results)))
@@ -88,7 +88,7 @@ def read_foundry(document: dict[str, Any], file: str) -> Draft:
         dialect="foundry",
     )
     try:
-        draft.entries = [_result(number, result, file) for number, result in enumerate(results, 1)]
+        draft.entries = [_result(number, result) for number, result in enumerate(results, 1)]
     except TableError as fault:
         draft.fault = fault
     # Foundry rolls by range. Weights matter only where no ranges have been worked out from them.
@@ -110,14 +110,14 @@ def _exported_id(document: dict[str, Any]) -> str:
     return ""
 
 
-def _result(number: int, result: object, file: str) -> DraftRow:
+def _result(number: int, result: object) -> DraftRow:
     if isinstance(result, str):
         return DraftRow(number, "", _text(result))
     if not isinstance(result, dict):
-        raise TableError("a result must be an object with a range and a text", file=file, row=number)
+        raise TableError("a result must be an object with a range and a text", row=number)
     ends = result.get("range") or [result[key] for key in ("rangeL", "rangeH") if key in result]
     if not isinstance(ends, list) or len(ends) > 2:
-        raise TableError("a range must be a list of two numbers", file=file, row=number, field="range")
+        raise TableError("a range must be a list of two numbers", row=number, field="range")
     key = " to ".join(text.removesuffix(".0") for text in map(scalar, ends) if text)
     first, ours, more = scalar(result.get("name") or result.get("text")).partition(DETAILS_TAG)
     name, description = _text(first), _text(more.removeprefix(" — ") if ours else result.get("description"))

@@ -80,10 +80,10 @@ def is_header(cells: Cells) -> bool:
     return bool(names_die) or any(heading_word(cell) in HEADINGS for cell in cells)
 
 
-def require_narrow(lines: Sequence[Line], file: str) -> None:
+def require_narrow(lines: Sequence[Line]) -> None:
     for number, cells in lines:
         if any(cells[MAX_COLUMNS:]):
-            raise TableError(f"a table has at most {MAX_COLUMNS} columns", file=file, row=number)
+            raise TableError(f"a table has at most {MAX_COLUMNS} columns", row=number)
 
 
 def first_filled(cells: Cells) -> str:

@@ -89,7 +89,7 @@ def _rolls_each_column(draft: Draft, rules: list[str]) -> bool:
 
 def _one_table_each(draft: Draft, name: str) -> list[Draft]:
     """Each further column becomes a table on which every row rolls, so its odds are those of any nesting."""
-    at_most(MAX_SHELF_ROWS, "rows", sum(len(entry.details) for entry in draft.entries), name)
+    at_most(MAX_SHELF_ROWS, "rows", sum(len(entry.details) for entry in draft.entries))
     cells = [by_column(entry.details) for entry in draft.entries]
     parts, details = [], []
     for place, column in enumerate(dict.fromkeys(column for row in cells for column in row), 2):

@@ -33,9 +33,9 @@ _FILE_NAME = re.compile(r"[\w-]+\.\w{2,4}")
 
 
 class Note:
-    def __init__(self, text: str, file: str) -> None:
-        at_most(MAX_CELLS, "cells", len(re.findall(r"\| *[^|\s]", text)), file)
-        self.file, self._blocks = file, list(commonmark.blocks(text, file))
+    def __init__(self, text: str) -> None:
+        at_most(MAX_CELLS, "cells", len(re.findall(r"\| *[^|\s]", text)))
+        self._blocks = list(commonmark.blocks(text))
         self._linked = _called(text)
         #: The lists that are tables only because something links to their heading.
         self._linked_lists: dict[str, Draft] = {}
@@ -60,9 +60,9 @@ class Note:
         only_lists = "list" in kinds and kinds.count("prose") <= 1
         if self.hides_table and not (found or only_lists):
             problem = "its only table is inside a code fence or a comment, where it is just an example"
-            raise TableError(problem, file=self.file)
+            raise TableError(problem)
         try:
-            pasted = read_pasted(self._as_text(), self.file)
+            pasted = read_pasted(self._as_text())
         except TableError:
             if alone and not found:
                 raise
@@ -113,7 +113,7 @@ class Note:
             if block.kind == "heading":
                 above, before = _Above(block.lines[0].text, heads_table=self._heads_table(at)), []
             elif block.kind in ("table", "html"):
-                drafts = _table(_table_lines(block), self.file)
+                drafts = _table(_table_lines(block))
                 if not name and len(before) == len(drafts) == 1 and before[0].absorbs(drafts[0]):
                     continue
                 before = drafts
@@ -135,7 +135,7 @@ class Note:
                     yield draft
             if block.kind in ("prose", "list"):
                 above.section += [line.cells[0] for line in block.lines]
-            at_most(MAX_TABLES, "tables", count // 2, self.file)
+            at_most(MAX_TABLES, "tables", count // 2)
 
     def _heads_table(self, heading: int) -> bool:
         kinds = (self._blocks[at].kind for at in range(heading + 1, len(self._blocks)))
@@ -285,7 +285,7 @@ def _spans_columns(cells: list[str]) -> bool:
     return {cell.strip() for cell in cells[1:]} == {"<"} and not is_key(plain(cells[0]))
 
 
-def _table(lines: list[tuple[int, list[str]]], file: str) -> list[Draft]:
+def _table(lines: list[tuple[int, list[str]]]) -> list[Draft]:
     if len(lines) < 2:
         return []
     (first, heads), *rows = lines
@@ -302,7 +302,7 @@ def _table(lines: list[tuple[int, list[str]]], file: str) -> list[Draft]:
     )
     body = [(number, row) for number, cells in rows for row in rows_in_line(cells[:width]) if any(row)]
     try:
-        require_narrow([(first, header), *body], file)
+        require_narrow([(first, header), *body])
     except TableError as fault:
         return [Draft(fault=fault)]
     header, body = header[:MAX_COLUMNS], [(number, cells[:MAX_COLUMNS]) for number, cells in body]
@@ -315,7 +315,7 @@ def _table(lines: list[tuple[int, list[str]]], file: str) -> list[Draft]:
     ):
         header, body = (), [(first, header), *body]
     grids = list(split_stack(header, body))
-    drafts = [draft for grid in grids for draft in read_grid(grid, file, unwrapped)]
+    drafts = [draft for grid in grids for draft in read_grid(grid, unwrapped)]
     if len(body) == 1 and header and not is_header(header) and drafts and drafts[0].fault:
         return []  # A creature's scores.
     for draft in drafts:

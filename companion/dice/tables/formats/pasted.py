@@ -163,16 +163,16 @@ def _restart(lines: list[_Line], last: int, at: int, first: _Line) -> int | None
     return None
 
 
-def read_pasted(text: str, file: str) -> list[Draft]:
+def read_pasted(text: str) -> list[Draft]:
     sections = [section for section in _sections(_lines(text)) if section]
-    at_most(MAX_TABLES, "tables", len(sections) // 2, file)
+    at_most(MAX_TABLES, "tables", len(sections) // 2)
     titles = (line for section in sections for line in _above_rows(section) if _names_die(line))
-    check_dice(((_header_die(line.text), "") for line in titles), file)
+    check_dice((_header_die(line.text), "") for line in titles)
     drafts = [draft for section in sections if (draft := _read_section(section))]
     for draft in () if all(map(_is_prose, drafts)) else filter(_is_prose, drafts):
         draft.doubt, draft.fault = "it names no die, and does not look like a table", None
     if not drafts:
-        raise TableError("no table was found; a table needs at least two rows, one to a line", file=file)
+        raise TableError("no table was found; a table needs at least two rows, one to a line")
     return drafts
 
 

@@ -12,7 +12,7 @@ def is_roll20(text: str) -> bool:
     return bool(_COMMAND.search(text))
 
 
-def read_roll20(text: str, file: str) -> list[Draft]:
+def read_roll20(text: str) -> list[Draft]:
     drafts: dict[str, Draft] = {}
     for number, line in enumerate(text.split("\n"), 1):
         if not line.lstrip().startswith("!import-table"):
@@ -24,11 +24,9 @@ def read_roll20(text: str, file: str) -> list[Draft]:
         name = name if match else next((known for known in drafts if known in name), name)
         draft = drafts.setdefault(name, Draft(name, weighted=True, dialect="roll20"))
         if not match:
-            draft.fault = TableError(
-                "the parts of this command must each start with --", file=file, row=number
-            )
+            draft.fault = TableError("the parts of this command must each start with --", row=number)
         elif match[1] and not parts:
-            draft.fault = TableError("this item has no text", file=file, row=number)
+            draft.fault = TableError("this item has no text", row=number)
         elif match[1]:
             draft.entries.append(DraftRow(number, "".join(parts[1:2]) or "1", parts[0]))
     return list(drafts.values())
