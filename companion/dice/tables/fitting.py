@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from math import lcm
 
 import htpy as h
@@ -11,7 +12,7 @@ from companion.core.errors import Refusal, refusing
 from companion.core.numbers import decimal_text, exact, odds_text, percent
 from companion.dice import display
 from companion.dice.tables.layout import die_odds
-from companion.dice.tables.model import RollTable, Row, formula
+from companion.dice.tables.model import RollTable, Row
 from companion.dice.tables.shelf import Shelf, Table
 
 #: Rows times totals.
@@ -71,11 +72,15 @@ def design(wanted: Mapping[str, object], die: str, *, name: str = "Designed tabl
     wishes = [_wish(text, value) for text, value in wanted.items()]
     if not wishes:
         raise Refusal("Give at least one row with the odds that you want for it.")
-    _check_units(list(wanted.values()), wishes)
+    # Beside 10%, a bare 25 could be 25% or 250 times as likely.
+    has_percentages = any(map(_is_percentage, wanted.values()))
+    for value, wish in zip(wanted.values(), wishes, strict=True):
+        if has_percentages and wish >= 1 and not _is_percentage(value):
+            raise Refusal(f"Some odds are percentages, so “{value}” could mean two things. Write {value}%.")
     total = sum(wishes, Fraction())
-    rescaled_from = total if total != 1 and any(map(_is_percentage, wanted.values())) else None
+    rescaled_from = total if total != 1 and has_percentages else None
     wishes = [wish / total for wish in wishes]
-    odds = die_odds(formula(die))
+    odds = die_odds(die)
     if len(wishes) > len(odds):
         raise Refusal(f"{die} has only {len(odds)} totals, too few for {len(wishes)} rows.")
     if len(wishes) * len(odds) > MAX_FIT:
@@ -92,15 +97,6 @@ def _is_percentage(value: object) -> bool:
     return isinstance(value, str) and value.strip().endswith("%")
 
 
-def _check_units(values: Sequence[object], wishes: Sequence[Fraction]) -> None:
-    """Beside 10%, a bare 25 could be 25% or 250 times as likely."""
-    bare = [
-        value for value, wish in zip(values, wishes, strict=True) if wish >= 1 and not _is_percentage(value)
-    ]
-    if bare and any(map(_is_percentage, values)):
-        raise Refusal(f"Some odds are percentages, so “{bare[0]}” could mean two things. Write {bare[0]}%.")
-
-
 def _wish(text: str, value: object) -> Fraction:
     with refusing(f"The odds of “{text[:40]}”"):
         wish = exact(str(value).strip()[:-1]) / 100 if _is_percentage(value) else exact(value)
@@ -115,15 +111,14 @@ def _best_cuts(running: Sequence[int], wishes: Sequence[Fraction]) -> list[int]:
     whole = running[-1] * scale
     # Of equally close tables, the one that spreads its error most evenly wins.
     tie_break = 4 * whole * whole
+
+    def total(before: dict[int, int], target: int, start: int, stop: int) -> int:
+        miss = abs((running[stop] - running[start]) * scale - target)
+        return before[start] + miss * tie_break + miss * miss
+
     best, starts = {0: 0}, []
     for index, wish in enumerate(wishes):
-
-        def cost(
-            start: int, stop: int, target: int = int(wish * whole), before: dict[int, int] = best
-        ) -> int:
-            miss = abs((running[stop] - running[start]) * scale - target)
-            return before[start] + miss * tie_break + miss * miss
-
+        cost = partial(total, best, int(wish * whole))
         chosen = _best_starts(cost, range(index + 1, count - (len(wishes) - index) + 2), min(best), max(best))
         best = {stop: cost(start, stop) for stop, start in chosen.items()}
         starts.append(chosen)
@@ -140,8 +135,6 @@ def _best_starts(cost: Callable[[int, int], int], stops: range, first: int, last
     middle = len(stops) // 2
     stop = stops[middle]
     start = min(range(first, min(last, stop - 1) + 1), key=lambda start: cost(start, stop))
-    earlier, later = (
-        _best_starts(cost, stops[:middle], first, start),
-        _best_starts(cost, stops[middle + 1 :], start, last),
-    )
+    earlier = _best_starts(cost, stops[:middle], first, start)
+    later = _best_starts(cost, stops[middle + 1 :], start, last)
     return earlier | {stop: start} | later

@@ -24,15 +24,15 @@ _MAX_LISTED = 12
 def die_values(expression: str, values: Values | None = None, dialect: Dialect = "") -> dict[str, int]:
     """A table must have odds on its own, so a parameter without a value counts as 0."""
     given = {name.casefold(): value for name, value in (values or {}).items()}
-    return {name: given.get(name.casefold(), 0) for name in parameters(expression, dialect=dialect)}
+    return {name: given.get(name.casefold(), 0) for name in parameters(formula(expression), dialect=dialect)}
 
 
 def die_term(expression: str, values: Values | None = None, dialect: Dialect = "") -> Term:
-    return bind_stored(expression, die_values(expression, values, dialect), dialect=dialect)
+    return bind_stored(formula(expression), die_values(expression, values, dialect), dialect=dialect)
 
 
 def die_odds(expression: str, values: Values | None = None, dialect: Dialect = "") -> Distribution:
-    odds = distribution(expression, die_values(expression, values, dialect), dialect=dialect)
+    odds = distribution(formula(expression), die_values(expression, values, dialect), dialect=dialect)
     if any(type(total) is not int for total in odds):
         raise DiceError(f"A table's die must give whole numbers, and {expression[:60]} does not.")
     return odds
@@ -41,7 +41,7 @@ def die_odds(expression: str, values: Values | None = None, dialect: Dialect = "
 def totals_of(die: str) -> list[int]:
     """What a table's die can roll, or nothing if it is no usable die."""
     try:
-        return die_odds(formula(die)).totals if die else []
+        return die_odds(die).totals if die else []
     except DiceError:
         return []
 
@@ -51,7 +51,7 @@ def check_dice(dice: Iterable[tuple[str, Dialect]]) -> None:
     terms = []
     for die, dialect in set(dice):
         with suppress(DiceError):  # The table that has this die will say what is wrong with it.
-            check_size(term := die_term(formula(die), None, dialect))
+            check_size(term := die_term(die, None, dialect))
             terms.append(term)
     try:
         check_size(*terms)
@@ -78,7 +78,7 @@ class Band(NamedTuple):
 class Layout:
     def __init__(self, table: RollTable, modifier: int = 0, values: Values | None = None) -> None:
         self.table = table
-        self.odds = die_odds(table.formula, values, table.dialect)
+        self.odds = die_odds(table.die, values, table.dialect)
         totals, running = self.odds.totals, self.odds.running
         slices = [
             (start, stop, index)
@@ -184,11 +184,9 @@ class Layout:
             return "it is marked as drawn"
         if shadowed:
             return f"earlier rows take all of {row.range}"
-        return (
-            f"{self.table.die} cannot roll {row.range}"
-            if row.spans
-            else "it has no range, or its weight is zero"
-        )
+        if row.spans:
+            return f"{self.table.die} cannot roll {row.range}"
+        return "it has no range, or its weight is zero"
 
 
 def _runs(spans: list[Span]) -> str:

@@ -14,6 +14,8 @@ from companion.dice.notation.grammar import parameters
 
 #: The lowest and highest total, both included. `None` is an open end, as in `10+`.
 Span = tuple[int | None, int | None]
+#: Further columns as (heading, text). A description has no heading.
+Details = tuple[tuple[str, str], ...]
 Dialect = Literal["", "roll20", "foundry"]
 
 
@@ -25,8 +27,7 @@ class Row(_Stored):
     spans: tuple[Span, ...]
     #: As written, links and inline dice included.
     text: str
-    #: Further columns as (heading, text). A description has no heading.
-    details: tuple[tuple[str, str], ...] = ()
+    details: Details = ()
     #: The table that this row stands for, where the format says so outside the text.
     link: str = ""
     #: Whether its file marks it as drawn. It cannot come up until the table is reset.
@@ -98,7 +99,7 @@ class RollTable(_Stored):
         return self.model_copy(update={"name": name, "aliases": tuple(aliases)})
 
 
-def by_column(details: Sequence[tuple[str, str]]) -> dict[tuple[str, int], str]:
+def by_column(details: Details) -> dict[tuple[str, int], str]:
     """A row's details by their heading, and by how many before them have that heading too."""
     headings = [heading for heading, _ in details]
     return {(heading, headings[:at].count(heading)): text for at, (heading, text) in enumerate(details)}

@@ -16,18 +16,11 @@ from companion.core.workbooks import MAX_UNPACKED_BYTES
 from companion.dice.limits import MAX_LINE, MAX_SHELF_ROWS, MAX_TABLES
 from companion.dice.tables import effort, folders
 from companion.dice.tables.cells import pay_for
-from companion.dice.tables.formats import documents, foundry, ranges, roll20
+from companion.dice.tables.formats import documents, foundry, grids, ranges, roll20
 from companion.dice.tables.formats.columns import read_grid
 from companion.dice.tables.formats.datasworn import read_datasworn
 from companion.dice.tables.formats.drafts import Draft, build, is_stamp, name_of
-from companion.dice.tables.formats.grids import (
-    WEIGHT,
-    heading_word,
-    is_header,
-    is_key,
-    is_weight,
-    require_narrow,
-)
+from companion.dice.tables.formats.grids import WEIGHT, has_odds, heading_word, is_header, is_key
 from companion.dice.tables.formats.instructions import as_instructed
 from companion.dice.tables.formats.markdown import Note
 from companion.dice.tables.formats.pasted import read_pasted
@@ -218,12 +211,12 @@ def _from_documents(found: list[object], alone: bool) -> list[Draft]:
     drafts = drafts or read_datasworn({"rows": found[0] if found else None})
     problem = "this is not a Foundry RollTable with “results”, nor a Datasworn oracle with “rows”"
     if not drafts:
-        grids = [grid for whole in found for grid in documents.plain_grids(whole)]
+        plain = [grid for whole in found for grid in documents.plain_grids(whole)]
         # Between the tables of a folder lie settings, which hold lists and numbers too.
-        grids = [grid for grid in grids if alone or not (grid.titles or "Weight" in grid.header)]
-        if not grids:
+        plain = [grid for grid in plain if alone or not (grid.titles or "Weight" in grid.header)]
+        if not plain:
             raise NoTable(f"{problem}, nor a list of results")
-        return [draft for grid in grids[: MAX_TABLES + 1] for draft in read_grid(grid, headed)]
+        return [draft for grid in plain[: MAX_TABLES + 1] for draft in read_grid(grid, headed)]
     return drafts + [Draft(name, fault=TableError(problem)) for name in others if name]
 
 
@@ -261,11 +254,10 @@ def _unpack(items: object) -> list[RollTable]:
         raise TableError("no table was found")
     tables = [validate(RollTable, item, file="", row=number) for number, item in enumerate(items, 1)]
     for table in tables:
-        labels = (spans_text([span]) for row in table.rows for span in row.spans)
-        sound = all(ranges.is_range(label) for label in labels) and all(
-            low is None or high is None or low <= high for row in table.rows for low, high in row.spans
-        )
-        if not (sound and table.name.strip() and any(row.spans for row in table.rows)):
+        spans = [span for row in table.rows for span in row.spans]
+        is_sound = all(ranges.is_range(spans_text([span])) for span in spans)
+        is_ordered = all(low is None or high is None or low <= high for low, high in spans)
+        if not (spans and is_sound and is_ordered and table.name.strip()):
             raise TableError(f"“{table.name[:40]}” needs a name and rows with ranges")
     return tables
 
@@ -317,9 +309,8 @@ def _splits_at(mark: str, lines: list[str]) -> bool:
         return True  # Only a spreadsheet pads a title with empty cells.
     for at in range(rows.index(split[0]), len(rows)):
         # A row that wraps has no separator on its later lines, and only the reader of pastes can mend it.
-        if len(rows[at]) == 1 and not any(
-            len(cells) > 1 and is_header(cells) for cells in rows[at + 1 : at + 3]
-        ):
+        is_title = any(len(cells) > 1 and is_header(cells) for cells in rows[at + 1 : at + 3])
+        if len(rows[at]) == 1 and not is_title:
             return False
     # In `13,14 Goblins` the comma belongs to the range.
     texts = (next(dropwhile(is_key, cells[1:]), "") for cells in split if is_key(cells[0]))
@@ -341,14 +332,14 @@ def _is_cut_list(sheet: Sheet, text: str) -> bool:
 
 
 def _from_sheet(sheet: Sheet, file: str) -> list[Draft]:
-    require_narrow(sheet.rows)
+    grids.require_narrow(sheet.rows)
     effort.spend(sum(cells.count("") for _, cells in sheet.rows) // 2)
     rows = [(number, tuple(map(from_spreadsheet, cells))) for number, cells in sheet.rows]
     if not rows:
         return []
     if _is_one_column(sheet):
         heading, *below = ("".join(cells) for _, cells in rows)
-        if below and heading_word(heading) in WEIGHT and all(is_weight(row) or is_key(row) for row in below):
+        if below and heading_word(heading) in WEIGHT and all(has_odds((row,)) for row in below):
             raise TableError("there are weights but no column of results", row=rows[1][0])
         lines = dict.fromkeys(range(1, rows[-1][0]), "")
         lines |= {at: " ".join("".join(cells).split()) for at, cells in rows}

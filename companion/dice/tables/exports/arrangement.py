@@ -68,12 +68,8 @@ def arrange(table: LinkedTable, destination: Destination, losses: list[str]) -> 
         slots = _by_band(bands, destination)
     elif stored.all_matches != destination.is_foundry and any(len(band.rows) > 1 for band in bands):
         slots = _by_band(bands, destination)
-        change = (
-            "trimmed, so that the first still wins"
-            if destination.is_foundry
-            else "joined, so that all still apply"
-        )
-        losses.append(f"Rows that overlap are {change}.")
+        trimmed, joined = "trimmed, so that the first still wins", "joined, so that all still apply"
+        losses.append(f"Rows that overlap are {trimmed if destination.is_foundry else joined}.")
     else:
         shown = (at for at, row in enumerate(table.rows) if destination.is_foundry or not row.drawn)
         slots = [

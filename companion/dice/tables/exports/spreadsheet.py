@@ -1,10 +1,9 @@
 """CSV, for a spreadsheet and for reading back."""
 
-import csv
-import io
 from collections.abc import Sequence
 
 from companion.core import markup
+from companion.core.sheets import as_csv
 from companion.dice.tables.cells import RollOn
 from companion.dice.tables.exports.arrangement import Destination, Export, arrange
 from companion.dice.tables.exports.wording import Markup, link_name
@@ -25,7 +24,7 @@ _MARKUP = Markup(_DESTINATION, str, _call, lambda expression: f"[[{expression}]]
 
 
 def write_csv(tables: Sequence[LinkedTable], name: str) -> Export:
-    file, losses = io.StringIO(), []
+    sheets, losses = [], []
     for table in tables:
         lost = _MARKUP.losses(table, tables)
         die, slots = arrange(table, _DESTINATION, lost)
@@ -36,7 +35,6 @@ def write_csv(tables: Sequence[LinkedTable], name: str) -> Export:
         # With en dashes, because a spreadsheet turns 1-4 into a date.
         rows = ([spans_text(list(slot.spans)), *line] for slot, line in zip(slots, cells, strict=True))
         lines = [*([text, ""] for text in about if text), [die or table.die, *header], *rows]
-        file.write("\n" if file.tell() else "")
-        csv.writer(file, lineterminator="\n").writerows(map(markup.spreadsheet, line) for line in lines)
+        sheets.append(as_csv({at: map(markup.spreadsheet, line) for at, line in enumerate(lines, 1)}))
         losses += [f"{table.name}: {loss}" for loss in lost]
-    return Export(file.getvalue(), losses)
+    return Export("\n".join(sheets), losses)

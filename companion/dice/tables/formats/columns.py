@@ -3,39 +3,16 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from companion.core.errors import TableError
 from companion.dice.limits import MAX_TABLE_ROWS
 from companion.dice.tables.effort import at_most
-from companion.dice.tables.formats import ranges
-from companion.dice.tables.formats.drafts import (
-    WEIGHTS_OR_ROLLS,
-    Draft,
-    DraftRow,
-    die_in,
-    title,
-)
-from companion.dice.tables.formats.grids import (
-    DECK_MARK,
-    DESCRIPTION,
-    HEADINGS,
-    HIGH,
-    LOW,
-    MAIN,
-    RESULT,
-    ROLL,
-    WEIGHT,
-    Cells,
-    Grid,
-    Line,
-    first_filled,
-    heading_word,
-    is_header,
-    is_key,
-    is_weight,
-)
+from companion.dice.tables.formats import grids, ranges
+from companion.dice.tables.formats.drafts import Draft, DraftRow, are_weights, die_in, title
+from companion.dice.tables.formats.grids import Cells, Grid, Line, heading_word, is_header, is_key
 from companion.dice.tables.formats.reshaping import reshaped
+from companion.dice.tables.model import Details
 from companion.dice.tables.questions import ask
 
 
@@ -59,12 +36,8 @@ def _read_grid(grid: Grid) -> list[Draft]:
             raise TableError(problem, row=number)
     header = grid.header + ("",) * (width - len(grid.header))
     lines = [(number, cells + ("",) * (width - len(cells))) for number, cells in grid.lines]
-    drafts = [
-        draft
-        for name, part in _by_table_column(header, lines)
-        for draft in _Columns(header, part, name).drafts()
-    ]
-    captions = [text for text in grid.titles if text != DECK_MARK]
+    drafts = [draft for columns in _by_table_column(header, lines) for draft in columns.drafts()]
+    captions = [text for text in grid.titles if text != grids.DECK_MARK]
     for draft in drafts:
         if captions:
             caption = title(captions[0])
@@ -72,29 +45,33 @@ def _read_grid(grid: Grid) -> list[Draft]:
             name = "" if die_in(caption) == caption else caption
             draft.name = (name or draft.name) if len(drafts) == 1 else draft.name or name
             draft.description = " ".join(captions[1:])
-            draft.die = draft.die or (
-                die_in(captions[0]) if not draft.weighted and caption != captions[0] else ""
-            )
+            if not (draft.die or draft.weighted) and caption != captions[0]:
+                draft.die = die_in(captions[0])
             draft.take_hints(captions[0], "\n".join(captions[1:]))
-        draft.replacement = DECK_MARK not in grid.titles
+        draft.replacement = grids.DECK_MARK not in grid.titles
     return drafts
 
 
-def _by_table_column(header: Cells, lines: list[Line]) -> list[tuple[str, list[Line]]]:
+def _by_table_column(header: Cells, lines: list[Line]) -> list["_Columns"]:
     """Several tables in one list, told apart by a column headed `table`."""
     words = list(map(heading_word, header))
     if "table" not in words or len(words) < 3:
-        return [("", lines)]
+        return [_Columns(header, lines, "")]
     groups: dict[str, list[Line]] = {}
     name, at = "", words.index("table")
     for number, cells in lines:
         name = cells[at] or name
         groups.setdefault(name, []).append((number, (*cells[:at], "", *cells[at + 1 :])))
-    return list(groups.items())
+    return [_Columns(header, part, name) for name, part in groups.items()]
 
 
 def _is_percentage(cell: str) -> bool:
-    return cell.endswith("%") and is_weight(cell)
+    return cell.endswith("%") and grids.is_weight(cell)
+
+
+def _is_remark(cells: Cells, label: str) -> bool:
+    """A footnote or a subheading: words alone in the column of the ranges."""
+    return bool(label) and sum(map(bool, cells)) == 1 and not label[0].isdigit() and not is_key(label)
 
 
 class _Columns:
@@ -103,35 +80,36 @@ class _Columns:
     def __init__(self, header: Cells, lines: list[Line], name: str) -> None:
         self.header, self.lines, self.name = header, lines, name
         self.words = list(map(heading_word, header))
+        self.labels = ["" if heading_word(heading) in grids.DESCRIPTION else heading for heading in header]
         self.used = [place for place in range(len(header)) if any(cells[place] for _, cells in lines)]
 
     def cells(self, place: int) -> list[str]:
         return [cells[place] for _, cells in self.lines if cells[place]]
 
+    def besides(self, *places: int) -> list[int]:
+        return [place for place in self.used if place not in places]
+
     def holds_keys(self, place: int) -> bool:
-        sample = list(islice((cells[place] for _, cells in self.lines if cells[place]), 60))
+        sample = self.cells(place)[:60]
         sample = [cell for cell in sample if not ranges.is_dash(cell)] or sample
         return 2 * sum(map(is_key, sample)) >= len(sample)
 
     def holds_spans(self, place: int) -> bool:
         return any(is_key(cell) and not ranges.is_single(cell) for cell in self.cells(place))
 
-    def weights(self) -> list[int]:
+    def holds_weights(self, place: int) -> bool:
         """A column headed `chance` or `%` may also hold ranges, or words such as "rare"."""
+        cells = self.cells(place)
+        spans = any(re.search(r"\d ?[-–—] ?\d", cell) for cell in cells)
+        counts = any(re.fullmatch(r"[-x×]?[\d.,/]+\s?[%x×]?", cell) for cell in cells)
+        return "weight" in self.words[place] or (counts and not spans)
 
-        def counts(cells: list[str]) -> bool:
-            spans = any(re.search(r"\d ?[-–—] ?\d", cell) for cell in cells)
-            return not spans and any(re.fullmatch(r"[-x×]?[\d.,/]+\s?[%x×]?", cell) for cell in cells)
-
-        headed = [
-            place
-            for place in self.headed(WEIGHT)
-            if "weight" in self.words[place] or counts(self.cells(place))
-        ]
+    def weights(self) -> list[int]:
+        headed = [place for place in self.headed(grids.WEIGHT) if self.holds_weights(place)]
         return headed or [place for place in self.used if all(map(_is_percentage, self.cells(place)))]
 
     def is_roll(self, place: int) -> bool:
-        return self.words[place] in ROLL or bool(re.search(r"\broll$", self.words[place]))
+        return self.words[place] in grids.ROLL or bool(re.search(r"\broll$", self.words[place]))
 
     def headed(self, words: set[str]) -> list[int]:
         return [place for place in self.used if self.words[place] in words]
@@ -143,15 +121,13 @@ class _Columns:
         weights = self.weights()
         spanned = [place for place in keyed if place not in weights and self.holds_spans(place)]
         rolls = [place for place in keyed if self.is_roll(place) or die_in(self.header[place])]
-        lows, highs, first = self.headed(LOW), self.headed(HIGH), self.used[0]
+        lows, highs, first = self.headed(grids.LOW), self.headed(grids.HIGH), self.used[0]
         if lows and highs and not rolls:
             return [self.between(lows[0], highs[0])]
         # Where ranges are given too, they rule. A percentage in a later column is just a detail.
-        numbered = first in keyed and first not in weights and not self.headed(WEIGHT)
+        numbered = first in keyed and first not in weights and not self.headed(grids.WEIGHT)
         if weights and not (spanned or numbered or any(die_in(self.header[place]) for place in rolls)):
-            draft = self.draft(
-                weights[0], [place for place in self.used if place not in (weights[0], *rolls)]
-            )
+            draft = self.draft(weights[0], self.besides(weights[0], *rolls))
             draft.weighted = True
             if any(self.words[place] not in ("#", "no", "number") for place in rolls):
                 draft.notes.append(
@@ -161,17 +137,14 @@ class _Columns:
         if not rolls and (alternatives := self.alternatives(keyed)):
             rolls = alternatives
         elif first in keyed and (first in rolls or not rolls or self.is_beside(first, rolls[0])):
-            others = {*rolls, *self.folds(keyed)}
-            return self.side_by_side(
-                [first, *sorted(place for place in others if self.starts_another(first, place))]
-            )
-        if keys := rolls or spanned:
-            texts = [place for place in self.used if place not in keys]
-            drafts = [self.draft(key, texts, shared=len(keys) > 1) for key in keys]
-            for key, draft in zip(keys, drafts, strict=True):
-                draft.name = title(self.header[key]) if len(keys) > 1 else draft.name
-            return drafts
-        if self.words[first] in ROLL and len(self.used) > 1:
+            others = (place for place in {*rolls, *self.folds(keyed)} if self.starts_another(first, place))
+            return self.side_by_side([first, *sorted(others)])
+        if len(keys := rolls or spanned) == 1:
+            return [self.draft(keys[0], self.besides(*keys))]
+        if keys:
+            sharing = ((self.draft(key, self.besides(*keys), shared=True), self.header[key]) for key in keys)
+            return [replace(draft, name=title(heading)) for draft, heading in sharing]
+        if self.words[first] in grids.ROLL and len(self.used) > 1:
             return [self.draft(first, self.used[1:])]
         if len(self.used) > 1 and all(map(self.has_own_die, self.used)):
             own = ((self.draft(None, [place]), self.header[place]) for place in self.used)
@@ -185,7 +158,7 @@ class _Columns:
     def alternatives(self, keyed: list[int]) -> list[int]:
         """Leading columns such as `Forest` and `Desert` that share out one die among the same results."""
         leading = list(takewhile(lambda place: place in keyed and self.header[place], self.used[:-1]))
-        rows = [cells for _, cells in self.lines if not self.is_remark(cells, cells[0], 0)]
+        rows = [cells for _, cells in self.lines if not _is_remark(cells, cells[0])]
         columns = [[row[at] for row in rows if row[at] and not ranges.is_dash(row[at])] for at in leading]
         reach = {(ranges.lowest(cells[0]), ranges.highest(cells[-1])) for cells in columns}
         # A slip in one column must not turn it into the results of the others.
@@ -197,13 +170,10 @@ class _Columns:
     def unnumbered(self, numeric: list[int]) -> Draft:
         for place in numeric:
             if not self.header[place]:
-                draft = self.draft(place, [other for other in self.used if other != place])
+                draft = self.draft(place, self.besides(place))
                 if self.cells(place) != [str(count) for count in range(1, len(self.lines) + 1)]:
-                    why = f"the numbers in column {place + 1} could be weights or rolls"
-                    draft.weighted, draft.ranged = (
-                        ask(self.lines[0][0], why, WEIGHTS_OR_ROLLS) == "weights",
-                        True,
-                    )
+                    draft.weighted = are_weights(self.lines[0][0], f"in column {place + 1}")
+                    draft.ranged = True
                 return draft
         die = die_in(self.header[0])
         if die and self.used[1:] and any(cell[0].isdigit() for cell in self.cells(0)):
@@ -262,9 +232,7 @@ class _Columns:
             return " to ".join(ends) if all(ends) else ends[0] or (ends[1] and f"{ends[1]} or less")
 
         self.lines = [(number, (*cells[:low], key(cells), *cells[low + 1 :])) for number, cells in self.lines]
-        draft = self.draft(low, [place for place in self.used if place not in (low, high)])
-        draft.ranged = True
-        return draft
+        return replace(self.draft(low, self.besides(low, high)), ranged=True)
 
     def draft(self, key: int | None, texts: list[int], *, shared: bool = False) -> Draft:
         """`shared` says that the text columns serve several tables, so a row may be absent from this one."""
@@ -272,7 +240,7 @@ class _Columns:
             raise TableError("there are numbers but no column of results", row=self.lines[0][0])
         if not shared:
             at_most(MAX_TABLE_ROWS, "rows in a table", len(self.cells(key or 0)))
-        wanted = RESULT if self.holds_keys(texts[0]) else MAIN
+        wanted = grids.RESULT if self.holds_keys(texts[0]) else grids.MAIN
         main = next((place for place in texts if self.words[place] in wanted), texts[0])
         draft = Draft(self.name)
         self.check_results(key, main)
@@ -285,48 +253,41 @@ class _Columns:
             draft.die = die_in(self.header[key]) or ("d%" if self.words[key] == "%" else "")
             draft.ranged = self.is_roll(key)
         is_sparse = self.is_sparse(main, texts)
-        if self.words[main] not in HEADINGS and not is_sparse:
+        if self.words[main] not in grids.HEADINGS and not is_sparse:
             draft.aliases.append(title(self.header[main]))
         for number, cells in self.lines:
             label = "" if key is None else cells[key]
-            said = [place for place in texts if cells[place]]
-            at, text = main, " ".join(cells[main].split())
-            if is_sparse and (said := [place for place in said if not ranges.is_dash(cells[place])]):
-                at = said[0]
-                text = f"{self.header[at]}: {' '.join(cells[at].split())}"
-            details = tuple(
-                (
-                    "" if self.words[place] in DESCRIPTION else self.header[place],
-                    " ".join(cells[place].split()),
-                )
-                for place in said
-                if place != at
-            )
             if shared and not ranges.tidy(label).strip("-"):
                 continue
-            if self.is_remark(cells, label, key):
-                draft.notes.append(
-                    f"Row {number} (“{first_filled(cells)[:40]}”) has no range and was left out."
-                )
+            text, details = self.results(cells, main, texts, is_sparse)
+            if _is_remark(cells, label):
+                draft.notes.append(f"Row {number} (“{label[:40]}”) has no range and was left out.")
             elif label or text or details:
                 draft.entries.append(DraftRow(number, label, text, details))
         return draft
 
+    def results(self, cells: Cells, main: int, texts: list[int], is_sparse: bool) -> tuple[str, Details]:
+        words = {place: " ".join(cells[place].split()) for place in texts}
+        said = [place for place in texts if cells[place] and not (is_sparse and ranges.is_dash(cells[place]))]
+        if is_sparse and said:
+            main = said[0]
+            words[main] = f"{self.header[main]}: {words[main]}"
+        return words[main], tuple((self.labels[place], words[place]) for place in said if place != main)
+
     def is_sparse(self, main: int, texts: list[int]) -> bool:
         """Whether no column is the result, as with coins, where each row fills its own few of them."""
-        if self.words[main] in HEADINGS or len(texts) < 2 or not all(self.header[place] for place in texts):
+        if (
+            self.words[main] in grids.HEADINGS
+            or len(texts) < 2
+            or not all(self.header[place] for place in texts)
+        ):
             return False
         return 2 * sum(not ranges.is_dash(cell) for cell in self.cells(main)) < len(self.lines)
 
     def check_results(self, key: int | None, main: int) -> None:
         """Ask if the column that should hold the results is empty, and not just take the next."""
         start = 0 if key is None or key > main else key + 1
-        for place in () if self.words[main] in MAIN else range(start, main):
+        for place in () if self.words[main] in grids.MAIN else range(start, main):
             if place not in self.used and self.words[place] not in ("", "table"):
                 why = f"the column “{self.header[place]}” is empty"
                 ask(self.lines[0][0], why, {"next": "The results are in the next column"})
-
-    def is_remark(self, cells: Cells, label: str, key: int | None) -> bool:
-        """A footnote or a subheading: words alone in the column of the ranges."""
-        alone = key is not None and bool(label) and sum(map(bool, cells)) == 1
-        return alone and not label[0].isdigit() and not is_key(label)

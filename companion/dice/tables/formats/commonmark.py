@@ -49,13 +49,16 @@ class Block:
     kind: Literal["heading", "prose", "list", "table", "html", "hidden", "front matter"]
     lines: list[SourceLine] = field(default_factory=list)
 
+    @property
+    def texts(self) -> list[str]:
+        """Its lines as written, if it is no table."""
+        return [line.cells[0] for line in self.lines]
+
 
 def _comment_or_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Other HTML, such as `<details>`, is ornament, and the Markdown inside it counts."""
-    opening = _line(state, start)
-    return opening.lower().startswith(("<!--", "<table")) and rules_block.html_block(
-        state, start, end, silent
-    )
+    is_wanted = _line(state, start).lower().startswith(("<!--", "<table"))
+    return is_wanted and rules_block.html_block(state, start, end, silent)
 
 
 def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -184,9 +187,9 @@ def _mended(lines: list[str]) -> str:
             cells = _split(above)
             width = len(cells) - (not cells[0]) - (not cells[-1])
             line = line[: len(line) - len(line.lstrip(_MARGIN))] + "|" + "-|" * width
-        elif width and (missing := missing + max(0, width - line.count("|") + 1)) > _MAX_MISSING_CELLS + len(
-            lines
-        ):
+        elif width:
+            missing += max(0, width - line.count("|") + 1)
+        if missing > _MAX_MISSING_CELLS + len(lines):
             raise TableError("the rows have far fewer cells than their headings")
         mended.append(line)
     return "\n".join(mended)
@@ -216,10 +219,8 @@ def blocks(text: str) -> Iterator[Block]:
             case "list_item_open":
                 marker = token.info + token.markup
             case "inline":
-                found = [
-                    SourceLine(at, [line.strip()])
-                    for at, line in enumerate(token.content.split("\n"), first + 1)
-                ]
+                texts = token.content.split("\n")
+                found = [SourceLine(at, [line.strip()]) for at, line in enumerate(texts, first + 1)]
                 if depth:
                     found[0].marker, found[0].depth, marker = marker, depth, ""
                     block.kind = "list"

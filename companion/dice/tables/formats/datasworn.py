@@ -104,14 +104,10 @@ def _row(number: int, row: Node, labels: Node) -> DraftRow:
         text = _words(_PLACEHOLDER.sub(lambda found: _call(found[1], 1), pattern))
         return DraftRow(number, key, text, tuple(details))
     text, further = _words(written), row.get("oracle_rolls")
-    # Without `auto`, a further roll is the player's to make or not.
-    rolls = (
-        [roll for roll in further if isinstance(roll, dict) and roll.get("auto")]
-        if isinstance(further, list)
-        else []
-    )
     calls = []
-    for roll in rolls:
+    for roll in further if isinstance(further, list) else ():
+        if not (isinstance(roll, dict) and roll.get("auto")):
+            continue  # Without `auto`, a further roll is the player's to make or not.
         times = int(count) if re.fullmatch(r"[1-9]", count := scalar(roll.get("number_of_rolls"))) else 1
         if roll.get("oracle"):
             calls.append(_call(roll["oracle"], times))

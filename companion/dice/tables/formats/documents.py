@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from companion.core.errors import TableError
@@ -34,9 +33,9 @@ def scalar(value: object) -> str:
 
 def plain_grids(value: object, name: str = "", depth: int = 0) -> Iterator[Grid]:
     """Data in no program's format: lists of results or of records, results by range, weights by result."""
-    items = (
-        list(value.values() if isinstance(value, dict) else value) if isinstance(value, dict | list) else []
-    )
+    if not isinstance(value, dict | list):
+        return
+    items = list(value.values() if isinstance(value, dict) else value)
     effort.spend(ITEM_WORK * len(items))
     header: Cells = ("Result",)
     rows: list[Cells] = [(scalar(item),) for item in items]
@@ -52,9 +51,8 @@ def plain_grids(value: object, name: str = "", depth: int = 0) -> Iterator[Grid]
                 yield from plain_grids(item, scalar(value.get("name")) or scalar(key), depth + 1)
             return
     elif items and all(isinstance(item, dict) for item in items):
-        header = tuple(
-            islice(dict.fromkeys(key for item in items for key in item if isinstance(key, str)), 20)
-        )
+        keys = dict.fromkeys(key for item in items for key in item if isinstance(key, str))
+        header = tuple(keys)[:20]
         rows = [tuple(scalar(item.get(key)) for key in header) for item in items]
     if len(rows) > 1 and is_header(header) and all(map(any, rows)):
         yield Grid([name] if name else [], header, list(enumerate(rows, 1)))

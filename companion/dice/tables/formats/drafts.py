@@ -18,15 +18,15 @@ from companion.dice.notation.modifiers import plain_die
 from companion.dice.notation.syntax import DiceError
 from companion.dice.tables.effort import at_most
 from companion.dice.tables.formats import ranges
-from companion.dice.tables.layout import Layout, die_odds, some, totals_of
+from companion.dice.tables.layout import Layout, die_odds, die_values, some, totals_of
 from companion.dice.tables.model import (
+    Details,
     Dialect,
     RollTable,
     Row,
     Span,
     by_column,
     digit_places,
-    formula,
     listed,
 )
 from companion.dice.tables.questions import Unclear, ask
@@ -55,7 +55,6 @@ _AMOUNT = re.compile(
     rf"\b(?:cost|take|deal|lose|gain)s? {_DIE}|{_DIE} (?!roll|check|test|table|and|on|to|for)[a-z]"
 )
 _USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
-WEIGHTS_OR_ROLLS = {"weights": "They are weights", "rolls": "They are rolls"}
 _MOST_HINTS = 6
 _NAME_A_DIE = "name the die in the heading, such as 2d6"
 
@@ -66,12 +65,12 @@ class DraftRow:
     #: A range, a weight, or nothing in a plain list.
     key: str
     text: str
-    details: tuple[tuple[str, str], ...] = ()
+    details: Details = ()
     link: str = ""
     drawn: bool = False
 
 
-@dataclass
+@dataclass(eq=False)
 class Draft:
     name: str = ""
     die: str = ""
@@ -169,6 +168,11 @@ def title(text: str) -> str:
     return re.sub(rf" ?[(\[](?:[rR]oll )?{DIE_IN_TEXT.pattern}[)\]]", "", text).strip(" :-–—")
 
 
+def are_weights(line: int, numbers: str) -> bool:
+    choices = {"weights": "They are weights", "rolls": "They are rolls"}
+    return ask(line, f"the numbers {numbers} could be weights or rolls", choices) == "weights"
+
+
 def name_of(draft: Draft, source: str) -> str:
     return " ".join((draft.name or source.rpartition("/")[2] or "Table").split())[:MAX_NAME].strip()
 
@@ -193,7 +197,7 @@ def build(draft: Draft, source: str) -> RollTable:
         draft.notes.append(f"{subject} no result. To share the one above, widen its range.")
     try:
         die, spans = _Builder(draft).arrange()
-        if unknown := parameters(formula(die), dialect=draft.dialect):
+        if unknown := die_values(die, dialect=draft.dialect):
             draft.notes.append(f"{' and '.join(unknown)} in {die} counts as 0 unless a value is given.")
         rows = (
             Row(spans=tuple(runs), text=entry.text, details=entry.details, link=entry.link, drawn=entry.drawn)
@@ -253,7 +257,7 @@ class _Builder:
         return die, spans
 
     def undo_dates(self) -> None:
-        if dates := dict(ranges.undo_dates([entry.key for entry in self.entries])):
+        if dates := ranges.undo_dates([entry.key for entry in self.entries]):
             fixes = listed(f"“{label}” was probably {meant}" for label, meant in dates.items())
             line = next(entry.line for entry in self.entries if entry.key in dates)
             ask(line, f"a spreadsheet turned the ranges into dates: {fixes}", {"ranges": "Use these ranges"})
@@ -283,7 +287,7 @@ class _Builder:
     def hinted(self, spans: list[list[Span]], ends: list[int]) -> str:
         """The die in the text above that the rows fill, or failing that one to roll that they lie within."""
         lows, highs = zip(*(span for runs in spans for span in runs), strict=True)
-        filled, holding = {}, {}
+        filled, holding, is_open = {}, {}, None in (*lows, *highs)
         for die in (self.as_meant(hint, ends) for hint in self.draft.hints):
             if not (totals := totals_of(die)):
                 continue
@@ -294,12 +298,7 @@ class _Builder:
         dice = [*(filled or holding).values()]
         if len(dice) > 1:
             return self.which_die(f"the text above it names {listed(dice)}", dice)
-        if (
-            dice
-            and None in (*lows, *highs)
-            and not self.draft.hints_are_firm
-            and _AMOUNT.search(self.draft.prose)
-        ):
+        if dice and is_open and not self.draft.hints_are_firm and _AMOUNT.search(self.draft.prose):
             return self.which_die(f"the {dice[0]} in the text above may be for something else", dice)
         return "".join(dice)
 
@@ -350,15 +349,14 @@ class _Builder:
         rises = numbers == sorted(numbers) and len(ends) >= 0.8 * len(numbers)
         if (covered == 1 and len(ends) == len(numbers)) or (rises and (covered >= 0.75 or is_d66)):
             return False
-        why = f"the numbers {', '.join(map(str, numbers[:6]))} could be weights or rolls"
-        return self.ask(why, WEIGHTS_OR_ROLLS) == "weights"
+        return are_weights(self.entries[0].line, ", ".join(map(str, numbers[:6])))
 
     def in_order(self) -> tuple[str, list[list[Span]]]:
         count = len(self.entries)
         named = self.draft.hints if self.draft.hints_are_firm else []
         fitting = (hint for hint in reversed(named) if len(totals_of(hint)) == count)
         die = self.draft.die or next(fitting, "") or self.confirmed(f"1{plain_die(count)}")
-        totals = die_odds(formula(die), None, self.draft.dialect).totals
+        totals = die_odds(die, None, self.draft.dialect).totals
         if len(totals) % count:
             raise self.fault(f"{die} has {len(totals)} totals but the list has {count} rows; number the rows")
         each = len(totals) // count
@@ -382,9 +380,9 @@ class _Builder:
                 "some weights are percentages and some are not", self.entries[marked.index(False)]
             )
         if all(marked) and abs(rest := 100 - sum(weights, Fraction())) > 1:  # Less may be rounding.
-            choices = {"shares": "They are proportions"} | (
-                {"gap": "The rest is no result"} if rest > 0 else {}
-            )
+            choices = {"shares": "They are proportions"}
+            if rest > 0:
+                choices["gap"] = "The rest is no result"
             if self.ask(f"the percentages add up to {decimal_text(100 - rest)}", choices) == "gap":
                 weights.append(rest)
         scale = 1
@@ -395,10 +393,7 @@ class _Builder:
         tops = list(accumulate(count // unit for count in faces))
         if not 0 < tops[-1] <= MAX_WEIGHT:
             raise self.fault(f"the weights need a die of more than {MAX_WEIGHT:,} sides; round them")
-        bottoms = [1, *(top + 1 for top in tops[:-1])]
-        spans: list[list[Span]] = [
-            [(low, top)] if low <= top else [] for low, top in zip(bottoms, tops, strict=True)
-        ]
+        spans: list[list[Span]] = [[(low + 1, top)] if low < top else [] for low, top in pairwise([0, *tops])]
         return f"1{plain_die(tops[-1])}", spans[: len(self.entries)]
 
     def weight(self, entry: DraftRow) -> Fraction:

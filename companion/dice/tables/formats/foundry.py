@@ -20,6 +20,7 @@ _ENRICHER = re.compile(
 )
 _ROLLS = ("", "r", "roll", "gmr", "gmroll", "br", "broll", "blindroll", "sr", "selfroll", "pr", "publicroll")
 _TESTS = {"save": "save", "concentration": "save", "check": "check", "skill": "check", "tool": "check"}
+_SUBJECTS = ("", "ability", "skill", "tool", "type")
 _HAS_DICE = re.compile(r"(?<![a-z])d[\d%F]", re.IGNORECASE)
 _FORMULA = re.compile(r"[-+(]*\d[\ddkhl+*/() -]*")
 
@@ -54,16 +55,12 @@ def _said(command: re.Match[str]) -> str:
     pairs = [piece.rpartition("=" if "=" in piece else ":")[::2] for piece in re.split(r"[ |]+", inside)]
     if word in _TESTS:
         level = [f"DC {value}" for key, value in pairs if key in ("dc", "") and value.isdigit()]
-        subjects = [value for key, value in pairs if key in ("", "ability", "skill", "tool", "type")]
+        subjects = [value for key, value in pairs if key in _SUBJECTS and not value.isdigit()]
         says_it = re.match(r" ?(sav(e|ing)|checks?)\b", command.string[command.end() :][:20])
-        return " ".join(
-            [*level, *(name for name in subjects if not name.isdigit()), "" if says_it else _TESTS[word]]
-        )
+        return " ".join([*level, *subjects, "" if says_it else _TESTS[word]])
     if word in ("damage", "heal", "healing"):
-        words = " ".join(
-            value for key, value in pairs if key in ("", "formula", "type") and value != "average"
-        )
-        words = words.replace("[", " ").replace("]", "")
+        values = (value for key, value in pairs if key in ("", "formula", "type") and value != "average")
+        words = " ".join(values).replace("[", " ").replace("]", "")
         return _FORMULA.sub(lambda dice: f"[[{dice[0].strip()}]] " if "d" in dice[0] else dice[0], words, 1)
     return " ".join(value for key, value in pairs if key not in ("apply", "activity")).lstrip("@")
 
@@ -123,13 +120,8 @@ def _result(number: int, result: object) -> DraftRow:
     name, description = _text(first), _text(more.removeprefix(" — ") if ours else result.get("description"))
     details = (("", description),) if name and description and description != name else ()
     uuid = scalar(result.get("documentUuid"))
-    link = ""
     # Before version 13, a result from a pack names the pack and not the kind of document.
-    if (
-        "table" in scalar(result.get("documentCollection") or result.get("collection")).lower()
-        or "RollTable." in uuid
-    ):
+    collection, link = scalar(result.get("documentCollection") or result.get("collection")), ""
+    if result.get("type") not in (0, "text") and ("table" in collection.lower() or "RollTable." in uuid):
         link = uuid.split(".")[-1] or scalar(result.get("documentId") or result.get("resultId")) or name
-    if result.get("type") in (0, "text"):
-        link = ""
     return DraftRow(number, key, name or description or link, details, link, result.get("drawn") is True)

@@ -72,10 +72,14 @@ def is_weight(cell: str) -> bool:
     return bool(re.fullmatch(r"[\d.,]{1,20}\s?%|\d{0,9}[.,]\d{1,20}|\d{1,9}/\d{1,9}", cell))
 
 
+def has_odds(cells: Cells) -> bool:
+    return any(is_key(cell) or is_weight(cell) for cell in cells)
+
+
 def is_header(cells: Cells) -> bool:
-    if any(is_key(cell) or is_weight(cell) for cell in cells):
+    if has_odds(cells):
         return False
-    first = next(filter(None, cells), "")
+    first = first_filled(cells)
     names_die = die_in(first) and len(DIE_IN_TEXT.sub("", first).split()) <= (2 if any(cells[1:]) else 0)
     return bool(names_die) or any(heading_word(cell) in HEADINGS for cell in cells)
 
@@ -87,4 +91,4 @@ def require_narrow(lines: Sequence[Line]) -> None:
 
 
 def first_filled(cells: Cells) -> str:
-    return next(filter(None, cells))
+    return next(filter(None, cells), "")

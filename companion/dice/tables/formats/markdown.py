@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import filterfalse, pairwise, zip_longest
 
 from companion.core.errors import TableError
 from companion.core.workbooks import MAX_CELLS
@@ -13,23 +13,26 @@ from companion.dice.tables.formats import commonmark, html, ranges
 from companion.dice.tables.formats.columns import read_grid
 from companion.dice.tables.formats.commonmark import Block, plain
 from companion.dice.tables.formats.drafts import DIE_IN_TEXT, Draft, DraftRow, title
-from companion.dice.tables.formats.grids import DECK_MARK, is_header, is_key, require_narrow
+from companion.dice.tables.formats.grids import DECK_MARK, Cells, is_header, is_key, require_narrow
 from companion.dice.tables.formats.lists import read_beginnings, read_indented
-from companion.dice.tables.formats.pasted import CHOOSING, names_die, read_pasted
+from companion.dice.tables.formats.pasted import BLOCK_NAME, CHOOSING, names_die, read_pasted
+from companion.dice.tables.formats.reshaping import unwrapped
 from companion.dice.tables.formats.stacks import split_stack
-from companion.dice.tables.formats.wrapping import rows_in_line, unwrapped
 from companion.dice.tables.model import name_key, slug
 
 #: In front matter, the name by which a note's links call it, whatever its file is called now.
 OWN_NAME = "linked-as"
-_BLOCK_NAME = re.compile(r"\^([\w-]{1,80})")
 _CALLED = re.compile(
     r"\[\[#?([^\[\]|#^\\]{1,120})(?:\]\]|\\?\|)|\]\(#([\w-]{1,120})\)"
     r"|\b[Rr]oll on (?:the )?([\w' -]{1,60}?) table"
 )
+_FIRST_RANGE = re.compile(r"0*1( ?[-–] ?\d+)?")
+_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _NO_DIE = "it has no die, ranges or block name"
 _SAYS_TO_ROLL = re.compile(r"\broll\b|`dice", re.IGNORECASE)
-_FILE_NAME = re.compile(r"[\w-]+\.\w{2,4}")
+#: A line that only rolls on the table, or names the file that it came from, says nothing about it.
+_ASIDE = re.compile(rf"{re.escape(DECK_MARK)}|`dice[^`]*`|[\w-]+\.\w{{2,4}}")
+_RANDOM_NAME = re.compile(r"(?=.*\d)([0-9a-f]{6}|[0-9a-f]{16})")
 
 
 class Note:
@@ -39,12 +42,12 @@ class Note:
         self._linked = _called(text)
         #: The lists that are tables only because something links to their heading.
         self._linked_lists: dict[str, Draft] = {}
-        self.has_table = any(block.kind in ("table", "html") for block in self._blocks)
-        self.hides_table = any(
-            any(map(commonmark.is_rule, block.lines[0].cells[0].split("\n")))
-            for block in self._blocks
-            if block.kind == "hidden"
-        )
+        self.has_table = bool(self._of_kind("table", "html"))
+        hidden = (line for block in self._of_kind("hidden") for line in block.texts[0].split("\n"))
+        self.hides_table = any(map(commonmark.is_rule, hidden))
+
+    def _of_kind(self, *kinds: str) -> list[Block]:
+        return [block for block in self._blocks if block.kind in kinds]
 
     def drafts(self, *, alone: bool) -> list[Draft]:
         """`alone` says that the note was opened by itself, so whatever it holds is meant as a table."""
@@ -56,8 +59,8 @@ class Note:
             draft.doubt = ""
         if self.has_table:
             return self._with_own_links(found)
-        kinds = [block.kind for block in self._blocks if not _is_block_name(block)]
-        only_lists = "list" in kinds and kinds.count("prose") <= 1
+        prose = ("\n".join(block.texts) for block in self._of_kind("prose"))
+        only_lists = self._of_kind("list") and sum(not BLOCK_NAME.fullmatch(text) for text in prose) <= 1
         if self.hides_table and not (found or only_lists):
             problem = "its only table is inside a code fence or a comment, where it is just an example"
             raise TableError(problem)
@@ -79,19 +82,17 @@ class Note:
         strays = dict(self._linked_lists)
         if not strays:
             return found
-        lists = set(map(id, strays.values()))
-        texts = [_row_texts(draft) for draft in found if id(draft) not in lists]
+        texts = [_row_texts(draft) for draft in found if draft not in strays.values()]
         lines = (line.cells[0] for block in self._blocks for line in block.lines if line.cells)
         texts += filter(_SAYS_TO_ROLL.search, lines)
         while texts:
             texts += [_row_texts(strays.pop(name)) for name in _called(texts.pop()) if name in strays]
-        left_out = set(map(id, strays.values()))
-        return [draft for draft in found if id(draft) not in left_out]
+        return [draft for draft in found if draft not in strays.values()]
 
     def _as_text(self) -> str:
         lines: dict[int, str] = {}
-        for block in self._blocks:
-            for line in block.lines if block.kind in ("heading", "prose", "list") else ():
+        for block in self._of_kind("heading", "prose", "list"):
+            for line in block.lines:
                 mark = "#" if block.kind == "heading" else "  " * line.depth + line.marker
                 lines[line.number] = f"{mark} {line.text}" if mark.strip() else line.text
         return "\n".join(lines.get(number, "") for number in range(1, max(lines, default=0) + 1))
@@ -99,11 +100,10 @@ class Note:
     def _with_own_links(self, drafts: list[Draft]) -> list[Draft]:
         front = self._blocks[0].lines[0].cells[0] if drafts and self._blocks[0].kind == "front matter" else ""
         if own := re.search(rf'^{OWN_NAME}: "(.+)"$', front, re.MULTILINE):
+            link = f"[[{own[1]}#^"
             for entry in (entry for draft in drafts for entry in draft.entries):
-                entry.text = entry.text.replace(f"[[{own[1]}#^", "[[#^")
-                entry.details = tuple(
-                    (head, text.replace(f"[[{own[1]}#^", "[[#^")) for head, text in entry.details
-                )
+                entry.text = entry.text.replace(link, "[[#^")
+                entry.details = tuple((head, text.replace(link, "[[#^")) for head, text in entry.details)
         return drafts
 
     def _found(self) -> Iterator[Draft]:
@@ -126,15 +126,13 @@ class Note:
                 yield draft
             elif block.kind == "prose":
                 for draft in () if above.prose or self._heads_table(at) else before:
-                    draft.prose += f"\n{block.lines[0].cells[0][:400]}"  # It may say how to roll, too.
-                above.prose += [
-                    line.cells[0] for line in block.lines if not _BLOCK_NAME.fullmatch(line.cells[0])
-                ]
+                    draft.prose += f"\n{block.texts[0][:400]}"  # It may say how to roll, too.
+                above.prose += filterfalse(BLOCK_NAME.fullmatch, block.texts)
                 if self.has_table and (draft := _rows_in_prose(block)):
                     above.caption([draft], name)
                     yield draft
             if block.kind in ("prose", "list"):
-                above.section += [line.cells[0] for line in block.lines]
+                above.section += block.texts
             at_most(MAX_TABLES, "tables", count // 2)
 
     def _heads_table(self, heading: int) -> bool:
@@ -179,11 +177,8 @@ class _Above:
         caption, heading = plain(self.prose[-1]) if self.prose else "", "" if self.used else self.heading
         opens_with_die = DIE_IN_TEXT.match(caption) or DIE_IN_TEXT.match(heading)
         fits = re.search(rf"\b1?d{count}\b", f"{heading} {caption * names_die(caption)}", re.IGNORECASE)
-        return (
-            count > 1
-            and not CHOOSING.search(caption[-400:])
-            and bool(fits or (is_ordered and opens_with_die))
-        )
+        is_named = bool(fits or (is_ordered and opens_with_die))
+        return is_named and count > 1 and not CHOOSING.search(caption[-400:])
 
     def caption(self, drafts: Sequence[Draft], block: str) -> None:
         for draft in drafts:
@@ -198,12 +193,7 @@ class _Above:
 
     def _caption(self, draft: Draft, block: str) -> None:
         draft.replacement = DECK_MARK not in self.prose
-        # A line that only rolls on the table, or names the file that it came from, says nothing about it.
-        prose = [
-            line
-            for line in self.prose
-            if line != DECK_MARK and not _FILE_NAME.fullmatch(line) and not re.fullmatch(r"`dice[^`]*`", line)
-        ]
+        prose = [line for line in self.prose if not _ASIDE.fullmatch(line)]
         is_caption = prose and re.fullmatch(r"(\*\*|__)[^*_]{1,120}\1:?|Table\b.{1,120}", prose[-1])
         bold, heading = plain(prose[-1]) if is_caption else "", "" if self.used else self.heading
         captions = [_name(bold), _name(heading)]
@@ -211,9 +201,7 @@ class _Above:
             captions.reverse()  # An instruction in bold is a poorer name than the heading.
         names = [draft.name, *captions, *draft.aliases]
         # A block name that a program made, at random or from the caption, is only a way to link to the table.
-        is_generated = block in map(slug, names[1:3]) or re.fullmatch(
-            r"(?=.*\d)([0-9a-f]{6}|[0-9a-f]{16})", block
-        )
+        is_generated = block in map(slug, names[1:3]) or _RANDOM_NAME.fullmatch(block)
         names.insert(len(names) if is_generated else 0, block)
         draft.name, *draft.aliases = [name for name in names if name] or [""]
         # A link to a heading has all of its words, and none of its punctuation.
@@ -246,19 +234,11 @@ def _name(caption: str) -> str:
     return title(re.sub(r"`dice[^`]{0,400}`", "", _words(caption)))
 
 
-def _is_block_name(block: Block) -> bool:
-    return (
-        block.kind == "prose"
-        and len(block.lines) == 1
-        and bool(_BLOCK_NAME.fullmatch(block.lines[0].cells[0]))
-    )
-
-
 def _block_name(block: Block, following: Block) -> str:
     """It stands on the next line, or, as Markdown sees it, on the last line of a list."""
-    lines = block.lines[-1:] if block.kind == "list" else []
-    lines += following.lines[:1] if following.kind == "prose" else []
-    return next((name[1] for line in lines if (name := _BLOCK_NAME.fullmatch(line.cells[0]))), "")
+    texts = block.texts[-1:] if block.kind == "list" else []
+    texts += following.texts[:1] if following.kind == "prose" else []
+    return next((text[1:] for text in texts if BLOCK_NAME.fullmatch(text)), "")
 
 
 def _rows_in_prose(block: Block) -> Draft | None:
@@ -272,7 +252,7 @@ def _rows_in_prose(block: Block) -> Draft | None:
 
 def _table_lines(block: Block) -> list[tuple[int, list[str]]]:
     if block.kind == "html":
-        return [(block.lines[0].number, cells) for cells in html.table_cells(block.lines[0].cells[0])]
+        return [(block.lines[0].number, cells) for cells in html.table_cells(block.texts[0])]
     return [
         (line.number, line.cells[:1] if _spans_columns(line.cells) else line.cells)
         for line in block.lines
@@ -283,6 +263,17 @@ def _table_lines(block: Block) -> list[tuple[int, list[str]]]:
 def _spans_columns(cells: list[str]) -> bool:
     """In kramdown's tables a footnote stands under a rule of `===`, and `<` widens the cell before it."""
     return {cell.strip() for cell in cells[1:]} == {"<"} and not is_key(plain(cells[0]))
+
+
+def _rows_in_line(cells: list[str]) -> list[Cells]:
+    """A line holds several rows if `<br>` parts its ranges, and each other cell into as many results."""
+    if cells and _BREAK.search(cells[0]):
+        columns = [[text for part in _BREAK.split(cell) if (text := plain(part))] for cell in cells]
+        keys = columns[0]
+        is_even = all(len(column) in (0, len(keys)) for column in columns)
+        if is_even and all(map(is_key, keys)) and all(ranges.follows(*pair) for pair in pairwise(keys)):
+            return list(zip_longest(*columns, fillvalue=""))
+    return [tuple(map(plain, cells))]
 
 
 def _table(lines: list[tuple[int, list[str]]]) -> list[Draft]:
@@ -297,10 +288,9 @@ def _table(lines: list[tuple[int, list[str]]]) -> list[Draft]:
         if any(cell.strip() for cell in cells[width:]):
             cells[width - 1 :] = ["|".join(cells[width - 1 :])]
             notes.append(f"Line {number} has more cells than headings, so its last bars are read as text.")
-    header = tuple(cell if "`" in cell else _words(cell) for cell in map(plain, heads)) + ("",) * (
-        width - len(heads)
-    )
-    body = [(number, row) for number, cells in rows for row in rows_in_line(cells[:width]) if any(row)]
+    heads = heads + [""] * (width - len(heads))
+    header = tuple(cell if "`" in cell else _words(cell) for cell in map(plain, heads))
+    body = [(number, row) for number, cells in rows for row in _rows_in_line(cells[:width]) if any(row)]
     try:
         require_narrow([(first, header), *body])
     except TableError as fault:
@@ -308,13 +298,9 @@ def _table(lines: list[tuple[int, list[str]]]) -> list[Draft]:
     header, body = header[:MAX_COLUMNS], [(number, cells[:MAX_COLUMNS]) for number, cells in body]
     if not any(header):
         header = body.pop(0)[1] if body and is_header(body[0][1]) else ()
-    elif (
-        is_key(header[0])
-        and body
-        and (is_key(body[0][1][0]) or re.fullmatch(r"0*1( ?[-–] ?\d+)?", header[0]))
-    ):
+    elif body and is_key(header[0]) and (is_key(body[0][1][0]) or _FIRST_RANGE.fullmatch(header[0])):
         header, body = (), [(first, header), *body]
-    grids = list(split_stack(header, body))
+    grids = split_stack(header, body)
     drafts = [draft for grid in grids for draft in read_grid(grid, unwrapped)]
     if len(body) == 1 and header and not is_header(header) and drafts and drafts[0].fault:
         return []  # A creature's scores.

@@ -26,7 +26,7 @@ CHOOSING = re.compile(
 )
 _ABOUT = re.compile(r"steps|rules|procedure|how to .*|to ?do|notes|contents|credits", re.IGNORECASE)
 _OPENING_DIE = re.compile(r"1?[dD](\d{1,4})\b")
-_BLOCK_NAME = re.compile(r"\^[\w-]{1,80}")
+BLOCK_NAME = re.compile(r"\^[\w-]{1,80}")
 
 
 @dataclass
@@ -86,18 +86,16 @@ def _lines(text: str) -> list[_Line]:
     dashed = sum(bool(re.match(r"\d+ ?- ?[^\d\s]", text)) for text in digits) >= max(2, len(digits) / 3)
     for line in lines:
         line.read_key(dashed=dashed)
-    while len(lines) > 2 and (
-        stamps := [at for at, line in enumerate(lines[:3]) if _is_stamp_above(line, lines[:at])]
-    ):
-        del lines[stamps[0]]
+    at = 0
+    while at < 3 <= len(lines) and not any(line.key for line in lines[:at]):
+        if is_stamp(lines[at].text) and not lines[at].bullet:
+            del lines[at]
+        else:
+            at += 1
     dice = [(at, int(die[1])) for at, line in enumerate(lines) if (die := _OPENING_DIE.match(line.text))]
     for (at, sides), (end, _) in pairwise([*dice, (len(lines), 0)]):
         lines[at].counts_rows = end - at - 1 == sides > 1 and not lines[at].bullet
     return lines
-
-
-def _is_stamp_above(line: _Line, above: list[_Line]) -> bool:
-    return is_stamp(line.text) and not line.bullet and not any(other.key for other in above)
 
 
 def names_die(text: str) -> bool:
@@ -116,22 +114,18 @@ def _sections(lines: list[_Line]) -> list[list[_Line]]:
     """Split before the titles of each table: the words above a row that starts the numbers again."""
     starts, first, last = [0], None, 0
     for at, line in enumerate(lines):
-        if line.is_heading and at and (first is not None or _ends_list(lines, starts[-1], at)):
+        opens_list = not first and (line.after_blank or line.counts_rows) and _is_list_title(line)
+        if line.is_heading and at and first:
             starts.append(at)
             first = None
-        elif line.key and first is not None and (start := _restart(lines, last, at, first)) is not None:
+        elif line.key and first and (start := _restart(lines, last, at, first)) is not None:
             starts.append(start)
             first = line
-        elif (
-            not first
-            and (line.after_blank or line.counts_rows)
-            and _is_list_title(line)
-            and _ends_list(lines, starts[-1], at)
-        ):
+        elif (line.is_heading or opens_list) and _ends_list(lines, starts[-1], at):
             starts.append(at)
         if line.key:
             first, last = first or line, at
-    return [lines[start:end] for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)]
+    return [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
 
 
 def _is_list_title(line: _Line) -> bool:
@@ -156,10 +150,9 @@ def _restart(lines: list[_Line], last: int, at: int, first: _Line) -> int | None
     is_titled = at - 1 in headed and at - 1 in spaced
     if lowest and (headed or spaced) and (is_titled or not line.rest[:1].islower()):
         return spaced[-1] if spaced and (not headed or spaced[-1] <= headed[-1]) else headed[-1]
-    if line.key == first.key or (line.low == first.low == 1 and (headed or spaced or line.after_blank)):
-        repeats_first = previous.key == first.key
-        if not repeats_first and (headed or spaced or line.after_blank):
-            return (spaced or headed or [at])[-1]
+    is_again = (line.key == first.key or line.low == first.low == 1) and previous.key != first.key
+    if is_again and (headed or spaced or line.after_blank):
+        return (spaced or headed or [at])[-1]
     return None
 
 
@@ -189,18 +182,16 @@ def _is_prose(draft: Draft) -> bool:
 
 def _read_section(lines: list[_Line]) -> Draft | None:
     draft = Draft(replacement=all(line.text != DECK_MARK for line in lines))
-    draft.aliases = [line.text[1:] for line in lines if _BLOCK_NAME.fullmatch(line.text)]
-    lines = [line for line in lines if line.text != DECK_MARK and not _BLOCK_NAME.fullmatch(line.text)]
+    draft.aliases = [line.text[1:] for line in lines if BLOCK_NAME.fullmatch(line.text)]
+    lines = [line for line in lines if line.text != DECK_MARK and not BLOCK_NAME.fullmatch(line.text)]
     keyed = [line for line in lines if line.key]
-    shares = [(line, match) for line in lines if (match := _PERCENT.fullmatch(line.text))]
+    shares = {at: match for at, line in enumerate(lines) if (match := _PERCENT.fullmatch(line.text))}
     if len(shares) >= max(2, len(lines) - 2):
-        _read_titles(draft, [line for line in lines if line.number < shares[0][0].number])
+        _read_titles(draft, lines[: min(shares)])
         draft.weighted = True
-        for line in lines[lines.index(shares[0][0]) :]:
-            match = _PERCENT.fullmatch(line.text)
-            draft.entries.append(
-                DraftRow(line.number, match[1] if match else "", match[2] if match else line.text)
-            )
+        for at in range(min(shares), len(lines)):
+            key, text = shares[at].groups() if at in shares else ("", lines[at].text)
+            draft.entries.append(DraftRow(lines[at].number, key, text))
     elif len(keyed) > 1 and {(line.key, line.mark) for line in keyed} == {("1", ".")}:
         # Markdown numbers a list by itself, so people write 1. before every item.
         _read_titles(draft, lines[: lines.index(keyed[0])])
@@ -216,14 +207,8 @@ def _read_section(lines: list[_Line]) -> Draft | None:
 
 def _first_row(keyed: list[_Line]) -> _Line:
     """Pass over a title such as `100 Trinkets`."""
-    if (
-        len(keyed) > 2
-        and ranges.is_single(keyed[0].key)
-        and keyed[1].low in (0, 1)
-        and (keyed[0].low or 0) > 2
-    ):
-        return keyed[1]
-    return keyed[0]
+    is_count = ranges.is_single(keyed[0].key) and (keyed[0].low or 0) > 2
+    return keyed[1] if is_count and len(keyed) > 2 and keyed[1].low in (0, 1) else keyed[0]
 
 
 def _is_numbered(keyed: list[_Line], lines: list[_Line]) -> bool:
@@ -255,10 +240,9 @@ def _are_amounts(draft: Draft, keyed: list[_Line], lines: list[_Line]) -> bool:
     if all(line.rest[0].islower() for line in keyed) or any(line.counts_rows for line in lines[:start]):
         return True
     choices = {"amounts": "They are amounts, and each line is a result", "rolls": "They are rolls"}
-    is_unclear = not dice and ranges.covered([line.key for line in keyed]) < 3
-    return (
-        is_unclear and draft.ask("only some lines start with a number", choices, keyed[0].number) == "amounts"
-    )
+    if dice or ranges.covered([line.key for line in keyed]) >= 3:
+        return False
+    return draft.ask("only some lines start with a number", choices, keyed[0].number) == "amounts"
 
 
 def _read_titles(draft: Draft, lines: list[_Line]) -> None:
@@ -267,9 +251,10 @@ def _read_titles(draft: Draft, lines: list[_Line]) -> None:
     if header:
         draft.die = _header_die(header.text)
     for line in lines:
-        # A table printed in two columns has its header twice.
-        words = title(re.sub(r"^(.{2,60}) \1$", r"\1", line.text) if line is header else line.text)
+        words = title(line.text)
         if line is header:
+            # A table printed in two columns has its header twice.
+            words = title(re.sub(r"^(.{2,60}) \1$", r"\1", line.text))
             words = title(re.sub(r"^roll\b( an?\b)?", "", DIE_IN_TEXT.sub("", words, 1), flags=re.IGNORECASE))
             words = "" if re.match(r"[+a-z]", words) and draft.die != die_in(line.text[:12]) else words
             words = re.sub(r"^(on|for) (the )?", "", words).strip(" ,|")
@@ -344,18 +329,13 @@ class _Rows:
     def read(self) -> None:
         entries, previous, seen = self.draft.entries, self.first, 0
         for line in self.lines:
-            if line.key:
-                seen += 1
+            seen += bool(line.key)
+            is_header_line = line.text[:1] in ("d", "D") and _names_die(line)
             following = self.keyed[seen] if seen < len(self.keyed) else None
             if line is self.first or (line.key and self.is_row(line, previous, following)):
                 entries.append(DraftRow(line.number, line.key, line.rest))
                 previous = line
-            elif (
-                _names_die(line)
-                and entries[-1].text
-                and die_in(line.text) == self.draft.die
-                and line.text[0] in "dD"
-            ):
+            elif entries[-1].text and is_header_line and die_in(line.text) == self.draft.die:
                 continue  # The header again, at the top of the next column.
             elif line.after_blank and entries[-1].text and following is None:
                 self.draft.notes.append(

@@ -26,6 +26,7 @@ PLAIN = re.compile(r"[0-9]{1,9}(-[0-9]{1,9})?")
 _FOOTNOTE = re.compile(r"(?<=[0-9+]) ?([*†‡¹²³⁴-⁹]{1,3}|\[?\^\w{1,3}\]?)$")
 _PIECES = re.compile(_PIECE, re.IGNORECASE)
 _BETWEEN = re.compile(rf"({_N}) ?(?:--??|to|through|\.\.\.?|…|~) ?({_N})")
+_NAMED_DATE = re.compile(r"(?:(\d{1,2})\.?[-/ ]?)?([^\W\d]{3,5})\.?[-/ ]?(?:(\d{1,4})(?:,? \d{4})?)?")
 _MONTH_NAMES = (
     "jan janv ene gen|feb févr fev|mar mars mär mrz mrt|apr avr abr|may mai mag mei|jun june juin giu"
     "|jul july juil lug|aug août ago|sep sept set|oct okt ott out|nov|dec dez déc dic"
@@ -163,9 +164,7 @@ def date_readings(label: str) -> list[tuple[int, int]]:
     """The ranges that a spreadsheet could have turned into this date, likeliest first."""
     text = tidy(label).removesuffix(" 00:00:00").removesuffix(" 00:00").removesuffix(" 0:00")
     year = None
-    if named := re.fullmatch(
-        r"(?:(\d{1,2})\.?[-/ ]?)?([^\W\d]{3,5})\.?[-/ ]?(?:(\d{1,4})(?:,? \d{4})?)?", text
-    ):
+    if named := _NAMED_DATE.fullmatch(text):
         month = _MONTHS.get(named[2])
         if not month or not (named[1] or named[3]):
             return []
@@ -183,12 +182,12 @@ def date_readings(label: str) -> list[tuple[int, int]]:
     return readings
 
 
-def undo_dates(labels: Sequence[str]) -> list[tuple[str, str]]:
+def undo_dates(labels: Sequence[str]) -> dict[str, str]:
     """Each label that is a date, with the range that it probably was."""
     numbers = [int(tidy(label)) for label in labels if is_single(label)]
     # A date in a cell formatted as a number is a count of days, far from any neighbouring row.
     serials = len(labels) > 1 and not any(1000 < number < 36_000 for number in numbers)
-    found, expected = [], 1
+    found, expected = {}, 1
     for label in labels:
         readings = date_readings(label)
         if serials and is_single(label) and 36_526 <= int(tidy(label)) <= 55_000 and expected <= 12:
@@ -196,7 +195,7 @@ def undo_dates(labels: Sequence[str]) -> list[tuple[str, str]]:
             readings = date_readings(day.isoformat())
         if readings:
             low, high = next((reading for reading in readings if reading[0] == expected), readings[0])
-            found.append((label, f"{low}-{high}"))
+            found[label] = f"{low}-{high}"
             expected = high + 1
         elif is_range(label) and (ends := re.findall(r"\d+", tidy(label))):
             expected = int(ends[-1]) + 1

@@ -1,22 +1,66 @@
 """Tables that are laid out in another way than one result to a row, after its range."""
 
 import re
-from itertools import chain
+from dataclasses import replace
+from itertools import chain, zip_longest
 
 from companion.core.sheets import DASHES
 from companion.dice.tables.formats import ranges
 from companion.dice.tables.formats.drafts import die_in
-from companion.dice.tables.formats.grids import Grid, Line, first_filled, is_header, is_key
+from companion.dice.tables.formats.grids import (
+    WEIGHT,
+    Grid,
+    Line,
+    first_filled,
+    heading_word,
+    is_header,
+    is_key,
+)
 from companion.dice.tables.questions import ask
 
 _DIGIT_DICE = (4, 6, 8, 10)
 #: What stands in the corner of a square of results: nothing, `d66` or `d6/d6`.
 _TWO_DICE = re.compile(r"|[dD](\d)\1|1?[dD]\d{1,2}[ x×/\\,;↓→]{1,6}1?[dD]\d{1,2}[ ↓→]{0,2}")
 _NUMBERED_CELL = re.compile(r"(\d{1,3}(?:[-–]\d{1,3})?)[.):] (.+)")
+_UNFINISHED = re.compile(r"([,;:-]|\b(an?|the|of|to|in|on|at|by|for|from|with|and|or))$")
 
 
 def reshaped(grid: Grid) -> Grid:
     return _unnumbered_cells(_upright(_dice_side_by_side(_crossed(_rolls_in_rows(grid)))))
+
+
+def unwrapped(grid: Grid) -> Grid:
+    """A line without a range is more of the row above, unless the ranges leave room for it to be a row."""
+    keys = [cells[0] for _, cells in grid.lines if cells[0]]
+    corner = "".join(grid.header[:1])
+    if len(keys) == len(grid.lines) or not all(map(is_key, keys)) or heading_word(corner) in WEIGHT:
+        return grid
+    die = re.fullmatch(r"(\d{0,4})[dD](\d{1,6})", die_in(corner).replace("%", "100"))
+    past_the_end = str(int(die[1] or 1) * int(die[2]) + 1) if die else ""
+    following = iter([*keys[1:], past_the_end])
+    rows, is_whole = list[list[Line]](), False
+    for number, cells in grid.lines:
+        if cells[0]:
+            after = next(following)
+            # Where the second column has ranges too, an empty cell means that a row is only in that one.
+            is_whole = ranges.follows(cells[0], after) and not is_key("".join(cells[1:2]))
+        if cells[0] or not is_whole or any(map(is_key, cells)):
+            rows.append([(number, cells)])
+            continue
+        text, *more = filter(None, cells)
+        above = "".join(rows[-1][-1][1][cells.index(text) :][:1])
+        runs_on = (
+            more or not text[0].isupper() or text.endswith((".", "!", "?")) or _UNFINISHED.search(above[-9:])
+        )
+        choices = {"text": "It is more of the row above", "subheading": "It is a subheading"}
+        if runs_on or ask(number, f"“{text[:40]}” has no range", choices) == "text":
+            rows[-1].append((number, cells))
+    return replace(grid, lines=list(map(_joined, rows)))
+
+
+def _joined(lines: list[Line]) -> Line:
+    columns = zip_longest(*(cells for _, cells in lines))
+    return lines[0][0], tuple(" ".join(filter(None, column)) for column in columns)
 
 
 def _rolls_in_rows(grid: Grid) -> Grid:
@@ -60,9 +104,8 @@ def _dice_side_by_side(grid: Grid) -> Grid:
         second = f"1-{dice[1][1]}" if second.lower() in ("", *DASHES, "--", "any", "n/a") else second
         seconds.setdefault(first, []).append(second)
         lines.append((number, (f"{first};{second}", *cells[2:])))
-    if ranges.covered([*seconds]) != int(dice[0][1]) or any(
-        ranges.covered(keys) != int(dice[1][1]) for keys in seconds.values()
-    ):
+    is_whole = all(ranges.covered(keys) == int(dice[1][1]) for keys in seconds.values())
+    if not is_whole or ranges.covered([*seconds]) != int(dice[0][1]):
         return grid
     return Grid(grid.titles, (f"1d{dice[0][1]};1d{dice[1][1]}", *grid.header[2:]), lines)
 

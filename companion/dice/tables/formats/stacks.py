@@ -1,13 +1,13 @@
 """Where one table ends and the next begins, in a sheet or in one Markdown table."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from companion.dice.limits import MAX_COLUMNS
 from companion.dice.tables.formats import ranges
 from companion.dice.tables.formats.drafts import die_in, is_stamp
-from companion.dice.tables.formats.grids import Cells, Grid, Line, first_filled, is_header, is_key, is_weight
+from companion.dice.tables.formats.grids import Cells, Grid, Line, first_filled, has_odds, is_header, is_key
 from companion.dice.tables.formats.lists import HEADING_OR_ROW
 from companion.dice.tables.questions import ask
 
@@ -17,35 +17,30 @@ _MAY_NAME_DIE = re.compile(r"(?<![a-z])(d ?[\d%f{(\[]|w[\d%]+\W*$)|\dd", re.IGNO
 def split_sheet(lines: Sequence[Line]) -> list[Grid]:
     """The tables in a sheet, one below another, each with the titles above it."""
     margin = min(next(place for place, cell in enumerate(cells) if cell) for _, cells in lines)
+    rows = [cells[margin:MAX_COLUMNS] for _, cells in lines]
     grids, loose = [Grid()], list[Line]()
-    for position, (number, whole) in enumerate(lines):
-        cells, grid = whole[margin:MAX_COLUMNS], grids[-1]
-        filled = [cell for cell in cells if cell]
-        after_break = position and number > lines[position - 1][0] + 1
+    for at, (cells, below) in enumerate(pairwise([*rows, ()])):
+        number, grid, filled = lines[at][0], grids[-1], [cell for cell in cells if cell]
+        is_apart = loose or (at and number > lines[at - 1][0] + 1)
         # Most rows just go on from the one above, and a long table's cells are too many to look at each.
-        goes_on = grid.lines and len(filled) > 1 and not (loose or after_break or cells == grid.header)
+        goes_on = grid.lines and len(filled) > 1 and not is_apart and cells != grid.header
         if goes_on and not _MAY_NAME_DIE.search(cells[0]):
             grid.lines.append((number, cells))
             continue
-        keyed = any(is_key(cell) or is_weight(cell) for cell in filled)
-        if (
-            not (grid.lines or grid.header)
-            and len(filled) < 3
-            and is_stamp(" ".join(filled))
-            and not is_header(cells)
-        ):
+        keyed, is_new = has_odds(cells), not (grid.lines or grid.header)
+        if is_new and len(filled) < 3 and is_stamp(" ".join(filled)) and not is_header(cells):
             continue
         if len(filled) == 1 and not keyed:
             loose.append((number, cells))
             continue
-        if _starts_table(grid, cells, keyed, bool(loose or after_break), lines[position + 1 : position + 2]):
-            if cells == grid.header and not loose and not _restarts(grid, lines[position + 1 :], margin):
-                continue  # A header repeated at the top of a page.
-            if grid.lines or grid.header:
-                grids.append(grid := Grid())
-            grid.header, grid.titles = cells, [first_filled(alone) for _, alone in loose]
-        elif not grid.lines and not grid.header and keyed:
-            grid.titles, grid.lines = [first_filled(alone) for _, alone in loose], [(number, cells)]
+        titles = [first_filled(alone) for _, alone in loose]
+        if not keyed and _starts_table(grid, cells, bool(is_apart), below):
+            restarts = grid.lines and below[:1] == grid.lines[0][1][:1]
+            # Otherwise it is the header again, at the top of a page.
+            if cells != grid.header or loose or restarts:
+                grids.append(Grid(titles, cells))
+        elif is_new and keyed:
+            grids.append(Grid(titles, (), [(number, cells)]))
         else:
             grid.lines += [*loose, (number, cells)]
         loose = []
@@ -56,37 +51,25 @@ def split_sheet(lines: Sequence[Line]) -> list[Grid]:
 def headed(grid: Grid) -> Grid:
     """Above columns of words alone, nothing marks a row of headings that are not the usual ones."""
     (number, cells), *rest = grid.lines
-    is_result = any(
-        is_key(cell) or is_weight(cell) or re.search(r"\w[.!]$|( \S+){5}", cell[:99]) for cell in cells
-    )
+    is_result = has_odds(cells) or any(re.search(r"\w[.!]$|( \S+){5}", cell[:99]) for cell in cells)
     if grid.header or is_result or not rest:
         return grid
     is_heading = ask(number, f"“{first_filled(cells)[:40]}” may be a heading", HEADING_OR_ROW) == "heading"
     return Grid(grid.titles, cells, rest) if is_heading else grid
 
 
-def _starts_table(grid: Grid, cells: Cells, keyed: bool, set_apart: bool, following: Sequence[Line]) -> bool:
-    if keyed:
-        return False
+def _starts_table(grid: Grid, cells: Cells, set_apart: bool, below: Cells) -> bool:
     if not grid.lines:
-        above_keys = any(is_key(cell) or is_weight(cell) for _, below in following for cell in below)
-        return is_header(cells) or (above_keys and not is_header(grid.header))
+        return is_header(cells) or (has_odds(below) and not is_header(grid.header))
     return cells == grid.header or ((set_apart or bool(die_in(cells[0]))) and is_header(cells))
 
 
-def _restarts(grid: Grid, rest: Sequence[Line], margin: int) -> bool:
-    return bool(grid.lines and rest) and rest[0][1][margin : margin + 1] == grid.lines[0][1][:1]
-
-
-def split_stack(header: Cells, body: list[Line]) -> Iterator[Grid]:
+def split_stack(header: Cells, body: list[Line]) -> list[Grid]:
     """A header or a title in the middle of a table, over numbers that start again, begins another table."""
-    grid = Grid([], header, [])
-    headings = _headings_of_parts(body)
+    grids, headings = [grid := Grid([], header)], _headings_of_parts(body)
     for at, (number, cells) in enumerate(body):
         if at in headings:
-            if grid.lines:
-                yield grid
-            grid = _part(header, cells)
+            grids.append(grid := _part(header, cells))
             continue
         if at + 1 in headings and sum(map(bool, cells)) == 1 and not is_key(first_filled(cells)):
             continue  # A title over several parts.
@@ -99,8 +82,7 @@ def split_stack(header: Cells, body: list[Line]) -> Iterator[Grid]:
             continue  # The header again, at the top of a page.
         if is_words and below and (restarts or names_die):
             if grid.lines:
-                yield grid
-                grid = Grid([], grid.header, [])
+                grids.append(grid := Grid())
             elif sum(map(bool, grid.header)) == 1 and not is_header(grid.header):
                 grid.titles = [first_filled(grid.header)]
             if sum(map(bool, cells)) == 1 and not is_header(cells):
@@ -110,8 +92,7 @@ def split_stack(header: Cells, body: list[Line]) -> Iterator[Grid]:
                 grid.header = cells
         else:
             grid.lines.append((number, cells))
-    if grid.lines:
-        yield grid
+    return [grid for grid in grids if grid.lines]
 
 
 def _headings_of_parts(body: list[Line]) -> set[int]:
