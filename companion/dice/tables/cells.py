@@ -143,10 +143,8 @@ def read_cell(text: str, find: Finder, dialect: Dialect = "") -> list[Piece]:
             call = RollOn(table, phrase["dice"] or str(_count(phrase["times"] or "")))
             if not phrase.start() and _TRAILING_TABLE.fullmatch(text[end:]):
                 return [call]
-            before, after = (
-                _marked_up(text[: phrase.start()], find, dialect),
-                read_cell(text[end:], find, dialect),
-            )
+            before = _marked_up(text[: phrase.start()], find, dialect)
+            after = read_cell(text[end:], find, dialect)
             return [*before, phrase[0], label, *after, ARROW, call]
     return _marked_up(text, find, dialect)
 

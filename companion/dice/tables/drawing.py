@@ -123,9 +123,8 @@ class Drawer:
     def _say(self, part: Piece, table: LinkedTable, modifier: int, column: str, depth: int) -> str:
         match part:
             case Inline(expression, dialect):
-                return (
-                    f"{self._roll(expression, f'{table.name}: {expression}', dialect).total} ({expression})"
-                )
+                rolled = self._roll(expression, f"{table.name}: {expression}", dialect)
+                return f"{rolled.total} ({expression})"
             case OneOf(cells):
                 cell = cells[self._pick(f"{self.label} {table.name}, which column", [1] * len(cells))]
                 return "".join(self._say(inner, table, modifier, column, depth) for inner in cell)
@@ -199,11 +198,10 @@ class Drawer:
             rolled = self._roll(table.stored.formula, table.name, table.stored.dialect, read)
             band = layout.band_at(rolled.total)
             total = f" {signed(modifier)} = {rolled.total + modifier}" if modifier else f" = {rolled.total}"
-            self._trail.append(
-                f"{table.name}: {rolled.working}{total}{'' if stands(band) else ', rolled again'}"
-            )
             if stands(band):
+                self._trail.append(f"{table.name}: {rolled.working}{total}")
                 return rows(band)
+            self._trail.append(f"{table.name}: {rolled.working}{total}, rolled again")
         left = ways_left(further)
         self._trail.append(f"{table.name}: too many rerolls, so picked from the rows left")
         place = self._pick(f"{self.label} {table.name}, among the rows left", list(left.values()))

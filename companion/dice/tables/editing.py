@@ -39,7 +39,7 @@ def edited(table: RollTable, edit: Edit) -> RollTable:
     """What the lines do not show, such as a row's link, stays with a row whose text is unchanged."""
     name = table_name(edit.name)
     headings = {heading for row in table.rows for heading, _ in row.details}
-    before = {row.text: row for row in table.rows}
+    before = {row.text: (row.link, row.drawn) for row in table.rows}
     draft = Draft(name, edit.die.strip(), ranged=True, dialect=table.dialect)
     for number, line in enumerate(edit.lines.split("\n"), 1):
         if not (line := " ".join(line.split())):
@@ -55,10 +55,8 @@ def edited(table: RollTable, edit: Edit) -> RollTable:
             for cell in filter(None, cells[2:])
             for heading, _, text in [cell.partition(": ")]
         )
-        old = before.get(cells[1])
-        draft.entries.append(
-            DraftRow(number, cells[0], cells[1], details, *((old.link, old.drawn) if old else ()))
-        )
+        link, drawn = before.get(cells[1], ("", False))
+        draft.entries.append(DraftRow(number, cells[0], cells[1], details, link, drawn))
     try:
         built = build(draft, table.source)
     except TableError as error:

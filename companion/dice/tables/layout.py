@@ -96,16 +96,10 @@ class Layout:
         for start, stop, index in slices:
             for rows in matches[place[start] : place[stop]]:
                 rows[index] = None
-        self.bands = [
-            Band(
-                totals[start],
-                totals[stop - 1],
-                running[stop] - running[start],
-                tuple(rows),
-                table.all_matches,
-            )
-            for (start, stop), rows in zip(pairwise(cuts), matches, strict=True)
-        ]
+        self.bands: list[Band] = []
+        for (start, stop), rows in zip(pairwise(cuts), matches, strict=True):
+            ways = running[stop] - running[start]
+            self.bands.append(Band(totals[start], totals[stop - 1], ways, tuple(rows), table.all_matches))
         #: The bands on which a roll ends.
         self.standing = [band for band in self.bands if band.rows or not table.rerolls_gaps]
 
@@ -167,12 +161,8 @@ class Layout:
         beyond = (
             f"Row {row(index)} covers {item.range}, but {self.table.die} rolls only {reach}."
             for index, item in enumerate(self.table.rows)
-            if index in winners
-            and any(
-                None not in span and not lowest <= (end or 0) <= highest
-                for span in item.spans
-                for end in span
-            )
+            for ends in [[end or 0 for span in item.spans if None not in span for end in span]]
+            if index in winners and not all(lowest <= end <= highest for end in ends)
         )
         again = ", so the roll is made again" if self.table.rerolls_gaps else ""
         gap = [f"Gap at {_runs(gaps)}: no row matches{again}."] if gaps else []

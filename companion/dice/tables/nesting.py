@@ -75,13 +75,10 @@ def endless(shelf: LinkedShelf[LinkedTable], suspects: Iterable[str]) -> dict[st
             found[name] = _exits(shelf[name])
             waiting += set().union(*found[name])
     exits = {table.name: found[table.name] for table in shelf if table.name in found}
-    if stuck := [name for name, ways in exits.items() if not ways]:
-        return {
-            name: f"every row of “{name}” says to roll again, so a roll would never end" for name in stuck
-        }
-    while ended := [
-        name for name, ways in exits.items() if any(exits.keys().isdisjoint(way) for way in ways)
-    ]:
+    why = "every row of “{}” says to roll again, so a roll would never end"
+    if stuck := {name: why.format(name) for name, ways in exits.items() if not ways}:
+        return stuck
+    while ended := [name for name in exits if any(map(exits.keys().isdisjoint, exits[name]))]:
         for name in ended:
             del exits[name]
     reasons = {}
@@ -90,9 +87,8 @@ def endless(shelf: LinkedShelf[LinkedTable], suspects: Iterable[str]) -> dict[st
         while (step := min(exits[next(reversed(path))][0] & exits.keys())) not in path:
             path[step] = None
         if step == name:
-            reasons[name] = (
-                f"the tables call each other in a cycle that never ends: {' → '.join([*path, name])}"
-            )
+            cycle = " → ".join([*path, name])
+            reasons[name] = f"the tables call each other in a cycle that never ends: {cycle}"
     return reasons
 
 
@@ -172,14 +168,12 @@ class _Walk:
         left = [case for case in again.cases if not (case[0] and passed.issuperset(case[0]))]
         if not left:
             raise Refusal(TOO_FEW_ROWS.format(again.table))
-        if times == 1:
-            return self.mix([(ways, outcomes) for _, ways, outcomes in left])
-        return self.mix(
-            [
-                (ways, self.join(outcomes, self.differing(again, times - 1, passed.union(rows)), AND))
-                for rows, ways, outcomes in left
-            ]
-        )
+        cases = []
+        for rows, ways, outcomes in left:
+            if times > 1:
+                outcomes = self.join(outcomes, self.differing(again, times - 1, passed.union(rows)), AND)
+            cases.append((ways, outcomes))
+        return self.mix(cases)
 
     def mix(self, cases: list[tuple[int, Outcomes]]) -> Outcomes:
         total = sum(ways for ways, _ in cases)
@@ -201,21 +195,16 @@ class _Walk:
         return outcomes
 
     def part(self, part: Piece, again: _Further) -> Outcomes:
-        if isinstance(part, Again):
-            return (
-                self.differing(again, part.times)
-                if part.distinct
-                else self.repeat(again.outcomes, part.times)
-            )
-        if isinstance(part, OneOf):
-            return self.mix([(1, self.cell(list(cell))) for cell in part.cells])
-        if isinstance(part, RollOn):
-            once = self.table(self.shelf[part.table], part.column)
-            if part.times == "1":
-                return once
-            return self.mix(
-                [(ways, self.repeat(once, times)) for times, ways in distribution(part.times).ways.items()]
-            )
+        match part:
+            case Again(times, distinct):
+                return self.differing(again, times) if distinct else self.repeat(again.outcomes, times)
+            case OneOf(cells):
+                return self.mix([(1, self.cell(list(cell))) for cell in cells])
+            case RollOn(name, "1", column):
+                return self.table(self.shelf[name], column)
+            case RollOn(name, dice, column):
+                once, counts = self.table(self.shelf[name], column), distribution(dice).ways
+                return self.mix([(ways, self.repeat(once, times)) for times, ways in counts.items()])
         return {shown([part]): Fraction(1)}
 
     def repeat(self, once: Outcomes, times: int) -> Outcomes:

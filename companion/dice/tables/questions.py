@@ -36,10 +36,8 @@ def ask(line: int, why: str, choices: dict[str, str]) -> str:
     """The key of the choice that was made. The values are the choices as people are shown them."""
     given, place = _GIVEN.get()
     spelled = {word: f"{word.replace(' ', '')}@{place}{line}" for word in choices}
-    if chosen := [word for word in choices if spelled[word] in given] or [
-        *filter(given.__contains__, choices)
-    ]:
+    chosen = [word for word in choices if spelled[word] in given]
+    if chosen := chosen or [word for word in choices if word in given]:
         return chosen[0]
-    raise Unclear(
-        LeftOut(why=why, choices=tuple(zip(spelled.values(), choices.values(), strict=True))), row=line
-    )
+    question = LeftOut(why=why, choices=tuple((spelled[word], label) for word, label in choices.items()))
+    raise Unclear(question, row=line)

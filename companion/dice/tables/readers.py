@@ -16,11 +16,11 @@ from companion.core.workbooks import MAX_UNPACKED_BYTES
 from companion.dice.limits import MAX_LINE, MAX_SHELF_ROWS, MAX_TABLES
 from companion.dice.tables import effort, folders
 from companion.dice.tables.cells import pay_for
-from companion.dice.tables.formats import documents, foundry, grids, ranges, roll20
+from companion.dice.tables.formats import documents, foundry, ranges, roll20
 from companion.dice.tables.formats.columns import read_grid
 from companion.dice.tables.formats.datasworn import read_datasworn
 from companion.dice.tables.formats.drafts import Draft, build, is_stamp, name_of
-from companion.dice.tables.formats.grids import WEIGHT, has_odds, heading_word, is_header, is_key
+from companion.dice.tables.formats.grids import has_odds, is_header, is_key, require_narrow, role
 from companion.dice.tables.formats.instructions import as_instructed
 from companion.dice.tables.formats.markdown import Note
 from companion.dice.tables.formats.pasted import read_pasted
@@ -166,11 +166,10 @@ def _read_one(
     if not drafts:
         raise NoTable("no table was found")
     for draft in drafts:
-        draft.die = draft.die or die
         if not source or len(drafts) > 1:
             draft.name = draft.name or next(filter(None, draft.aliases), "")
         draft.fill_dittos()
-    drafts = [part for draft in drafts for part in as_instructed(draft, name_of(draft, source))]
+    drafts = [part for draft in drafts for part in as_instructed(draft, name_of(draft, source), die)]
     effort.at_most(MAX_TABLES, "tables", len(drafts))
     dice = ((die, draft.dialect) for draft in drafts for die in ([draft.die] if draft.die else draft.hints))
     check_dice(dice)
@@ -202,21 +201,19 @@ def _from_documents(found: list[object], alone: bool) -> list[Draft]:
     drafts, others = [], []
     for document in (item for whole in found for item in (whole if isinstance(whole, list) else [whole])):
         effort.spend(documents.ITEM_WORK)
-        if isinstance(document, dict) and foundry.is_foundry(document):
-            drafts.append(foundry.read_foundry(document))
-        elif oracles := read_datasworn(document):
-            drafts += oracles
-        else:
-            others.append(documents.scalar(document.get("name")) if isinstance(document, dict) else "")
+        if tables := foundry.read_foundry(document) or read_datasworn(document):
+            drafts += tables
+        elif isinstance(document, dict):
+            others.append(documents.scalar(document.get("name")))
     drafts = drafts or read_datasworn({"rows": found[0] if found else None})
     problem = "this is not a Foundry RollTable with “results”, nor a Datasworn oracle with “rows”"
     if not drafts:
-        plain = [grid for whole in found for grid in documents.plain_grids(whole)]
+        grids = [grid for whole in found for grid in documents.plain_grids(whole)]
         # Between the tables of a folder lie settings, which hold lists and numbers too.
-        plain = [grid for grid in plain if alone or not (grid.titles or "Weight" in grid.header)]
-        if not plain:
+        grids = [grid for grid in grids if alone or not (grid.titles or "Weight" in grid.header)]
+        if not grids:
             raise NoTable(f"{problem}, nor a list of results")
-        return [draft for grid in plain[: MAX_TABLES + 1] for draft in read_grid(grid, headed)]
+        return [draft for grid in grids[: MAX_TABLES + 1] for draft in read_grid(grid, headed)]
     return drafts + [Draft(name, fault=TableError(problem)) for name in others if name]
 
 
@@ -273,8 +270,8 @@ def _from_text(text: str, file: str, suffix: str, alone: bool) -> list[Draft]:
             raise TableError(f"a line has at most {MAX_LINE:,} characters", row=number)
     # Rows have a limit of their own, so only the lines beyond it are counted.
     effort.spend(effort.LINE_WORK * max(0, len(re.findall(r".+", text)) - MAX_SHELF_ROWS))
-    if roll20.is_roll20(text):
-        return roll20.read_roll20(text)
+    if drafts := roll20.read_roll20(text):
+        return drafts
     is_page = re.match(r"\s*<(!doctype|html|table)\b", text, re.IGNORECASE)
     note = Note(text) if suffix in _MARKDOWN or ("|" in text and "-" in text and not is_page) else None
     if note and (note.has_table or note.hides_table or (suffix in _MARKDOWN and not alone)):
@@ -286,7 +283,7 @@ def _from_text(text: str, file: str, suffix: str, alone: bool) -> list[Draft]:
         lines = [line.strip() for line in text.split("\n") if line.strip()]
         tabbed = 2 * sum("\t" in line for line in lines) > len(lines)
         sheet = parse_delimited(text, file, "\t" if tabbed else "")
-        if _is_one_column(sheet) or not _is_cut_list(sheet, text):
+        if not _is_cut_list(sheet, text):
             return _from_sheet(sheet, file)
     return note.drafts(alone=True) if note and suffix in _MARKDOWN else read_pasted(text)
 
@@ -319,27 +316,23 @@ def _splits_at(mark: str, lines: list[str]) -> bool:
     return headed or mark == "\t" or 2 * len(keyed) > len(split)
 
 
-def _is_one_column(sheet: Sheet) -> bool:
-    return all(sum(map(bool, cells)) == 1 for _, cells in sheet.rows)
-
-
 def _is_cut_list(sheet: Sheet, text: str) -> bool:
     """Whether this is a list of lines, a few of which happen to hold a comma."""
     split = [cells for _, cells in sheet.rows if sum(map(bool, cells)) > 1]
-    if len(split) >= len(sheet.rows) - 1 or "\t" in text:
+    if not split or len(split) >= len(sheet.rows) - 1 or "\t" in text:
         return False
     return not any(ranges.is_range(cell) or is_header((cell,)) for cells in split[:200] for cell in cells)
 
 
 def _from_sheet(sheet: Sheet, file: str) -> list[Draft]:
-    grids.require_narrow(sheet.rows)
+    require_narrow(sheet.rows)
     effort.spend(sum(cells.count("") for _, cells in sheet.rows) // 2)
     rows = [(number, tuple(map(from_spreadsheet, cells))) for number, cells in sheet.rows]
     if not rows:
         return []
-    if _is_one_column(sheet):
+    if all(sum(map(bool, cells)) == 1 for _, cells in sheet.rows):
         heading, *below = ("".join(cells) for _, cells in rows)
-        if below and heading_word(heading) in WEIGHT and all(has_odds((row,)) for row in below):
+        if below and role(heading) == "weight" and all(has_odds((row,)) for row in below):
             raise TableError("there are weights but no column of results", row=rows[1][0])
         lines = dict.fromkeys(range(1, rows[-1][0]), "")
         lines |= {at: " ".join("".join(cells).split()) for at, cells in rows}

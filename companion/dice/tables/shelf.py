@@ -147,9 +147,8 @@ class Shelf(LinkedShelf[Table]):
             if not (kept := [table for table in shelf.stored if table.name not in faults]):
                 raise TableError(next(iter(faults.values())))
             for table in (table for table in shelf.stored if table.name in faults):
-                left = LeftOut(
-                    what=f"“{table.name}”", why=faults[table.name], names=(table.name, *table.aliases)
-                )
+                names = table.name, *table.aliases
+                left = LeftOut(what=f"“{table.name}”", why=faults[table.name], names=names)
                 kept[0] = kept[0].missing([*table.left_out, left])
             shelf, faults = cls._tried(kept)
         return shelf
@@ -197,8 +196,6 @@ def _export(tables: list[Table], form: str) -> Export:
 def _named_apart(tables: list[RollTable]) -> Iterator[RollTable]:
     taken: set[str] = set()
     for table in tables:
-        name, folded = table.name, fold(table.name)
-        if folded in taken:
-            folded = fold(name := numbered(name, taken))
-        taken.add(folded)
+        name = numbered(table.name, taken)
+        taken.add(fold(name))
         yield table if name == table.name else table.renamed(name)

@@ -8,6 +8,7 @@ import pytest
 
 from companion import dice
 from companion.analysis.enumeration import outcomes
+from companion.core.errors import TableError
 from companion.dice.tables.drawing import Drawer
 from companion.dice.tables.editing import editable, edited
 from companion.dice.tables.writers import WRITERS
@@ -102,6 +103,44 @@ def test_other_talk_of_columns_changes_nothing(above):
 )
 def test_a_rule_for_the_roll(rule, chances):
     assert odds(one(lines(f"{rule} /  / {FOUR}"))) == chances.split()
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Roll 2d6 and subtract the lower from the higher.",
+        "Roll two dice and take the difference.",
+        "Roll 2d6, taking the smaller from the larger.",
+        "Roll 2d6 and multiply them.",
+    ],
+)
+@pytest.mark.parametrize(
+    ("body", "name"),
+    [
+        ("0-1 a / 2-5 b", ""),
+        ("Roll,x / 0-1,a / 2-5,b", "a.csv"),
+        ("|2d6|x| / |-|-| / |0-1|a| / |2-5|b|", "a.md"),
+    ],
+)
+def test_dice_combined_in_an_unknown_way_must_be_named(rule, body, name):
+    text = lines(f'"{rule}", / {body}' if name == "a.csv" else f"{rule} /  / {body}")
+    with pytest.raises(TableError, match=f"(?i)“{rule[:-1]}.*the die of “.+” must be named"):
+        dice.read_tables(text, name)
+    assert odds(dice.read_tables(text, name, die="abs(d6-d6)")[0]) == ["4/9", "5/9"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "die"),
+    [
+        ("Roll 2d6 and subtract the lower from the higher.", "abs(d6-d6)"),
+        ("Roll 2d6 and multiply them for its gold.", "d20"),
+        ("Roll 2d6 and subtract your armour.", "2d6"),
+        ("Roll 2d6 and subtract two for water from the river.", "2d6"),
+        ("Roll 2d6 and multiply by 10 for its gold.", "2d6"),
+    ],
+)
+def test_other_sums_leave_the_named_die_alone(rule, die):
+    assert one(lines(f"{rule} /  / |{die}|x| / |-|-| / |3-|a| / |4+|b|")).die == die
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,14 @@
 """A table's die and ranges, rearranged so that another program's rules give the same odds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from math import gcd
 from typing import NamedTuple
 
 from companion.dice.limits import MAX_WEIGHT
 from companion.dice.notation.modifiers import DIGIT_DICE
+from companion.dice.tables.cells import RollOn
 from companion.dice.tables.layout import Band
 from companion.dice.tables.linking import LinkedTable
 from companion.dice.tables.model import Dialect, Span, formula, listed
@@ -25,11 +26,14 @@ class Export(NamedTuple):
 
 
 class Destination(NamedTuple):
-    """How a program rolls on a table."""
+    """How a program rolls on a table, and how it marks up words, a roll on another table, and dice."""
 
     name: str
     #: The notation that it reads in full, if any.
     dialect: Dialect | None
+    text: Callable[[str], str]
+    call: Callable[[RollOn], str]
+    dice: Callable[[str], str]
     #: Foundry's ways: every matching row applies, gaps are rolled again, and rows can be marked as drawn.
     is_foundry: bool = False
 
@@ -72,11 +76,8 @@ def arrange(table: LinkedTable, destination: Destination, losses: list[str]) -> 
         losses.append(f"Rows that overlap are {trimmed if destination.is_foundry else joined}.")
     else:
         shown = (at for at, row in enumerate(table.rows) if destination.is_foundry or not row.drawn)
-        slots = [
-            Slot(table.rows[at].spans, (at,))
-            for at in shown
-            if table.rows[at].spans or destination.dialect == ""
-        ]
+        slots = [Slot(table.rows[at].spans, (at,)) for at in shown]
+        slots = [slot for slot in slots if slot.spans or destination.dialect == ""]
     gaps = [(band.low, band.high) for band in bands if not band.rows]
     if gaps and stored.replacement and stored.rerolls_gaps != destination.is_foundry:
         filler = "Roll again" if stored.rerolls_gaps else NO_RESULT

@@ -4,17 +4,17 @@ import html
 import json
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from companion.core.errors import Refusal
 from companion.dice.tables.cells import RollOn
-from companion.dice.tables.exports.arrangement import Destination, Export, Slot, arrange, closed
+from companion.dice.tables.exports.arrangement import Export, Slot, arrange, closed
 from companion.dice.tables.exports.wording import Markup, identifier, link_name
 from companion.dice.tables.formats.foundry import DETAILS_TAG
 from companion.dice.tables.linking import LinkedTable
 from companion.dice.tables.model import listed
 
-_DESTINATION = Destination("Foundry", "foundry", is_foundry=True)
 #: Versions 10 and 11 need a number, and 12 and 13 turn it into their own word.
 _TEXT_RESULT = 0
 
@@ -30,9 +30,8 @@ def _call(part: RollOn) -> str:
     return "; ".join([link] * int(part.times)) if part.times.isdigit() else f"[[/r {part.times}]] × {link}"
 
 
-_MARKUP = Markup(
-    _DESTINATION, lambda text: html.escape(text, quote=False), _call, lambda dice: f"[[/r {dice}]]"
-)
+_ESCAPE = partial(html.escape, quote=False)
+_MARKUP = Markup("Foundry", "foundry", _ESCAPE, _call, lambda dice: f"[[/r {dice}]]", is_foundry=True)
 
 
 def write_foundry(tables: Sequence[LinkedTable], name: str, others: Sequence[LinkedTable] = ()) -> Export:
@@ -54,7 +53,7 @@ def write_foundry(tables: Sequence[LinkedTable], name: str, others: Sequence[Lin
 
 
 def _document(table: LinkedTable, losses: list[str]) -> dict[str, Any]:
-    die, slots = arrange(table, _DESTINATION, losses)
+    die, slots = arrange(table, _MARKUP, losses)
     if die is None:
         raise Refusal(f"Foundry has no notation for {table.die}, the die of “{table.name}”; write CSV.")
     if table.called:

@@ -7,14 +7,12 @@ from urllib.parse import quote
 
 from companion.core import markup
 from companion.dice.tables.cells import RollOn
-from companion.dice.tables.exports.arrangement import Destination, Export, arrange, closed
+from companion.dice.tables.exports.arrangement import Export, arrange, closed
 from companion.dice.tables.exports.wording import Markup, identifier, link_name
 from companion.dice.tables.formats.grids import DECK_MARK
 from companion.dice.tables.formats.markdown import OWN_NAME
 from companion.dice.tables.linking import LinkedTable
 from companion.dice.tables.model import slug, spans_text
-
-_DESTINATION = Destination("Dice Roller", None)
 
 
 def write_markdown(tables: Sequence[LinkedTable], name: str) -> Export:
@@ -31,20 +29,12 @@ def write_markdown(tables: Sequence[LinkedTable], name: str) -> Export:
         times, column = "" if part.times == "1" else part.times, part.column and f"\\|{part.column}"
         return f"`dice: {times}[[{link}#^{block(part.table)}]]{column}`"
 
-    style = Markup(_DESTINATION, markup.markdown_in_note, call, lambda expression: f"`dice: {expression}`")
+    style = Markup("Dice Roller", None, markup.markdown_in_note, call, lambda dice: f"`dice: {dice}`")
     sections, losses = [], []
     for table in tables:
         lost = style.losses(table, tables)
-        about = [
-            markup.markdown_in_note(table.stored.description),
-            "" if table.stored.replacement else DECK_MARK,
-        ]
-        parts = [
-            f"## {markup.markdown_in_note(table.name)}",
-            *about,
-            _grid(table, style, lost),
-            f"^{block(table.name)}",
-        ]
+        about = [style.text(table.stored.description), "" if table.stored.replacement else DECK_MARK]
+        parts = [f"## {style.text(table.name)}", *about, _grid(table, style, lost), f"^{block(table.name)}"]
         sections.append("\n\n".join(filter(None, parts)))
         losses += [f"{table.name}: {loss}" for loss in lost]
     if any(f"[[{link}#^" in section for section in sections):
@@ -56,7 +46,7 @@ def write_markdown(tables: Sequence[LinkedTable], name: str) -> Export:
 
 def _grid(table: LinkedTable, style: Markup, losses: list[str]) -> str:
     """Dice Roller takes the first two numbers in a cell as its range, without their signs."""
-    die, slots = arrange(table, _DESTINATION, losses)
+    die, slots = arrange(table, style, losses)
     spans = [closed(slot, table) for slot in slots]
     if die is None:
         die = table.stored.formula

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from companion.core import markup
 from companion.core.sheets import as_csv
 from companion.dice.tables.cells import RollOn
-from companion.dice.tables.exports.arrangement import Destination, Export, arrange
+from companion.dice.tables.exports.arrangement import Export, arrange
 from companion.dice.tables.exports.wording import Markup, link_name
 from companion.dice.tables.formats.grids import DECK_MARK
 from companion.dice.tables.linking import LinkedTable
 from companion.dice.tables.model import spans_text
-
-_DESTINATION = Destination("A CSV file", "")
 
 
 def _call(part: RollOn) -> str:
@@ -20,14 +18,14 @@ def _call(part: RollOn) -> str:
     return f"`dice: {part.times}[[{link_name(part.table)}]]{part.column and '|' + part.column}`"
 
 
-_MARKUP = Markup(_DESTINATION, str, _call, lambda expression: f"[[{expression}]]")
+_MARKUP = Markup("A CSV file", "", str, _call, lambda expression: f"[[{expression}]]")
 
 
 def write_csv(tables: Sequence[LinkedTable], name: str) -> Export:
     sheets, losses = [], []
     for table in tables:
         lost = _MARKUP.losses(table, tables)
-        die, slots = arrange(table, _DESTINATION, lost)
+        die, slots = arrange(table, _MARKUP, lost)
         if die is None:
             lost.append(f"{table.die} is in another program's notation, and will not read back the same.")
         header, cells = _MARKUP.grid(table, slots)

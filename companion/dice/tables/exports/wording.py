@@ -2,8 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from companion.dice.tables.cells import ARROW, Again, Inline, Missing, Piece, RollOn, read_cell, shown
 from companion.dice.tables.exports.arrangement import Destination, Slot, notation
@@ -20,12 +19,7 @@ def link_name(name: str) -> str:
     return " ".join(re.sub(r"[\[\]{}|#^`]", " ", name).split())
 
 
-class Markup(NamedTuple):
-    destination: Destination
-    text: Callable[[str], str]
-    call: Callable[[RollOn], str]
-    dice: Callable[[str], str]
-
+class Markup(Destination):
     def cell(self, table: LinkedTable, text: str, link: str = "") -> str:
         if link and (target := table.find(link) or table.find(text)):
             return self.call(RollOn(target))
@@ -39,7 +33,7 @@ class Markup(NamedTuple):
         if isinstance(part, RollOn):
             return self.call(part)
         if isinstance(part, Inline):
-            dice = notation(part.expression, part.dialect, self.destination)
+            dice = notation(part.expression, part.dialect, self)
             if dice is None or read_cell(part.expression, lambda target: None) == [Inline(dice)]:
                 return self.text(part.expression)
             return self.dice(dice)
@@ -64,14 +58,14 @@ class Markup(NamedTuple):
     def losses(self, table: LinkedTable, exported: Sequence[LinkedTable]) -> list[str]:
         """What becomes of the links, the dice and the further rolls in its rows."""
         parts = [part for index in range(len(table.rows)) for part in table.parts(index)]
-        names, destination = {other.name for other in exported}, self.destination
+        names = {other.name for other in exported}
         absent = [name for name in table.called if name not in names]
         absent += [part.label for part in parts if isinstance(part, Missing)]
         foreign = [
             part.expression
             for part in parts
             if isinstance(part, Inline)
-            and notation(part.expression, part.dialect, destination) is None
+            and notation(part.expression, part.dialect, self) is None
             and read_cell(part.expression, lambda target: None) != [part]
         ]
         losses = [f"It rolls on tables that are not in this export: {listed(absent)}."] if absent else []
@@ -79,8 +73,6 @@ class Markup(NamedTuple):
             losses.append(
                 f"These dice are written as words, as they mean something else there: {listed(foreign)}."
             )
-        if destination.dialect != "" and any(isinstance(part, Again) or part == ARROW for part in parts):
-            losses.append(
-                f"{destination.name} shows words such as “roll again”, and leaves that roll to you."
-            )
+        if self.dialect != "" and any(isinstance(part, Again) or part == ARROW for part in parts):
+            losses.append(f"{self.name} shows words such as “roll again”, and leaves that roll to you.")
         return losses

@@ -10,7 +10,7 @@ from companion.dice.limits import MAX_TABLE_ROWS
 from companion.dice.tables.effort import at_most
 from companion.dice.tables.formats import grids, ranges
 from companion.dice.tables.formats.drafts import Draft, DraftRow, are_weights, die_in, title
-from companion.dice.tables.formats.grids import Cells, Grid, Line, heading_word, is_header, is_key
+from companion.dice.tables.formats.grids import Cells, Grid, Line, is_header, is_key, role
 from companion.dice.tables.formats.reshaping import reshaped
 from companion.dice.tables.model import Details
 from companion.dice.tables.questions import ask
@@ -54,19 +54,15 @@ def _read_grid(grid: Grid) -> list[Draft]:
 
 def _by_table_column(header: Cells, lines: list[Line]) -> list["_Columns"]:
     """Several tables in one list, told apart by a column headed `table`."""
-    words = list(map(heading_word, header))
-    if "table" not in words or len(words) < 3:
+    roles = list(map(role, header))
+    if "table" not in roles or len(roles) < 3:
         return [_Columns(header, lines, "")]
     groups: dict[str, list[Line]] = {}
-    name, at = "", words.index("table")
+    name, at = "", roles.index("table")
     for number, cells in lines:
         name = cells[at] or name
         groups.setdefault(name, []).append((number, (*cells[:at], "", *cells[at + 1 :])))
     return [_Columns(header, part, name) for name, part in groups.items()]
-
-
-def _is_percentage(cell: str) -> bool:
-    return cell.endswith("%") and grids.is_weight(cell)
 
 
 def _is_remark(cells: Cells, label: str) -> bool:
@@ -79,8 +75,8 @@ class _Columns:
 
     def __init__(self, header: Cells, lines: list[Line], name: str) -> None:
         self.header, self.lines, self.name = header, lines, name
-        self.words = list(map(heading_word, header))
-        self.labels = ["" if heading_word(heading) in grids.DESCRIPTION else heading for heading in header]
+        self.words, self.roles = list(map(grids.heading_word, header)), list(map(role, header))
+        self.labels = ["" if role(heading) == "description" else heading for heading in header]
         self.used = [place for place in range(len(header)) if any(cells[place] for _, cells in lines)]
 
     def cells(self, place: int) -> list[str]:
@@ -104,35 +100,34 @@ class _Columns:
         counts = any(re.fullmatch(r"[-x×]?[\d.,/]+\s?[%x×]?", cell) for cell in cells)
         return "weight" in self.words[place] or (counts and not spans)
 
-    def weights(self) -> list[int]:
-        headed = [place for place in self.headed(grids.WEIGHT) if self.holds_weights(place)]
-        return headed or [place for place in self.used if all(map(_is_percentage, self.cells(place)))]
+    def holds_percentages(self, place: int) -> bool:
+        return all(cell.endswith("%") and grids.is_weight(cell) for cell in self.cells(place))
 
     def is_roll(self, place: int) -> bool:
-        return self.words[place] in grids.ROLL or bool(re.search(r"\broll$", self.words[place]))
+        return self.roles[place] == "roll" or bool(re.search(r"\broll$", self.words[place]))
 
-    def headed(self, words: set[str]) -> list[int]:
-        return [place for place in self.used if self.words[place] in words]
+    def headed(self, wanted: str) -> list[int]:
+        return [place for place in self.used if self.roles[place] == wanted]
 
     def drafts(self) -> list[Draft]:
         if not self.used:
             return []
         keyed = [place for place in self.used if self.holds_keys(place)]
-        weights = self.weights()
+        weights = [*filter(self.holds_weights, self.headed("weight"))]
+        weights = weights or [*filter(self.holds_percentages, self.used)]
         spanned = [place for place in keyed if place not in weights and self.holds_spans(place)]
         rolls = [place for place in keyed if self.is_roll(place) or die_in(self.header[place])]
-        lows, highs, first = self.headed(grids.LOW), self.headed(grids.HIGH), self.used[0]
+        lows, highs, first = self.headed("low"), self.headed("high"), self.used[0]
         if lows and highs and not rolls:
             return [self.between(lows[0], highs[0])]
         # Where ranges are given too, they rule. A percentage in a later column is just a detail.
-        numbered = first in keyed and first not in weights and not self.headed(grids.WEIGHT)
+        numbered = first in keyed and first not in weights and not self.headed("weight")
         if weights and not (spanned or numbered or any(die_in(self.header[place]) for place in rolls)):
             draft = self.draft(weights[0], self.besides(weights[0], *rolls))
             draft.weighted = True
             if any(self.words[place] not in ("#", "no", "number") for place in rolls):
-                draft.notes.append(
-                    f"The odds follow “{self.header[weights[0]]}”, not “{self.header[rolls[0]]}”."
-                )
+                followed, ignored = self.header[weights[0]], self.header[rolls[0]]
+                draft.notes.append(f"The odds follow “{followed}”, not “{ignored}”.")
             return [draft]
         if not rolls and (alternatives := self.alternatives(keyed)):
             rolls = alternatives
@@ -144,16 +139,13 @@ class _Columns:
         if keys:
             sharing = ((self.draft(key, self.besides(*keys), shared=True), self.header[key]) for key in keys)
             return [replace(draft, name=title(heading)) for draft, heading in sharing]
-        if self.words[first] in grids.ROLL and len(self.used) > 1:
+        if self.roles[first] == "roll" and len(self.used) > 1:
             return [self.draft(first, self.used[1:])]
-        if len(self.used) > 1 and all(map(self.has_own_die, self.used)):
-            own = ((self.draft(None, [place]), self.header[place]) for place in self.used)
-            return [replace(draft, name=title(heading), die=die_in(heading)) for draft, heading in own]
+        # As under `Colour (d4)` and `Size (d6)`.
+        own = {place: self.header[place] for place in self.used}
+        if len(own) > 1 and all(title(heading) != heading and die_in(heading) for heading in own.values()):
+            return [replace(self.draft(None, [at]), name=title(own[at]), die=die_in(own[at])) for at in own]
         return [self.unnumbered(keyed)]
-
-    def has_own_die(self, place: int) -> bool:
-        """As under `Colour (d4)`."""
-        return title(self.header[place]) != self.header[place] and bool(die_in(self.header[place]))
 
     def alternatives(self, keyed: list[int]) -> list[int]:
         """Leading columns such as `Forest` and `Desert` that share out one die among the same results."""
@@ -178,12 +170,10 @@ class _Columns:
         die = die_in(self.header[0])
         if die and self.used[1:] and any(cell[0].isdigit() for cell in self.cells(0)):
             return self.draft(0, self.used[1:])
-        draft = self.draft(None, self.used)
-        draft.die = die
+        draft = replace(self.draft(None, self.used), die=die)
         if numeric:
-            draft.notes.append(
-                f"All rows are as likely. If “{self.header[numeric[0]]}” holds weights, head it “weight”."
-            )
+            heading = self.header[numeric[0]]
+            draft.notes.append(f"All rows are as likely. If “{heading}” holds weights, head it “weight”.")
         return draft
 
     def folds(self, keyed: list[int]) -> list[int]:
@@ -240,20 +230,20 @@ class _Columns:
             raise TableError("there are numbers but no column of results", row=self.lines[0][0])
         if not shared:
             at_most(MAX_TABLE_ROWS, "rows in a table", len(self.cells(key or 0)))
-        wanted = grids.RESULT if self.holds_keys(texts[0]) else grids.MAIN
-        main = next((place for place in texts if self.words[place] in wanted), texts[0])
+        wanted = ("main", "result") if self.holds_keys(texts[0]) else ("main",)
+        main = next((place for place in texts if self.roles[place] in wanted), texts[0])
         draft = Draft(self.name)
         self.check_results(key, main)
-        if key is not None and self.header[key] and not is_header((self.header[key],)):
-            if not self.header[main]:
-                draft.name = draft.name or title(self.header[key])
-            elif not (shared or re.search(r"\b(roll|dic?e|throw|nr|num|id|index)\b", self.words[key])):
-                draft.key_heading = self.header[key]
         if key is not None:
-            draft.die = die_in(self.header[key]) or ("d%" if self.words[key] == "%" else "")
-            draft.ranged = self.is_roll(key)
+            heading, word = self.header[key], self.words[key]
+            draft.die, draft.ranged = die_in(heading) or ("d%" if word == "%" else ""), self.is_roll(key)
+            if heading and not is_header((heading,)):
+                if not self.header[main]:
+                    draft.name = draft.name or title(heading)
+                elif not (shared or re.search(r"\b(roll|dic?e|throw|nr|num|id|index)\b", word)):
+                    draft.key_heading = heading
         is_sparse = self.is_sparse(main, texts)
-        if self.words[main] not in grids.HEADINGS and not is_sparse:
+        if not (self.roles[main] or is_sparse):
             draft.aliases.append(title(self.header[main]))
         for number, cells in self.lines:
             label = "" if key is None else cells[key]
@@ -276,18 +266,14 @@ class _Columns:
 
     def is_sparse(self, main: int, texts: list[int]) -> bool:
         """Whether no column is the result, as with coins, where each row fills its own few of them."""
-        if (
-            self.words[main] in grids.HEADINGS
-            or len(texts) < 2
-            or not all(self.header[place] for place in texts)
-        ):
+        if self.roles[main] or len(texts) < 2 or not all(self.header[place] for place in texts):
             return False
         return 2 * sum(not ranges.is_dash(cell) for cell in self.cells(main)) < len(self.lines)
 
     def check_results(self, key: int | None, main: int) -> None:
         """Ask if the column that should hold the results is empty, and not just take the next."""
         start = 0 if key is None or key > main else key + 1
-        for place in () if self.words[main] in grids.MAIN else range(start, main):
+        for place in () if self.roles[main] == "main" else range(start, main):
             if place not in self.used and self.words[place] not in ("", "table"):
                 why = f"the column “{self.header[place]}” is empty"
                 ask(self.lines[0][0], why, {"next": "The results are in the next column"})

@@ -1,9 +1,9 @@
 """markdown-it, set up for the notes that people keep, and its tokens as a flat run of blocks."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import Literal
 from urllib.parse import unquote, urlsplit
@@ -97,14 +97,10 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _meter(work: int) -> Callable[..., bool]:
+def _meter(work: int, *_: object) -> bool:
     """A rule that comes first and never matches, so that it counts each place where the others are tried."""
-
-    def rule(*_: object) -> bool:
-        effort.spend(work)
-        return False
-
-    return rule
+    effort.spend(work)
+    return False
 
 
 @cache
@@ -120,8 +116,8 @@ def _parser() -> MarkdownIt:
     blocks.at("heading", rules_block.heading, {"alt": in_prose})
     blocks.after("table", "no_row", _no_row, {"alt": ["blockquote"]})
     parser.inline.ruler.before("link", "wikilink", _wikilink)
-    blocks.before("front_matter", "meter", _meter(_BLOCK_WORK), {"alt": in_prose})
-    parser.inline.ruler.before("text", "meter", _meter(_INLINE_WORK))
+    blocks.before("front_matter", "meter", partial(_meter, _BLOCK_WORK), {"alt": in_prose})
+    parser.inline.ruler.before("text", "meter", partial(_meter, _INLINE_WORK))
     # An address in angle brackets stays as it was written.
     parser.normalizeLinkText = str  # type: ignore[method-assign, assignment]
     return parser
@@ -198,24 +194,18 @@ def _mended(lines: list[str]) -> str:
 def blocks(text: str) -> Iterator[Block]:
     effort.spend(_INLINE_WORK * max(0, sum(map(text.count, "\\`*_<&[")) - _MARKS_UNCOUNTED))
     lines = text.split("\n")
-    block, marker, depth = Block("prose"), "", 0
+    items, marker, depth = list[SourceLine](), "", 0
     for before, token in pairwise([Token("", "", 0), *_parser().parse(_mended(lines))]):
         first = token.map[0] if token.map else 0
+        depth += token.nesting if token.tag in ("ul", "ol") else 0
+        if items and (token.type == "table" or not depth):
+            yield Block("list", items)
+            items = []
         match token.type:
             case "table" if token.map:
-                if block.lines:
-                    yield block
                 rows = [first, *range(first + 2, token.map[1])]
                 effort.spend(_CELL_WORK * sum(lines[at].count("|") for at in rows))
                 yield Block("table", [SourceLine(at + 1, _cells(lines[at])) for at in rows])
-                block = Block("prose")
-            case "bullet_list_open" | "ordered_list_open":
-                depth += 1
-            case "bullet_list_close" | "ordered_list_close":
-                depth -= 1
-                if not depth and block.lines:
-                    yield block
-                    block = Block("prose")
             case "list_item_open":
                 marker = token.info + token.markup
             case "inline":
@@ -223,8 +213,7 @@ def blocks(text: str) -> Iterator[Block]:
                 found = [SourceLine(at, [line.strip()]) for at, line in enumerate(texts, first + 1)]
                 if depth:
                     found[0].marker, found[0].depth, marker = marker, depth, ""
-                    block.kind = "list"
-                    block.lines += found
+                    items += found
                 else:
                     is_heading = before.type == "heading_open" and len(found) == 1
                     yield Block("heading" if is_heading else "prose", found)

@@ -34,12 +34,7 @@ def read_datasworn(document: object) -> list[Draft]:
     package = scalar(document.get("_id") or document.get("id")) if isinstance(document, dict) else ""
     found = list(_oracles(document, (package,) if package else (), (), 0))
     uses = Counter(oracle.names[-1:] for oracle in found)
-    return [_draft(oracle, 2 if uses[oracle.names[-1:]] > 1 or _is_column(oracle) else 1) for oracle in found]
-
-
-def _is_column(oracle: _Found) -> bool:
-    """It is named only as a column of its collection's table: `Small`, `Inland`."""
-    return scalar(oracle.owner.get("oracle_type")).startswith("column")
+    return [_draft(oracle, has_namesake=uses[oracle.names[-1:]] > 1) for oracle in found]
 
 
 def _is_row(row: object) -> bool:
@@ -72,11 +67,13 @@ def _identifier(text: object) -> str:
     return "/".join(step for step in scalar(text).rpartition(":")[2].split("/") if step != "oracles")
 
 
-def _draft(oracle: _Found, names: int) -> Draft:
+def _draft(oracle: _Found, *, has_namesake: bool) -> Draft:
     owner, labels = oracle.owner, oracle.owner.get("column_labels")
     is_typed = "oracle_type" in owner or "_id" in owner or "_source" in owner
+    # Some are named only as a column of their collection's table: `Small`, `Inland`.
+    is_column = scalar(owner.get("oracle_type")).startswith("column")
     return Draft(
-        ": ".join(oracle.names[-names:]),
+        ": ".join(oracle.names[-2 if has_namesake or is_column else -1 :]),
         scalar(owner.get("dice")) or ("1d100" if is_typed else ""),
         [_row(at, row, labels if isinstance(labels, dict) else {}) for at, row in enumerate(oracle.rows, 1)],
         ranged=True,

@@ -25,14 +25,6 @@ _HAS_DICE = re.compile(r"(?<![a-z])d[\d%F]", re.IGNORECASE)
 _FORMULA = re.compile(r"[-+(]*\d[\ddkhl+*/() -]*")
 
 
-def is_foundry(document: object) -> bool:
-    return isinstance(document, dict) and isinstance(_results(document), list)
-
-
-def _results(document: dict[str, Any]) -> Any:
-    return document.get("results", document.get("entries"))
-
-
 def _text(value: object) -> str:
     """Foundry keeps text as HTML, with commands that it draws as buttons."""
     text = scalar(value)
@@ -71,9 +63,11 @@ def _formula(text: str) -> str:
     return re.sub(r"\[[^\[\]]{0,80}\]", "", text).strip()
 
 
-def read_foundry(document: dict[str, Any]) -> Draft:
+def read_foundry(document: Any) -> list[Draft]:
     """There, every row that matches is drawn, and a roll that matches none is made again."""
-    results = _results(document)
+    results = document.get("results", document.get("entries")) if isinstance(document, dict) else None
+    if not isinstance(results, list):
+        return []
     effort.spend(ITEM_WORK * (1 + len(results)))
     draft = Draft(
         _text(document.get("name")),
@@ -93,7 +87,7 @@ def read_foundry(document: dict[str, Any]) -> Draft:
         draft.weighted = any(isinstance(result, dict) and "weight" in result for result in results)
         for entry, result in zip(draft.entries, results if draft.weighted else (), strict=False):
             entry.key = scalar(result.get("weight", 1)) if isinstance(result, dict) else "1"
-    return draft
+    return [draft]
 
 
 def _exported_id(document: dict[str, Any]) -> str:

@@ -14,39 +14,14 @@ Cells = tuple[str, ...]
 Line = tuple[int, Cells]
 #: A line of its own, above a table, that makes the table a deck.
 DECK_MARK = "Drawn without replacement."
-
-ROLL = {
-    "roll",
-    "rolls",
-    "range",
-    "ranges",
-    "die",
-    "dice",
-    "#",
-    "no",
-    "number",
-    "dice roll",
-    "die roll",
-    "total",
-}
-WEIGHT = {
-    "weight",
-    "weights",
-    "weighting",
-    "chance",
-    "odds",
-    "probability",
-    "percent",
-    "frequency",
-    "freq",
-    "%",
-}
-LOW = {"min", "low", "from", "minimum", "start", "lower"}
-HIGH = {"max", "high", "to", "maximum", "end", "upper"}
-MAIN = {"result", "results", "text", "name", "names", "entry", "outcome"}
-RESULT = MAIN | {"item", "items", "effect", "event"}
-DESCRIPTION = {"description", "details"}
-HEADINGS = ROLL | WEIGHT | RESULT | DESCRIPTION | LOW | HIGH | {"table"}
+#: The usual headings, by what their columns are for. A `main` column is the result wherever it stands.
+_ROLES = re.compile(
+    r"(?P<roll>rolls?|ranges?|dic?e(?: roll)?|#|no|number|total)"
+    r"|(?P<weight>weights?|weighting|chance|odds|probability|percent|freq|frequency|%)"
+    r"|(?P<low>min|minimum|low|lower|from|start)|(?P<high>max|maximum|high|upper|to|end)"
+    r"|(?P<main>results?|text|names?|entry|outcome)|(?P<result>items?|effect|event)"
+    r"|(?P<description>description|details)|(?P<table>table)"
+)
 
 
 @dataclass
@@ -58,6 +33,11 @@ class Grid:
 
 def heading_word(heading: str) -> str:
     return re.sub(r" ?\(.*\)|[.:]$", "", fold(heading[:80]).replace("_", " "))
+
+
+def role(heading: str) -> str | None:
+    match = _ROLES.fullmatch(heading_word(heading))
+    return match.lastgroup if match else None
 
 
 def is_key(cell: str) -> bool:
@@ -81,7 +61,7 @@ def is_header(cells: Cells) -> bool:
         return False
     first = first_filled(cells)
     names_die = die_in(first) and len(DIE_IN_TEXT.sub("", first).split()) <= (2 if any(cells[1:]) else 0)
-    return bool(names_die) or any(heading_word(cell) in HEADINGS for cell in cells)
+    return bool(names_die) or any(map(role, cells))
 
 
 def require_narrow(lines: Sequence[Line]) -> None:

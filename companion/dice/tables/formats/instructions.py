@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from zlib import crc32
 
+from companion.core.errors import TableError
 from companion.core.names import fold
 from companion.dice.limits import MAX_SHELF_ROWS
 from companion.dice.tables.effort import at_most
@@ -13,12 +14,20 @@ from companion.dice.tables.formats.drafts import Draft, DraftRow
 from companion.dice.tables.model import by_column, slug
 
 _COUNTS = {"two": 2, "three": 3, "four": 4}
+_SEVERAL = r"\b(?:(?P<count>[2-9]|two|three|four) ?(?:1?d(?P<sides>\d{1,4})|dice|times)|twice).{0,30}?"
+_END = r"low|high|small|larg|great|less"
 _KEEPING = re.compile(
-    r"\b(?:(?P<count>[2-9]|two|three|four) ?(?:1?d(?P<sides>\d{1,4})|dice|times)|twice).{0,30}?"
-    r"\b(?:(?P<drop>drop|discard|ignor)|us|keep|tak|read|pick|choos)\w* (?:only |whichever is )?(?:the )?"
-    r"(?P<before>[2-9] |two |three )?(?P<end>low|high|small|larg|great|less)e\w+"
+    rf"{_SEVERAL}\b(?:(?P<drop>drop|discard|ignor)|us|keep|tak|read|pick|choos)\w* (?:only |whichever is )?"
+    rf"(?:the )?(?P<before>[2-9] |two |three )?(?P<end>{_END})e\w+"
     r"(?P<after> [2-9]| two| three)?"
     r"|\bwith (?P<against>dis)?advantage"
+)
+#: Arithmetic between the dice themselves, as opposed to `subtract your armour` or `multiply by 10`.
+_COMBINING = re.compile(
+    rf"{_SEVERAL}\b(?:(?:subtract|deduct|minus|multipl|divid|averag)\w* "
+    rf"(?:(?:them|both)\b(?! (?:by|from))|together|one (?:die|from the o|by)|the (?:dice|two|first|second))"
+    rf"|(?:subtract|deduct|minus|divid)\w* (?:the )?(?:{_END})e|(?:{_END})e\w+ (?:die )?from the (?:{_END})e"
+    r"|(?:tak|us|find|read)\w* (?:the|their) (?:difference|product|average))"
 )
 _BY_COLUMN = re.compile(
     r"\b(each|every|per|both|all)( of)?( the)?( \w+)? columns?\b|\bcolumns? (separately|independently)"
@@ -30,14 +39,28 @@ _COMMAND = re.compile(r"(to [^,]*,? |(you|first|then) )?(roll|throw)\b(?!.*\b(or
 _OPTION = re.compile(r"\b(if|unless|may|can|optional\w*|(?<!pick )(?<!choose )or(?! pick| choose))\b")
 
 
-def as_instructed(draft: Draft, name: str) -> list[Draft]:
-    """The table, and after it one for each further column that has a roll of its own."""
+def as_instructed(draft: Draft, name: str, die: str) -> list[Draft]:
+    """The table, and one for each further column that has a roll of its own. `die` is the one passed in."""
+    named, draft.die = draft.die, draft.die or die
     sentences = re.split(r"[.!?](?! (?:use|keep|take|drop) )|\n", re.sub(r"[*_`]", "", draft.prose.lower()))
     rules = [fold(sentence) for sentence in sentences if re.search(r"\b(roll|throw)", sentence)]
     if not draft.entries or draft.fault or draft.dialect or draft.weighted:
         return [draft]
-    _keep_dice(draft, [rule for rule in rules if not _EXCEPTION.search(rule)])
+    usual = [rule for rule in rules if not _EXCEPTION.search(rule)]
+    if said := _combining(usual, [named, *draft.hints]):
+        problem = f"“{said[:80]}” combines dice in a way that is not known; the die of “{name}” must be named"
+        draft.die, draft.fault = die, None if die else TableError(f"{problem}, such as abs(d6-d6)")
+    else:
+        _keep_dice(draft, usual)
     return _one_table_each(draft, name) if _rolls_each_column(draft, rules) else [draft]
+
+
+def _combining(rules: list[str], dice: list[str]) -> str:
+    """A rule that does sums with the table's dice. If some other die is named, that is the table's."""
+    for said in filter(None, map(_COMBINING.search, rules)):
+        if all(re.fullmatch(rf"\d?[dD]{said['sides'] or '[0-9]+'}", die) for die in dice if die):
+            return said.string
+    return ""
 
 
 def _keep_dice(draft: Draft, rules: list[str]) -> None:
@@ -54,9 +77,8 @@ def _keep_dice(draft: Draft, rules: list[str]) -> None:
         if most == top or (said["sides"] and any(map(ranges.is_open, keys))):
             found[die] = said.string
     # Several dice over the rows of one are combined somehow, even if it is not said in words that we know.
-    other = re.search(
-        rf"^roll ([2-9]d{top})\b.*\b(low|high|wors|be[st]t|differ).*", "\n".join(rules), re.MULTILINE
-    )
+    pattern = rf"^roll ([2-9]d{top})\b.*\b(low|high|wors|be[st]t|differ).*"
+    other = re.search(pattern, "\n".join(rules), re.MULTILINE)
     if other and not found:
         found = {f"{other[1]}k{end}1": other[0] for end in "lh"}
     if len(found) > 1 or not all(map(_COMMAND.match, found.values())):

@@ -1,7 +1,7 @@
 """The roll tables in a Markdown note, with the headers, block names and links of Obsidian's Dice Roller."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import filterfalse, pairwise, zip_longest
 
@@ -51,9 +51,7 @@ class Note:
 
     def drafts(self, *, alone: bool) -> list[Draft]:
         """`alone` says that the note was opened by itself, so whatever it holds is meant as a table."""
-        found = list(self._found())
-        if self.has_table:
-            found = self._without_stray_lists(found)
+        found = self._without_stray_lists(self._found())
         # Beside real roll tables, one with no die, numbers or block name is a price list or a stat block.
         for draft in found if alone and all(draft.doubt == _NO_DIE for draft in found) else ():
             draft.doubt = ""
@@ -80,7 +78,7 @@ class Note:
     def _without_stray_lists(self, found: list[Draft]) -> list[Draft]:
         """Rules link to each other too. A list counts if a row links to it, or a line that says to roll."""
         strays = dict(self._linked_lists)
-        if not strays:
+        if not (strays and self.has_table):
             return found
         texts = [_row_texts(draft) for draft in found if draft not in strays.values()]
         lines = (line.cells[0] for block in self._blocks for line in block.lines if line.cells)
@@ -106,10 +104,10 @@ class Note:
                 entry.details = tuple((head, text.replace(link, "[[#^")) for head, text in entry.details)
         return drafts
 
-    def _found(self) -> Iterator[Draft]:
-        above, count, before = _Above(), 0, list[Draft]()
+    def _found(self) -> list[Draft]:
+        above, found, before = _Above(), list[Draft](), list[Draft]()
         for at, (block, following) in enumerate(pairwise([*self._blocks, Block("hidden")])):
-            name = _block_name(block, following)
+            name, drafts = _block_name(block, following), list[Draft]()
             if block.kind == "heading":
                 above, before = _Above(block.lines[0].text, heads_table=self._heads_table(at)), []
             elif block.kind in ("table", "html"):
@@ -117,29 +115,25 @@ class Note:
                 if not name and len(before) == len(drafts) == 1 and before[0].absorbs(drafts[0]):
                     continue
                 before = drafts
-                above.caption(drafts, name)
-                count += len(drafts)
-                yield from drafts
-            elif block.kind == "list" and (draft := self._list(block, above, name)):
-                above.caption([draft], name)
-                count += 1
-                yield draft
+            elif block.kind == "list":
+                drafts = self._list(block, above, name)
             elif block.kind == "prose":
                 for draft in () if above.prose or self._heads_table(at) else before:
                     draft.prose += f"\n{block.texts[0][:400]}"  # It may say how to roll, too.
                 above.prose += filterfalse(BLOCK_NAME.fullmatch, block.texts)
-                if self.has_table and (draft := _rows_in_prose(block)):
-                    above.caption([draft], name)
-                    yield draft
+                drafts = _rows_in_prose(block) if self.has_table else []
+            above.caption(drafts, name)
+            found += drafts
             if block.kind in ("prose", "list"):
                 above.section += block.texts
-            at_most(MAX_TABLES, "tables", count // 2)
+            at_most(MAX_TABLES, "tables", len(found) // 2)
+        return found
 
     def _heads_table(self, heading: int) -> bool:
         kinds = (self._blocks[at].kind for at in range(heading + 1, len(self._blocks)))
         return next((kind for kind in kinds if kind in ("heading", "table", "html")), "heading") != "heading"
 
-    def _list(self, block: Block, above: "_Above", name: str) -> Draft | None:
+    def _list(self, block: Block, above: "_Above", name: str) -> list[Draft]:
         """A list is a table if it has a block name or ranges, stands under a die, or is linked to."""
         draft, depths = Draft(), []
         for line in block.lines:
@@ -152,12 +146,12 @@ class Note:
         read_indented(draft, depths)
         is_ordered = block.lines[0].marker[:1].isdigit()
         if read_beginnings(draft) or name or above.names_die_for(len(draft.entries), is_ordered):
-            return draft
+            return [draft]
         heading = name_key(title(above.heading))
         if heading in self._linked and not (above.used or above.heads_table):
             self._linked_lists[heading] = draft
-            return draft
-        return None
+            return [draft]
+        return []
 
 
 @dataclass
@@ -196,7 +190,7 @@ class _Above:
         prose = [line for line in self.prose if not _ASIDE.fullmatch(line)]
         is_caption = prose and re.fullmatch(r"(\*\*|__)[^*_]{1,120}\1:?|Table\b.{1,120}", prose[-1])
         bold, heading = plain(prose[-1]) if is_caption else "", "" if self.used else self.heading
-        captions = [_name(bold), _name(heading)]
+        captions = [title(re.sub(r"`dice[^`]{0,400}`", "", _words(text))) for text in (bold, heading)]
         if re.match(r"Roll\b.*\w\.$", bold):
             captions.reverse()  # An instruction in bold is a poorer name than the heading.
         names = [draft.name, *captions, *draft.aliases]
@@ -230,10 +224,6 @@ def _words(text: str) -> str:
     return re.sub(r"\[\[(?:[^\[\]|]{0,300}\|)?([^\[\]|]{1,300})\]\]", r"\1", text)
 
 
-def _name(caption: str) -> str:
-    return title(re.sub(r"`dice[^`]{0,400}`", "", _words(caption)))
-
-
 def _block_name(block: Block, following: Block) -> str:
     """It stands on the next line, or, as Markdown sees it, on the last line of a list."""
     texts = block.texts[-1:] if block.kind == "list" else []
@@ -241,13 +231,13 @@ def _block_name(block: Block, following: Block) -> str:
     return next((text[1:] for text in texts if BLOCK_NAME.fullmatch(text)), "")
 
 
-def _rows_in_prose(block: Block) -> Draft | None:
+def _rows_in_prose(block: Block) -> list[Draft]:
     """Rows that are typed one to a line, among tables that are drawn with bars."""
     # Most prose opens with a word, and need not be parsed to see that it is no row.
     others = (line for line in block.lines if not line.cells[0].lstrip("*_")[:1].isalpha())
     lines = [line for line in others if line.text[:1].isdigit()]
     draft = Draft(entries=[DraftRow(line.number, "", line.text) for line in lines])
-    return draft if len(lines) >= len(block.lines) - 1 and read_beginnings(draft, singles=True) else None
+    return [draft] if len(lines) >= len(block.lines) - 1 and read_beginnings(draft, singles=True) else []
 
 
 def _table_lines(block: Block) -> list[tuple[int, list[str]]]:

@@ -121,8 +121,10 @@ def _sections(lines: list[_Line]) -> list[list[_Line]]:
         elif line.key and first and (start := _restart(lines, last, at, first)) is not None:
             starts.append(start)
             first = line
-        elif (line.is_heading or opens_list) and _ends_list(lines, starts[-1], at):
-            starts.append(at)
+        elif line.is_heading or opens_list:
+            above = lines[max(starts[-1], at - 50) : at]
+            if sum(not (other.is_heading or _is_list_title(other)) for other in above) >= 2:
+                starts.append(at)  # It ends a plain list.
         if line.key:
             first, last = first or line, at
     return [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
@@ -131,11 +133,6 @@ def _sections(lines: list[_Line]) -> list[list[_Line]]:
 def _is_list_title(line: _Line) -> bool:
     opens = re.match(r"1?d\d+ ([A-Z…]|\.\.\.)", line.text)
     return line.counts_rows or (not line.bullet and (line.text.endswith(":") or bool(opens)))
-
-
-def _ends_list(lines: list[_Line], start: int, end: int) -> bool:
-    above = lines[max(start, end - 50) : end]
-    return sum(not line.is_heading and not _is_list_title(line) for line in above) >= 2
 
 
 def _restart(lines: list[_Line], last: int, at: int, first: _Line) -> int | None:
@@ -159,7 +156,10 @@ def _restart(lines: list[_Line], last: int, at: int, first: _Line) -> int | None
 def read_pasted(text: str) -> list[Draft]:
     sections = [section for section in _sections(_lines(text)) if section]
     at_most(MAX_TABLES, "tables", len(sections) // 2)
-    titles = (line for section in sections for line in _above_rows(section) if _names_die(line))
+    titles: list[_Line] = []
+    for section in sections:
+        rows = [at for at, line in enumerate(section) if line.key][:2]
+        titles += filter(_names_die, section[: rows[-1] if rows else 2])
     check_dice((_header_die(line.text), "") for line in titles)
     drafts = [draft for section in sections if (draft := _read_section(section))]
     for draft in () if all(map(_is_prose, drafts)) else filter(_is_prose, drafts):
@@ -167,11 +167,6 @@ def read_pasted(text: str) -> list[Draft]:
     if not drafts:
         raise TableError("no table was found; a table needs at least two rows, one to a line")
     return drafts
-
-
-def _above_rows(lines: list[_Line]) -> list[_Line]:
-    rows = [at for at, line in enumerate(lines) if line.key][:2]
-    return lines[: rows[-1] if rows else 2]
 
 
 def _is_prose(draft: Draft) -> bool:
@@ -373,9 +368,8 @@ class _Rows:
                 return False
             wrapped = skippable or (following is None and previous.high == self.totals[-1])
         else:
-            wrapped = (unlike and (single or skippable or waiting)) or (
-                single and skippable and not self.capitals
-            )
+            is_amount = single and skippable and not self.capitals
+            wrapped = is_amount or (unlike and (single or skippable or waiting))
         if wrapped and not waiting and not (unlike and (skippable or outside or line.rest[:1].islower())):
             choices = {"text": "It is more of the row above", "row": "It is a row"}
             return self.draft.ask(f"“{line.text[:40]}” starts with a number", choices, line.number) == "row"

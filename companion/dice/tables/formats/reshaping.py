@@ -7,15 +7,7 @@ from itertools import chain, zip_longest
 from companion.core.sheets import DASHES
 from companion.dice.tables.formats import ranges
 from companion.dice.tables.formats.drafts import die_in
-from companion.dice.tables.formats.grids import (
-    WEIGHT,
-    Grid,
-    Line,
-    first_filled,
-    heading_word,
-    is_header,
-    is_key,
-)
+from companion.dice.tables.formats.grids import Grid, Line, first_filled, is_header, is_key, role
 from companion.dice.tables.questions import ask
 
 _DIGIT_DICE = (4, 6, 8, 10)
@@ -33,7 +25,7 @@ def unwrapped(grid: Grid) -> Grid:
     """A line without a range is more of the row above, unless the ranges leave room for it to be a row."""
     keys = [cells[0] for _, cells in grid.lines if cells[0]]
     corner = "".join(grid.header[:1])
-    if len(keys) == len(grid.lines) or not all(map(is_key, keys)) or heading_word(corner) in WEIGHT:
+    if len(keys) == len(grid.lines) or not all(map(is_key, keys)) or role(corner) == "weight":
         return grid
     die = re.fullmatch(r"(\d{0,4})[dD](\d{1,6})", die_in(corner).replace("%", "100"))
     past_the_end = str(int(die[1] or 1) * int(die[2]) + 1) if die else ""
@@ -49,9 +41,8 @@ def unwrapped(grid: Grid) -> Grid:
             continue
         text, *more = filter(None, cells)
         above = "".join(rows[-1][-1][1][cells.index(text) :][:1])
-        runs_on = (
-            more or not text[0].isupper() or text.endswith((".", "!", "?")) or _UNFINISHED.search(above[-9:])
-        )
+        is_prose = more or not text[0].isupper() or text.endswith((".", "!", "?"))
+        runs_on = is_prose or _UNFINISHED.search(above[-9:])
         choices = {"text": "It is more of the row above", "subheading": "It is a subheading"}
         if runs_on or ask(number, f"“{text[:40]}” has no range", choices) == "text":
             rows[-1].append((number, cells))

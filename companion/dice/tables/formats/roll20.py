@@ -8,13 +8,9 @@ from companion.dice.tables.formats.drafts import Draft, DraftRow
 _COMMAND = re.compile(r"^[^\S\n]{0,40}!import-table(-item)?[^\S\n]+--(.*)$", re.MULTILINE)
 
 
-def is_roll20(text: str) -> bool:
-    return bool(_COMMAND.search(text))
-
-
 def read_roll20(text: str) -> list[Draft]:
     drafts: dict[str, Draft] = {}
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(text.split("\n") if _COMMAND.search(text) else (), 1):
         if not line.lstrip().startswith("!import-table"):
             continue
         match = _COMMAND.match(line)
