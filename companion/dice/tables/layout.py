@@ -24,15 +24,15 @@ _MAX_LISTED = 12
 def die_values(expression: str, values: Values | None = None, dialect: Dialect = "") -> dict[str, int]:
     """A table must have odds on its own, so a parameter without a value counts as 0."""
     given = {name.casefold(): value for name, value in (values or {}).items()}
-    return {name: given.get(name.casefold(), 0) for name in parameters(expression, dialect=dialect)}
+    return {name: given.get(name.casefold(), 0) for name in parameters(formula(expression), dialect=dialect)}
 
 
 def die_term(expression: str, values: Values | None = None, dialect: Dialect = "") -> Term:
-    return bind_stored(expression, die_values(expression, values, dialect), dialect=dialect)
+    return bind_stored(formula(expression), die_values(expression, values, dialect), dialect=dialect)
 
 
 def die_odds(expression: str, values: Values | None = None, dialect: Dialect = "") -> Distribution:
-    odds = distribution(expression, die_values(expression, values, dialect), dialect=dialect)
+    odds = distribution(formula(expression), die_values(expression, values, dialect), dialect=dialect)
     if any(type(total) is not int for total in odds):
         raise DiceError(f"A table's die must give whole numbers, and {expression[:60]} does not.")
     return odds
@@ -41,22 +41,22 @@ def die_odds(expression: str, values: Values | None = None, dialect: Dialect = "
 def totals_of(die: str) -> list[int]:
     """What a table's die can roll, or nothing if it is no usable die."""
     try:
-        return die_odds(formula(die)).totals if die else []
+        return die_odds(die).totals if die else []
     except DiceError:
         return []
 
 
-def check_dice(dice: Iterable[tuple[str, Dialect]], file: str) -> None:
+def check_dice(dice: Iterable[tuple[str, Dialect]]) -> None:
     """Refuse dice that are too much work together, before the odds of any of them are computed."""
     terms = []
     for die, dialect in set(dice):
         with suppress(DiceError):  # The table that has this die will say what is wrong with it.
-            check_size(term := die_term(formula(die), None, dialect))
+            check_size(term := die_term(die, None, dialect))
             terms.append(term)
     try:
         check_size(*terms)
     except DiceError:
-        raise TableError("the dice of these tables are too big for exact odds", file=file) from None
+        raise TableError("the dice of these tables are too big for exact odds") from None
 
 
 class Band(NamedTuple):
@@ -78,7 +78,7 @@ class Band(NamedTuple):
 class Layout:
     def __init__(self, table: RollTable, modifier: int = 0, values: Values | None = None) -> None:
         self.table = table
-        self.odds = die_odds(table.formula, values, table.dialect)
+        self.odds = die_odds(table.die, values, table.dialect)
         totals, running = self.odds.totals, self.odds.running
         slices = [
             (start, stop, index)
@@ -96,16 +96,10 @@ class Layout:
         for start, stop, index in slices:
             for rows in matches[place[start] : place[stop]]:
                 rows[index] = None
-        self.bands = [
-            Band(
-                totals[start],
-                totals[stop - 1],
-                running[stop] - running[start],
-                tuple(rows),
-                table.all_matches,
-            )
-            for (start, stop), rows in zip(pairwise(cuts), matches, strict=True)
-        ]
+        self.bands: list[Band] = []
+        for (start, stop), rows in zip(pairwise(cuts), matches, strict=True):
+            ways = running[stop] - running[start]
+            self.bands.append(Band(totals[start], totals[stop - 1], ways, tuple(rows), table.all_matches))
         #: The bands on which a roll ends.
         self.standing = [band for band in self.bands if band.rows or not table.rerolls_gaps]
 
@@ -167,12 +161,8 @@ class Layout:
         beyond = (
             f"Row {row(index)} covers {item.range}, but {self.table.die} rolls only {reach}."
             for index, item in enumerate(self.table.rows)
-            if index in winners
-            and any(
-                None not in span and not lowest <= (end or 0) <= highest
-                for span in item.spans
-                for end in span
-            )
+            for ends in [[end or 0 for span in item.spans if None not in span for end in span]]
+            if index in winners and not all(lowest <= end <= highest for end in ends)
         )
         again = ", so the roll is made again" if self.table.rerolls_gaps else ""
         gap = [f"Gap at {_runs(gaps)}: no row matches{again}."] if gaps else []
@@ -184,11 +174,9 @@ class Layout:
             return "it is marked as drawn"
         if shadowed:
             return f"earlier rows take all of {row.range}"
-        return (
-            f"{self.table.die} cannot roll {row.range}"
-            if row.spans
-            else "it has no range, or its weight is zero"
-        )
+        if row.spans:
+            return f"{self.table.die} cannot roll {row.range}"
+        return "it has no range, or its weight is zero"
 
 
 def _runs(spans: list[Span]) -> str:

@@ -3,52 +3,29 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from companion.core.errors import TableError
 from companion.dice.limits import MAX_TABLE_ROWS
 from companion.dice.tables.effort import at_most
-from companion.dice.tables.formats import ranges
-from companion.dice.tables.formats.drafts import (
-    WEIGHTS_OR_ROLLS,
-    Draft,
-    DraftRow,
-    die_in,
-    title,
-)
-from companion.dice.tables.formats.grids import (
-    DECK_MARK,
-    DESCRIPTION,
-    HEADINGS,
-    HIGH,
-    LOW,
-    MAIN,
-    RESULT,
-    ROLL,
-    WEIGHT,
-    Cells,
-    Grid,
-    Line,
-    first_filled,
-    heading_word,
-    is_header,
-    is_key,
-    is_weight,
-)
+from companion.dice.tables.formats import grids, ranges
+from companion.dice.tables.formats.drafts import Draft, DraftRow, are_weights, die_in, title
+from companion.dice.tables.formats.grids import Cells, Grid, Line, is_header, is_key, role
 from companion.dice.tables.formats.reshaping import reshaped
+from companion.dice.tables.model import Details
 from companion.dice.tables.questions import ask
 
 
-def read_grid(grid: Grid, file: str, prepare: Callable[[Grid], Grid]) -> list[Draft]:
+def read_grid(grid: Grid, prepare: Callable[[Grid], Grid]) -> list[Draft]:
     """A table that cannot be read comes back as a draft with a name and a fault."""
     try:
-        return _read_grid(reshaped(prepare(grid)), file)
+        return _read_grid(reshaped(prepare(grid)))
     except TableError as fault:
         headings = [cell for cell in grid.header if cell and not is_header((cell,))]
         return [Draft(title("".join(grid.titles[:1])), aliases=headings[:1], fault=fault)]
 
 
-def _read_grid(grid: Grid, file: str) -> list[Draft]:
+def _read_grid(grid: Grid) -> list[Draft]:
     width = max(len(cells) for cells in (grid.header, *(cells for _, cells in grid.lines)))
     narrowest = min(sum(map(bool, cells)) for _, cells in grid.lines)
     for number, cells in grid.lines:
@@ -56,15 +33,11 @@ def _read_grid(grid: Grid, file: str) -> list[Draft]:
         cut = narrowest == 2 and any(cells[2:]) and all(map(ranges.is_range, cells[:2]))
         if any(cells[len(grid.header) :]) if grid.header else cut:
             problem = "there are more cells than columns; put quotes around text that holds the separator"
-            raise TableError(problem, file=file, row=number)
+            raise TableError(problem, row=number)
     header = grid.header + ("",) * (width - len(grid.header))
     lines = [(number, cells + ("",) * (width - len(cells))) for number, cells in grid.lines]
-    drafts = [
-        draft
-        for name, part in _by_table_column(header, lines)
-        for draft in _Columns(header, part, file, name).drafts()
-    ]
-    captions = [text for text in grid.titles if text != DECK_MARK]
+    drafts = [draft for columns in _by_table_column(header, lines) for draft in columns.drafts()]
+    captions = [text for text in grid.titles if text != grids.DECK_MARK]
     for draft in drafts:
         if captions:
             caption = title(captions[0])
@@ -72,120 +45,112 @@ def _read_grid(grid: Grid, file: str) -> list[Draft]:
             name = "" if die_in(caption) == caption else caption
             draft.name = (name or draft.name) if len(drafts) == 1 else draft.name or name
             draft.description = " ".join(captions[1:])
-            draft.die = draft.die or (
-                die_in(captions[0]) if not draft.weighted and caption != captions[0] else ""
-            )
+            if not (draft.die or draft.weighted) and caption != captions[0]:
+                draft.die = die_in(captions[0])
             draft.take_hints(captions[0], "\n".join(captions[1:]))
-        draft.replacement = DECK_MARK not in grid.titles
+        draft.replacement = grids.DECK_MARK not in grid.titles
     return drafts
 
 
-def _by_table_column(header: Cells, lines: list[Line]) -> list[tuple[str, list[Line]]]:
+def _by_table_column(header: Cells, lines: list[Line]) -> list["_Columns"]:
     """Several tables in one list, told apart by a column headed `table`."""
-    words = list(map(heading_word, header))
-    if "table" not in words or len(words) < 3:
-        return [("", lines)]
+    roles = list(map(role, header))
+    if "table" not in roles or len(roles) < 3:
+        return [_Columns(header, lines, "")]
     groups: dict[str, list[Line]] = {}
-    name, at = "", words.index("table")
+    name, at = "", roles.index("table")
     for number, cells in lines:
         name = cells[at] or name
         groups.setdefault(name, []).append((number, (*cells[:at], "", *cells[at + 1 :])))
-    return list(groups.items())
+    return [_Columns(header, part, name) for name, part in groups.items()]
 
 
-def _is_percentage(cell: str) -> bool:
-    return cell.endswith("%") and is_weight(cell)
+def _is_remark(cells: Cells, label: str) -> bool:
+    """A footnote or a subheading: words alone in the column of the ranges."""
+    return bool(label) and sum(map(bool, cells)) == 1 and not label[0].isdigit() and not is_key(label)
 
 
 class _Columns:
     """Works out what each column is for."""
 
-    def __init__(self, header: Cells, lines: list[Line], file: str, name: str) -> None:
-        self.header, self.lines, self.file, self.name = header, lines, file, name
-        self.words = list(map(heading_word, header))
+    def __init__(self, header: Cells, lines: list[Line], name: str) -> None:
+        self.header, self.lines, self.name = header, lines, name
+        self.words, self.roles = list(map(grids.heading_word, header)), list(map(role, header))
+        self.labels = ["" if role(heading) == "description" else heading for heading in header]
         self.used = [place for place in range(len(header)) if any(cells[place] for _, cells in lines)]
 
     def cells(self, place: int) -> list[str]:
         return [cells[place] for _, cells in self.lines if cells[place]]
 
+    def besides(self, *places: int) -> list[int]:
+        return [place for place in self.used if place not in places]
+
     def holds_keys(self, place: int) -> bool:
-        sample = list(islice((cells[place] for _, cells in self.lines if cells[place]), 60))
+        sample = self.cells(place)[:60]
         sample = [cell for cell in sample if not ranges.is_dash(cell)] or sample
         return 2 * sum(map(is_key, sample)) >= len(sample)
 
     def holds_spans(self, place: int) -> bool:
         return any(is_key(cell) and not ranges.is_single(cell) for cell in self.cells(place))
 
-    def weights(self) -> list[int]:
+    def holds_weights(self, place: int) -> bool:
         """A column headed `chance` or `%` may also hold ranges, or words such as "rare"."""
+        cells = self.cells(place)
+        spans = any(re.search(r"\d ?[-–—] ?\d", cell) for cell in cells)
+        counts = any(re.fullmatch(r"[-x×]?[\d.,/]+\s?[%x×]?", cell) for cell in cells)
+        return "weight" in self.words[place] or (counts and not spans)
 
-        def counts(cells: list[str]) -> bool:
-            spans = any(re.search(r"\d ?[-–—] ?\d", cell) for cell in cells)
-            return not spans and any(re.fullmatch(r"[-x×]?[\d.,/]+\s?[%x×]?", cell) for cell in cells)
-
-        headed = [
-            place
-            for place in self.headed(WEIGHT)
-            if "weight" in self.words[place] or counts(self.cells(place))
-        ]
-        return headed or [place for place in self.used if all(map(_is_percentage, self.cells(place)))]
+    def holds_percentages(self, place: int) -> bool:
+        return all(cell.endswith("%") and grids.is_weight(cell) for cell in self.cells(place))
 
     def is_roll(self, place: int) -> bool:
-        return self.words[place] in ROLL or bool(re.search(r"\broll$", self.words[place]))
+        return self.roles[place] == "roll" or bool(re.search(r"\broll$", self.words[place]))
 
-    def headed(self, words: set[str]) -> list[int]:
-        return [place for place in self.used if self.words[place] in words]
+    def headed(self, wanted: str) -> list[int]:
+        return [place for place in self.used if self.roles[place] == wanted]
 
     def drafts(self) -> list[Draft]:
         if not self.used:
             return []
         keyed = [place for place in self.used if self.holds_keys(place)]
-        weights = self.weights()
+        weights = [*filter(self.holds_weights, self.headed("weight"))]
+        weights = weights or [*filter(self.holds_percentages, self.used)]
         spanned = [place for place in keyed if place not in weights and self.holds_spans(place)]
         rolls = [place for place in keyed if self.is_roll(place) or die_in(self.header[place])]
-        lows, highs, first = self.headed(LOW), self.headed(HIGH), self.used[0]
+        lows, highs, first = self.headed("low"), self.headed("high"), self.used[0]
         if lows and highs and not rolls:
             return [self.between(lows[0], highs[0])]
         # Where ranges are given too, they rule. A percentage in a later column is just a detail.
-        numbered = first in keyed and first not in weights and not self.headed(WEIGHT)
+        numbered = first in keyed and first not in weights and not self.headed("weight")
         if weights and not (spanned or numbered or any(die_in(self.header[place]) for place in rolls)):
-            draft = self.draft(
-                weights[0], [place for place in self.used if place not in (weights[0], *rolls)]
-            )
+            draft = self.draft(weights[0], self.besides(weights[0], *rolls))
             draft.weighted = True
             if any(self.words[place] not in ("#", "no", "number") for place in rolls):
-                draft.notes.append(
-                    f"The odds follow “{self.header[weights[0]]}”, not “{self.header[rolls[0]]}”."
-                )
+                followed, ignored = self.header[weights[0]], self.header[rolls[0]]
+                draft.notes.append(f"The odds follow “{followed}”, not “{ignored}”.")
             return [draft]
         if not rolls and (alternatives := self.alternatives(keyed)):
             rolls = alternatives
         elif first in keyed and (first in rolls or not rolls or self.is_beside(first, rolls[0])):
-            others = {*rolls, *self.folds(keyed)}
-            return self.side_by_side(
-                [first, *sorted(place for place in others if self.starts_another(first, place))]
-            )
-        if keys := rolls or spanned:
-            texts = [place for place in self.used if place not in keys]
-            drafts = [self.draft(key, texts, shared=len(keys) > 1) for key in keys]
-            for key, draft in zip(keys, drafts, strict=True):
-                draft.name = title(self.header[key]) if len(keys) > 1 else draft.name
-            return drafts
-        if self.words[first] in ROLL and len(self.used) > 1:
+            others = (place for place in {*rolls, *self.folds(keyed)} if self.starts_another(first, place))
+            return self.side_by_side([first, *sorted(others)])
+        if len(keys := rolls or spanned) == 1:
+            return [self.draft(keys[0], self.besides(*keys))]
+        if keys:
+            sharing = ((self.draft(key, self.besides(*keys), shared=True), self.header[key]) for key in keys)
+            return [replace(draft, name=title(heading)) for draft, heading in sharing]
+        if self.roles[first] == "roll" and len(self.used) > 1:
             return [self.draft(first, self.used[1:])]
-        if len(self.used) > 1 and all(map(self.has_own_die, self.used)):
-            own = ((self.draft(None, [place]), self.header[place]) for place in self.used)
-            return [replace(draft, name=title(heading), die=die_in(heading)) for draft, heading in own]
+        # As under `Colour (d4)` and `Size (d6)`.
+        own = {place: self.header[place] for place in self.used}
+        if len(own) > 1 and all(title(heading) != heading and die_in(heading) for heading in own.values()):
+            return [replace(self.draft(None, [at]), name=title(own[at]), die=die_in(own[at])) for at in own]
         return [self.unnumbered(keyed)]
-
-    def has_own_die(self, place: int) -> bool:
-        """As under `Colour (d4)`."""
-        return title(self.header[place]) != self.header[place] and bool(die_in(self.header[place]))
 
     def alternatives(self, keyed: list[int]) -> list[int]:
         """Leading columns such as `Forest` and `Desert` that share out one die among the same results."""
         leading = list(takewhile(lambda place: place in keyed and self.header[place], self.used[:-1]))
-        rows = [cells for _, cells in self.lines if not self.is_remark(cells, cells[0], 0)]
+        rows = [cells for _, cells in self.lines if not _is_remark(cells, cells[0])]
         columns = [[row[at] for row in rows if row[at] and not ranges.is_dash(row[at])] for at in leading]
         reach = {(ranges.lowest(cells[0]), ranges.highest(cells[-1])) for cells in columns}
         # A slip in one column must not turn it into the results of the others.
@@ -197,23 +162,18 @@ class _Columns:
     def unnumbered(self, numeric: list[int]) -> Draft:
         for place in numeric:
             if not self.header[place]:
-                draft = self.draft(place, [other for other in self.used if other != place])
+                draft = self.draft(place, self.besides(place))
                 if self.cells(place) != [str(count) for count in range(1, len(self.lines) + 1)]:
-                    why = f"the numbers in column {place + 1} could be weights or rolls"
-                    draft.weighted, draft.ranged = (
-                        ask(self.lines[0][0], why, WEIGHTS_OR_ROLLS) == "weights",
-                        True,
-                    )
+                    draft.weighted = are_weights(self.lines[0][0], f"in column {place + 1}")
+                    draft.ranged = True
                 return draft
         die = die_in(self.header[0])
         if die and self.used[1:] and any(cell[0].isdigit() for cell in self.cells(0)):
             return self.draft(0, self.used[1:])
-        draft = self.draft(None, self.used)
-        draft.die = die
+        draft = replace(self.draft(None, self.used), die=die)
         if numeric:
-            draft.notes.append(
-                f"All rows are as likely. If “{self.header[numeric[0]]}” holds weights, head it “weight”."
-            )
+            heading = self.header[numeric[0]]
+            draft.notes.append(f"All rows are as likely. If “{heading}” holds weights, head it “weight”.")
         return draft
 
     def folds(self, keyed: list[int]) -> list[int]:
@@ -262,73 +222,58 @@ class _Columns:
             return " to ".join(ends) if all(ends) else ends[0] or (ends[1] and f"{ends[1]} or less")
 
         self.lines = [(number, (*cells[:low], key(cells), *cells[low + 1 :])) for number, cells in self.lines]
-        draft = self.draft(low, [place for place in self.used if place not in (low, high)])
-        draft.ranged = True
-        return draft
+        return replace(self.draft(low, self.besides(low, high)), ranged=True)
 
     def draft(self, key: int | None, texts: list[int], *, shared: bool = False) -> Draft:
         """`shared` says that the text columns serve several tables, so a row may be absent from this one."""
         if not texts:
-            raise TableError(
-                "there are numbers but no column of results", file=self.file, row=self.lines[0][0]
-            )
+            raise TableError("there are numbers but no column of results", row=self.lines[0][0])
         if not shared:
-            at_most(MAX_TABLE_ROWS, "rows in a table", len(self.cells(key or 0)), self.file)
-        wanted = RESULT if self.holds_keys(texts[0]) else MAIN
-        main = next((place for place in texts if self.words[place] in wanted), texts[0])
+            at_most(MAX_TABLE_ROWS, "rows in a table", len(self.cells(key or 0)))
+        wanted = ("main", "result") if self.holds_keys(texts[0]) else ("main",)
+        main = next((place for place in texts if self.roles[place] in wanted), texts[0])
         draft = Draft(self.name)
         self.check_results(key, main)
-        if key is not None and self.header[key] and not is_header((self.header[key],)):
-            if not self.header[main]:
-                draft.name = draft.name or title(self.header[key])
-            elif not (shared or re.search(r"\b(roll|dic?e|throw|nr|num|id|index)\b", self.words[key])):
-                draft.key_heading = self.header[key]
         if key is not None:
-            draft.die = die_in(self.header[key]) or ("d%" if self.words[key] == "%" else "")
-            draft.ranged = self.is_roll(key)
+            heading, word = self.header[key], self.words[key]
+            draft.die, draft.ranged = die_in(heading) or ("d%" if word == "%" else ""), self.is_roll(key)
+            if heading and not is_header((heading,)):
+                if not self.header[main]:
+                    draft.name = draft.name or title(heading)
+                elif not (shared or re.search(r"\b(roll|dic?e|throw|nr|num|id|index)\b", word)):
+                    draft.key_heading = heading
         is_sparse = self.is_sparse(main, texts)
-        if self.words[main] not in HEADINGS and not is_sparse:
+        if not (self.roles[main] or is_sparse):
             draft.aliases.append(title(self.header[main]))
         for number, cells in self.lines:
             label = "" if key is None else cells[key]
-            said = [place for place in texts if cells[place]]
-            at, text = main, " ".join(cells[main].split())
-            if is_sparse and (said := [place for place in said if not ranges.is_dash(cells[place])]):
-                at = said[0]
-                text = f"{self.header[at]}: {' '.join(cells[at].split())}"
-            details = tuple(
-                (
-                    "" if self.words[place] in DESCRIPTION else self.header[place],
-                    " ".join(cells[place].split()),
-                )
-                for place in said
-                if place != at
-            )
             if shared and not ranges.tidy(label).strip("-"):
                 continue
-            if self.is_remark(cells, label, key):
-                draft.notes.append(
-                    f"Row {number} (“{first_filled(cells)[:40]}”) has no range and was left out."
-                )
+            text, details = self.results(cells, main, texts, is_sparse)
+            if _is_remark(cells, label):
+                draft.notes.append(f"Row {number} (“{label[:40]}”) has no range and was left out.")
             elif label or text or details:
                 draft.entries.append(DraftRow(number, label, text, details))
         return draft
 
+    def results(self, cells: Cells, main: int, texts: list[int], is_sparse: bool) -> tuple[str, Details]:
+        words = {place: " ".join(cells[place].split()) for place in texts}
+        said = [place for place in texts if cells[place] and not (is_sparse and ranges.is_dash(cells[place]))]
+        if is_sparse and said:
+            main = said[0]
+            words[main] = f"{self.header[main]}: {words[main]}"
+        return words[main], tuple((self.labels[place], words[place]) for place in said if place != main)
+
     def is_sparse(self, main: int, texts: list[int]) -> bool:
         """Whether no column is the result, as with coins, where each row fills its own few of them."""
-        if self.words[main] in HEADINGS or len(texts) < 2 or not all(self.header[place] for place in texts):
+        if self.roles[main] or len(texts) < 2 or not all(self.header[place] for place in texts):
             return False
         return 2 * sum(not ranges.is_dash(cell) for cell in self.cells(main)) < len(self.lines)
 
     def check_results(self, key: int | None, main: int) -> None:
         """Ask if the column that should hold the results is empty, and not just take the next."""
         start = 0 if key is None or key > main else key + 1
-        for place in () if self.words[main] in MAIN else range(start, main):
+        for place in () if self.roles[main] == "main" else range(start, main):
             if place not in self.used and self.words[place] not in ("", "table"):
                 why = f"the column “{self.header[place]}” is empty"
                 ask(self.lines[0][0], why, {"next": "The results are in the next column"})
-
-    def is_remark(self, cells: Cells, label: str, key: int | None) -> bool:
-        """A footnote or a subheading: words alone in the column of the ranges."""
-        alone = key is not None and bool(label) and sum(map(bool, cells)) == 1
-        return alone and not label[0].isdigit() and not is_key(label)

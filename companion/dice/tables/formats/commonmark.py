@@ -1,9 +1,9 @@
 """markdown-it, set up for the notes that people keep, and its tokens as a flat run of blocks."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import Literal
 from urllib.parse import unquote, urlsplit
@@ -49,13 +49,16 @@ class Block:
     kind: Literal["heading", "prose", "list", "table", "html", "hidden", "front matter"]
     lines: list[SourceLine] = field(default_factory=list)
 
+    @property
+    def texts(self) -> list[str]:
+        """Its lines as written, if it is no table."""
+        return [line.cells[0] for line in self.lines]
+
 
 def _comment_or_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Other HTML, such as `<details>`, is ornament, and the Markdown inside it counts."""
-    opening = _line(state, start)
-    return opening.lower().startswith(("<!--", "<table")) and rules_block.html_block(
-        state, start, end, silent
-    )
+    is_wanted = _line(state, start).lower().startswith(("<!--", "<table"))
+    return is_wanted and rules_block.html_block(state, start, end, silent)
 
 
 def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -94,14 +97,10 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _meter(work: int) -> Callable[..., bool]:
+def _meter(work: int, *_: object) -> bool:
     """A rule that comes first and never matches, so that it counts each place where the others are tried."""
-
-    def rule(*_: object) -> bool:
-        effort.spend(work)
-        return False
-
-    return rule
+    effort.spend(work)
+    return False
 
 
 @cache
@@ -117,8 +116,8 @@ def _parser() -> MarkdownIt:
     blocks.at("heading", rules_block.heading, {"alt": in_prose})
     blocks.after("table", "no_row", _no_row, {"alt": ["blockquote"]})
     parser.inline.ruler.before("link", "wikilink", _wikilink)
-    blocks.before("front_matter", "meter", _meter(_BLOCK_WORK), {"alt": in_prose})
-    parser.inline.ruler.before("text", "meter", _meter(_INLINE_WORK))
+    blocks.before("front_matter", "meter", partial(_meter, _BLOCK_WORK), {"alt": in_prose})
+    parser.inline.ruler.before("text", "meter", partial(_meter, _INLINE_WORK))
     # An address in angle brackets stays as it was written.
     parser.normalizeLinkText = str  # type: ignore[method-assign, assignment]
     return parser
@@ -172,7 +171,7 @@ def is_rule(line: str) -> bool:
     return "|" in line and "-" in line and not line.strip(f"|:-{_MARGIN}")
 
 
-def _mended(lines: list[str], file: str) -> str:
+def _mended(lines: list[str]) -> str:
     """Obsidian's `%%` comments as HTML's, and each rule under a header as wide as that header."""
     mended, width, missing, commented = list[str](), 0, 0, False
     for above, line in zip(["", *lines], lines, strict=False):
@@ -184,46 +183,37 @@ def _mended(lines: list[str], file: str) -> str:
             cells = _split(above)
             width = len(cells) - (not cells[0]) - (not cells[-1])
             line = line[: len(line) - len(line.lstrip(_MARGIN))] + "|" + "-|" * width
-        elif width and (missing := missing + max(0, width - line.count("|") + 1)) > _MAX_MISSING_CELLS + len(
-            lines
-        ):
-            raise TableError("the rows have far fewer cells than their headings", file=file)
+        elif width:
+            missing += max(0, width - line.count("|") + 1)
+        if missing > _MAX_MISSING_CELLS + len(lines):
+            raise TableError("the rows have far fewer cells than their headings")
         mended.append(line)
     return "\n".join(mended)
 
 
-def blocks(text: str, file: str) -> Iterator[Block]:
+def blocks(text: str) -> Iterator[Block]:
     effort.spend(_INLINE_WORK * max(0, sum(map(text.count, "\\`*_<&[")) - _MARKS_UNCOUNTED))
     lines = text.split("\n")
-    block, marker, depth = Block("prose"), "", 0
-    for before, token in pairwise([Token("", "", 0), *_parser().parse(_mended(lines, file))]):
+    items, marker, depth = list[SourceLine](), "", 0
+    for before, token in pairwise([Token("", "", 0), *_parser().parse(_mended(lines))]):
         first = token.map[0] if token.map else 0
+        depth += token.nesting if token.tag in ("ul", "ol") else 0
+        if items and (token.type == "table" or not depth):
+            yield Block("list", items)
+            items = []
         match token.type:
             case "table" if token.map:
-                if block.lines:
-                    yield block
                 rows = [first, *range(first + 2, token.map[1])]
                 effort.spend(_CELL_WORK * sum(lines[at].count("|") for at in rows))
                 yield Block("table", [SourceLine(at + 1, _cells(lines[at])) for at in rows])
-                block = Block("prose")
-            case "bullet_list_open" | "ordered_list_open":
-                depth += 1
-            case "bullet_list_close" | "ordered_list_close":
-                depth -= 1
-                if not depth and block.lines:
-                    yield block
-                    block = Block("prose")
             case "list_item_open":
                 marker = token.info + token.markup
             case "inline":
-                found = [
-                    SourceLine(at, [line.strip()])
-                    for at, line in enumerate(token.content.split("\n"), first + 1)
-                ]
+                texts = token.content.split("\n")
+                found = [SourceLine(at, [line.strip()]) for at, line in enumerate(texts, first + 1)]
                 if depth:
                     found[0].marker, found[0].depth, marker = marker, depth, ""
-                    block.kind = "list"
-                    block.lines += found
+                    items += found
                 else:
                     is_heading = before.type == "heading_open" and len(found) == 1
                     yield Block("heading" if is_heading else "prose", found)

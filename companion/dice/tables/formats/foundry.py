@@ -20,16 +20,9 @@ _ENRICHER = re.compile(
 )
 _ROLLS = ("", "r", "roll", "gmr", "gmroll", "br", "broll", "blindroll", "sr", "selfroll", "pr", "publicroll")
 _TESTS = {"save": "save", "concentration": "save", "check": "check", "skill": "check", "tool": "check"}
+_SUBJECTS = ("", "ability", "skill", "tool", "type")
 _HAS_DICE = re.compile(r"(?<![a-z])d[\d%F]", re.IGNORECASE)
 _FORMULA = re.compile(r"[-+(]*\d[\ddkhl+*/() -]*")
-
-
-def is_foundry(document: object) -> bool:
-    return isinstance(document, dict) and isinstance(_results(document), list)
-
-
-def _results(document: dict[str, Any]) -> Any:
-    return document.get("results", document.get("entries"))
 
 
 def _text(value: object) -> str:
@@ -54,16 +47,12 @@ def _said(command: re.Match[str]) -> str:
     pairs = [piece.rpartition("=" if "=" in piece else ":")[::2] for piece in re.split(r"[ |]+", inside)]
     if word in _TESTS:
         level = [f"DC {value}" for key, value in pairs if key in ("dc", "") and value.isdigit()]
-        subjects = [value for key, value in pairs if key in ("", "ability", "skill", "tool", "type")]
+        subjects = [value for key, value in pairs if key in _SUBJECTS and not value.isdigit()]
         says_it = re.match(r" ?(sav(e|ing)|checks?)\b", command.string[command.end() :][:20])
-        return " ".join(
-            [*level, *(name for name in subjects if not name.isdigit()), "" if says_it else _TESTS[word]]
-        )
+        return " ".join([*level, *subjects, "" if says_it else _TESTS[word]])
     if word in ("damage", "heal", "healing"):
-        words = " ".join(
-            value for key, value in pairs if key in ("", "formula", "type") and value != "average"
-        )
-        words = words.replace("[", " ").replace("]", "")
+        values = (value for key, value in pairs if key in ("", "formula", "type") and value != "average")
+        words = " ".join(values).replace("[", " ").replace("]", "")
         return _FORMULA.sub(lambda dice: f"[[{dice[0].strip()}]] " if "d" in dice[0] else dice[0], words, 1)
     return " ".join(value for key, value in pairs if key not in ("apply", "activity")).lstrip("@")
 
@@ -74,9 +63,11 @@ def _formula(text: str) -> str:
     return re.sub(r"\[[^\[\]]{0,80}\]", "", text).strip()
 
 
-def read_foundry(document: dict[str, Any], file: str) -> Draft:
+def read_foundry(document: Any) -> list[Draft]:
     """There, every row that matches is drawn, and a roll that matches none is made again."""
-    results = _results(document)
+    results = document.get("results", document.get("entries")) if isinstance(document, dict) else None
+    if not isinstance(results, list):
+        return []
     effort.spend(ITEM_WORK * (1 + len(results)))
     draft = Draft(
         _text(document.get("name")),
@@ -88,7 +79,7 @@ def read_foundry(document: dict[str, Any], file: str) -> Draft:
         dialect="foundry",
     )
     try:
-        draft.entries = [_result(number, result, file) for number, result in enumerate(results, 1)]
+        draft.entries = [_result(number, result) for number, result in enumerate(results, 1)]
     except TableError as fault:
         draft.fault = fault
     # Foundry rolls by range. Weights matter only where no ranges have been worked out from them.
@@ -96,7 +87,7 @@ def read_foundry(document: dict[str, Any], file: str) -> Draft:
         draft.weighted = any(isinstance(result, dict) and "weight" in result for result in results)
         for entry, result in zip(draft.entries, results if draft.weighted else (), strict=False):
             entry.key = scalar(result.get("weight", 1)) if isinstance(result, dict) else "1"
-    return draft
+    return [draft]
 
 
 def _exported_id(document: dict[str, Any]) -> str:
@@ -110,26 +101,21 @@ def _exported_id(document: dict[str, Any]) -> str:
     return ""
 
 
-def _result(number: int, result: object, file: str) -> DraftRow:
+def _result(number: int, result: object) -> DraftRow:
     if isinstance(result, str):
         return DraftRow(number, "", _text(result))
     if not isinstance(result, dict):
-        raise TableError("a result must be an object with a range and a text", file=file, row=number)
+        raise TableError("a result must be an object with a range and a text", row=number)
     ends = result.get("range") or [result[key] for key in ("rangeL", "rangeH") if key in result]
     if not isinstance(ends, list) or len(ends) > 2:
-        raise TableError("a range must be a list of two numbers", file=file, row=number, field="range")
+        raise TableError("a range must be a list of two numbers", row=number, field="range")
     key = " to ".join(text.removesuffix(".0") for text in map(scalar, ends) if text)
     first, ours, more = scalar(result.get("name") or result.get("text")).partition(DETAILS_TAG)
     name, description = _text(first), _text(more.removeprefix(" — ") if ours else result.get("description"))
     details = (("", description),) if name and description and description != name else ()
     uuid = scalar(result.get("documentUuid"))
-    link = ""
     # Before version 13, a result from a pack names the pack and not the kind of document.
-    if (
-        "table" in scalar(result.get("documentCollection") or result.get("collection")).lower()
-        or "RollTable." in uuid
-    ):
+    collection, link = scalar(result.get("documentCollection") or result.get("collection")), ""
+    if result.get("type") not in (0, "text") and ("table" in collection.lower() or "RollTable." in uuid):
         link = uuid.split(".")[-1] or scalar(result.get("documentId") or result.get("resultId")) or name
-    if result.get("type") in (0, "text"):
-        link = ""
     return DraftRow(number, key, name or description or link, details, link, result.get("drawn") is True)
