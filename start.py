@@ -3,35 +3,76 @@
     python3 start.py [ARGUMENT...]        the same as `companion [ARGUMENT...]`
     python3 start.py test [ARGUMENT...]   the tests; the arguments go to pytest
 
-The first run makes an environment in `.venv`. Later runs need no network.
+The first run makes an environment in `.venv`, from wheels at the versions in `constraints.txt`. Later runs need
+no network.
 """
 
 import hashlib
 import os
+import platform
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# The name is relative because uv would split a path at its spaces.
+PINNED_WHEELS = ["--only-binary=:all:", "--constraint=constraints.txt"]
+PIP = ["pip", "install", "--disable-pip-version-check", *PINNED_WHEELS]
+UV = ["uv", "pip", "install", "--system-certs", "--build-constraints=constraints.txt", *PINNED_WHEELS]
+
+NO_ENVIRONMENT = """Python could not make an environment in {environment}: {error}
+Move Companion to a folder that you can write to. On Debian and Ubuntu, install python3-venv."""
+NO_LIBRARIES = """
+Companion's libraries could not be installed. The lines above give the cause.
+- If they speak of a connection, or the disk is full: mend that, and run the same command again.
+- If no version or wheel matches: this is Python {version} for {system}. Install a 64-bit Python from 3.11 to
+  3.15 (on Windows for ARM, 3.12 to 3.14), delete {environment}, and start again with that Python.
+- On any other system, `pip install .` in an environment of your own builds what it lacks, with a compiler."""
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def succeeds(*module_and_arguments: str) -> bool:
+    return subprocess.run([PYTHON, "-m", *module_and_arguments], cwd=ROOT, stdout=sys.stderr).returncode == 0
+
+
+def install_libraries(extras: str) -> bool:
+    """With uv, which is several times as fast as pip. But only pip reads pip's settings, such as a mirror."""
+    project = ["--editable", f".{extras}"]
+    say("2 of 3: fetching the installer")
+    has_uv = succeeds(*PIP, "--quiet", "uv")
+    say("3 of 3: fetching and installing the libraries")
+    if has_uv and succeeds(*UV, "--compile-bytecode", f"--python={PYTHON}", *project):
+        return True
+    say("Trying again with pip, which takes a few minutes.")
+    return succeeds(*PIP, *project)
 
 
 def install(extras: str) -> None:
-    """Bring the environment up to date, unless it was made here from this very `pyproject.toml`."""
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    """Bring the environment up to date, unless it was made here from these very requirements."""
+    requirements = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    wanted = hashlib.sha256(requirements + bytes(ROOT)).hexdigest()
     stamp = ENVIRONMENT / f"installed{extras}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
-    print(f"Setting up {ENVIRONMENT}. This takes a few minutes, once.", file=sys.stderr, flush=True)
+    say(f"Setting up {ENVIRONMENT}. This takes about a minute, once.\n1 of 3: making the environment")
     try:
         if not PYTHON.exists() or not list(PYTHON.parent.glob("pip*")):
             venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt", clear=True)
-        pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        subprocess.run([*pip, "--editable", f".{extras}"], cwd=ROOT, check=True, stdout=sys.stderr)
+        is_installed = install_libraries(extras)
     except (OSError, subprocess.CalledProcessError) as error:
-        sys.exit(f"The environment could not be set up: {error}")
+        sys.exit(NO_ENVIRONMENT.format(environment=ENVIRONMENT, error=error))
+    except KeyboardInterrupt:
+        sys.exit("Stopped. Run the same command to go on.")
+    if not is_installed:
+        version, system = platform.python_version(), sysconfig.get_platform()
+        sys.exit(NO_LIBRARIES.format(version=version, system=system, environment=ENVIRONMENT))
     stamp.write_text(wanted)
 
 

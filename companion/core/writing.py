@@ -6,9 +6,10 @@ A failure is an `OSError`, which the caller explains in the user's terms.
 import errno
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _WORKSHOP = ".new-"
@@ -77,6 +78,11 @@ def _flush(draft: Path) -> None:
         if path.is_file():
             with path.open("rb+") as file:
                 os.fsync(file.fileno())
+                if sys.platform == "darwin":  # There, that leaves it in the drive's cache.
+                    import fcntl
+
+                    with suppress(OSError):  # Not every file system can do more.
+                        fcntl.fcntl(file, fcntl.F_FULLFSYNC)
 
 
 def _sweep(folder: Path) -> None:

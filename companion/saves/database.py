@@ -76,7 +76,8 @@ class Database:
             self._sql = sqlite3.connect(
                 uri, uri=True, timeout=20, isolation_level=None, check_same_thread=False
             )
-            self._sql.executescript(self._pragmas)
+            # Without this, macOS reports a write as done while it is still in the drive's cache.
+            self._sql.executescript(f"PRAGMA fullfsync = ON; {self._pragmas}")
         return self._sql
 
     def settle(self) -> None:

@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.saves.folder import changing, recall, remember
+from companion.saves.networks import networks
 from companion.saves.paths import SUFFIX, saves_folder
 
 LOOPBACK = "127.0.0.1"
+#: In the address of a server that listens on every network. A link names one of them in its place.
+EVERYWHERE = "0.0.0.0"
 DEFAULT_PORT = 8866
 PLAYERS_VARIABLE = "COMPANION_PLAYERS"
 _CLOCK_SLACK = 2
@@ -44,11 +47,21 @@ def _running(save: Path | None = None) -> list[_Server]:
     return [server for server in servers if server.is_running()]
 
 
-def player_address(save: Path | None = None) -> str:
-    """Where players are served now, or else where they last were. Empty if no server has ever run."""
+def _announced(save: Path | None) -> str:
     if own := os.environ.get(PLAYERS_VARIABLE):
         return own
     return next((server.address for server in _running(save)), recall("players"))
+
+
+def is_on_every_network(save: Path | None = None) -> bool:
+    return _announced(save).startswith(f"http://{EVERYWHERE}:")
+
+
+def player_address(save: Path | None = None) -> str:
+    """Where players are served now, or else where they last were. Empty if no server has ever run."""
+    if not is_on_every_network(save):
+        return _announced(save)
+    return _announced(save).replace(EVERYWHERE, next((each.address for each in networks()), LOOPBACK))
 
 
 def announce(port: int, address: str, save: Path | None) -> None:

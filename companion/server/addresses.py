@@ -3,14 +3,12 @@
 import re
 import secrets
 import socket
-from ipaddress import IPv4Address
 from urllib.parse import urlsplit
 
 from companion.core.errors import Refusal
 from companion.saves.folder import changing, recall, remember
 from companion.saves.links import DEFAULT_PORT, LOOPBACK
 
-EVERYWHERE = "0.0.0.0"
 KEY_VARIABLE = "COMPANION_GM_KEY"
 
 
@@ -78,21 +76,3 @@ def choose_port(wanted: int | None, player_host: str) -> int:
     raise Refusal(
         f"No pair of ports from {DEFAULT_PORT} to {DEFAULT_PORT + 99} is free. Choose one with --port."
     )
-
-
-def lan_addresses() -> list[str]:
-    """This computer's addresses, the likeliest to be the home network's first."""
-    import psutil
-
-    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    found = [
-        (
-            name.startswith(("docker", "br-", "vir", "vEthernet", "vmnet", "tun", "utun")),
-            IPv4Address(item.address),
-        )
-        for name, items in psutil.net_if_addrs().items()
-        for item in items
-        if name in up and item.family == socket.AF_INET
-    ]
-    found.sort(key=lambda pair: (pair[0], not pair[1].is_private, not str(pair[1]).startswith("192.168.")))
-    return [str(address) for _, address in found if not address.is_loopback and not address.is_link_local]

@@ -12,7 +12,7 @@ from tornado.web import Finish, RequestHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
 from companion.core.errors import CompanionError
-from companion.server import forking, limits, notices
+from companion.server import launching, limits, notices
 from companion.server.door import Door, Visitor
 from companion.server.limits import LOADS, OverLimit
 
@@ -28,7 +28,7 @@ HEADERS = {
 #: The code with which a page's connection is closed when a newer page takes its place. `page.js` knows it.
 DISPLACED = 4001
 #: A kernel that takes longer is given up, and the page tries again. Fresh ones are slow at a full table.
-_LONGEST_START_SECONDS = 25 if forking.AVAILABLE else 55
+_LONGEST_START_SECONDS = 25 if launching.FORKS else 55
 #: A visitor who is reloading over and over is given this long to leave again before a kernel is started.
 _SETTLING_SECONDS = 0.5
 _ADVICE = {
@@ -146,6 +146,8 @@ class Gate(Guarded, TornadoVoilaHandler):  # type: ignore[misc]
                 return
             self._make_room()
             page = await self._render()
+        if not any(other.turn.locked() for other in self.door.visitors.values()):
+            self.kernel_manager.restock_soon()
         if page is None:
             self.log.error("A page's kernel died or stalled as it started. The page will try again.")
             raise self.notice(503, *_NOT_STARTED)

@@ -2,22 +2,24 @@
 
 import asyncio
 import json
-import os
-import signal
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
 from typing import Any
 from urllib.parse import parse_qsl
 
+import psutil
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.provisioning import LocalProvisioner
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager, ServerKernelManager
+from tornado.ioloop import IOLoop
 from traitlets import default
 
-from companion.server import forking
+from companion.server import launching
 
 # History would have every page's kernel write to one SQLite file in the user's IPython profile.
 _KERNEL_ARGUMENTS = ("--HistoryManager.enabled=False", "--log-level=ERROR")
+#: New spare kernels wait this long, so as not to take the processor from a page that is being drawn.
+_RESTOCK_SECONDS = 0.5
 
 
 class NativeKernelSpecs(KernelSpecManager):  # type: ignore[misc]
@@ -28,14 +30,14 @@ class NativeKernelSpecs(KernelSpecManager):  # type: ignore[misc]
         return []
 
 
-class _ForkingProvisioner(LocalProvisioner):  # type: ignore[misc]
+class _WarmProvisioner(LocalProvisioner):  # type: ignore[misc]
     process: BaseProcess | None = None
 
     async def launch_kernel(self, cmd: list[str], **kwargs: Any) -> Any:
         arguments = cmd[cmd.index("-f") :]
         # Voila's names are members of an enum of its own, and to unpickle one the kernel would import Voila.
         environment = json.loads(json.dumps(kwargs["env"]))
-        self.process = await asyncio.to_thread(forking.fork_kernel, arguments, environment, kwargs["cwd"])
+        self.process = await asyncio.to_thread(launching.launch, arguments, environment, kwargs["cwd"])
         self.pid = self.process.pid
         return self.connection_info
 
@@ -51,23 +53,30 @@ class _ForkingProvisioner(LocalProvisioner):  # type: ignore[misc]
         return code
 
     async def send_signal(self, signum: int) -> None:
-        # Jupyter interrupts a kernel before it stops it, and one that is still starting would print that.
-        if signum != signal.SIGINT and await self.poll() is None and self.pid:
-            with suppress(ProcessLookupError):
-                (os.killpg if os.getpgid(self.pid) == self.pid else os.kill)(self.pid, signum)
+        """Jupyter interrupts a kernel before it stops it, and one that is still starting would print that."""
+
+    async def kill(self, restart: bool = False) -> None:
+        """With the workers of any simulation that it runs."""
+        if self.process and await self.poll() is None:
+            with suppress(psutil.Error):
+                for worker in psutil.Process(self.pid).children(recursive=True):
+                    with suppress(psutil.Error):
+                        worker.kill()
+            self.process.kill()
+
+    terminate = kill
 
 
-class ForkedKernel(ServerKernelManager):  # type: ignore[misc]
+class WarmKernel(ServerKernelManager):  # type: ignore[misc]
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.provisioner = _ForkingProvisioner(parent=self, kernel_spec=self.kernel_spec)
+        self.provisioner = _WarmProvisioner(parent=self, kernel_spec=self.kernel_spec)
 
 
 class PageKernels(AsyncMappingKernelManager):  # type: ignore[misc]
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        if forking.AVAILABLE:
-            self.kernel_manager_class = f"{__name__}.{ForkedKernel.__name__}"
+        self.kernel_manager_class = f"{__name__}.{WarmKernel.__name__}"
         #: The token or key of each kernel that is running and not yet told to stop, oldest first.
         self.links: dict[str, str] = {}
         self._stopping: set[asyncio.Task[None]] = set()
@@ -77,6 +86,9 @@ class PageKernels(AsyncMappingKernelManager):  # type: ignore[misc]
         started: str = await super().start_kernel(**kwargs, extra_arguments=list(_KERNEL_ARGUMENTS))
         self.links[started] = link
         return started
+
+    def restock_soon(self) -> None:
+        IOLoop.current().call_later(_RESTOCK_SECONDS, launching.restock)
 
     def of(self, link: str) -> list[str]:
         """A link's kernels, oldest first."""

@@ -1,14 +1,13 @@
-"""Imported by the parent of forked kernels alone: the code that a page needs, and no data of any game."""
+"""Imported by spare kernels and the parent of forked ones: the code of a page, and no data of any game."""
 
 import gc
 import os
-import sys
 from contextlib import suppress
 from importlib import import_module
 
 from companion.core.files import table_files
 from companion.play import catalog
-from companion.server.forking import ROLE_VARIABLE
+from companion.server.launching import ROLE_VARIABLE, do_without_debugger
 
 _EVERY_PAGE = (
     "pdb",
@@ -21,8 +20,7 @@ _EVERY_PAGE = (
     "companion.widgets.kit.surface",
 )
 
-# No page is debugged, and ipykernel does without a debugger that it cannot import.
-sys.modules["debugpy"] = None  # type: ignore[assignment]
+do_without_debugger()
 for module in _EVERY_PAGE:
     import_module(module)
 if os.environ.get(ROLE_VARIABLE) == "player":

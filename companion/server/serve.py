@@ -13,10 +13,10 @@ from pathlib import Path
 from companion.core.errors import CompanionError, Refusal
 from companion.core.files import bundled, data_folder
 from companion.saves import Session
-from companion.saves.links import DEFAULT_PORT, LOOPBACK, PLAYERS_VARIABLE, announce
+from companion.saves.links import DEFAULT_PORT, EVERYWHERE, LOOPBACK, PLAYERS_VARIABLE, announce
+from companion.saves.networks import networks
 from companion.saves.paths import SAVE_VARIABLE
 from companion.server import addresses
-from companion.server.addresses import EVERYWHERE
 
 _STOP_SECONDS = 20
 
@@ -38,13 +38,13 @@ def serve(
         )
     if save:
         Session(save).close()
-    hosts = addresses.lan_addresses() if lan else [LOOPBACK]
-    if not hosts:
+    found = networks() if lan else []
+    if lan and not found:
         raise Refusal("--lan needs a network, and this computer is on none.")
     player_host = EVERYWHERE if lan else LOOPBACK
     # A proxy forwards to one port, so another must not be taken in silence.
     port = addresses.choose_port(DEFAULT_PORT if public and port is None else port, player_host)
-    key, players = addresses.gm_key(), public or f"http://{hosts[0]}:{port + 1}"
+    key, players = addresses.gm_key(), public or f"http://{player_host}:{port + 1}"
     announce(port, players, save)
     shared = {name: value for name, value in os.environ.items() if name != addresses.KEY_VARIABLE} | {
         "COMPANION_HOME": str(data_folder()),
@@ -69,12 +69,12 @@ def serve(
                 say(f"GM console: {link.removesuffix(key)} and the key in {data_folder() / 'gm-key'}")
             else:
                 say(f"GM console: {link}")
-            where = "on your network" if lan else "on this computer only (add --lan for phones)"
+            where = f"on your network, at {found[0]}" if lan else "on this computer only (add --lan for phones)"
             if public:
                 where = f"at {public}/ once your proxy forwards that to {LOOPBACK}:{port + 1}"
             say(f"Players' pages are served {where}. Their links are under Seats.")
-            if hosts[1:]:
-                say(f"If phones cannot reach {hosts[0]}, this computer is also {', '.join(hosts[1:])}.")
+            if found[1:]:
+                say("If phones cannot reach that address, choose another there.")
             say("Press Ctrl-C to stop. Every step is already saved.")
             if browser:
                 webbrowser.open(link)

@@ -18,7 +18,7 @@ from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
 
 from companion.saves.error_log import ErrorLog
-from companion.server import forking, limits
+from companion.server import launching, limits
 from companion.server.channel import Channel, KernelState, Leave
 from companion.server.door import Door
 from companion.server.gate import Front, Gate, Refused
@@ -34,6 +34,8 @@ _KERNEL = r"(?P<kernel_id>[\w-]+)"
 class Server(Voila):  # type: ignore[misc]
     #: Called once the port is open.
     on_ready: Callable[[], None]
+    #: A pipe that closes when we are to stop.
+    from_parent: int
     #: Kernels use this one. Each would otherwise make its own, which `logging` holds on to for good.
     event_logger = EventLogger()
 
@@ -66,6 +68,7 @@ class Server(Voila):  # type: ignore[misc]
         self.ioloop = IOLoop.current()
         threading.Thread(target=self._stop_with_parent, daemon=True).start()
         self.on_ready()
+        self.kernel_manager.restock_soon()
         try:
             with suppress(KeyboardInterrupt):
                 self.ioloop.start()
@@ -81,7 +84,7 @@ class Server(Voila):  # type: ignore[misc]
                 kernel.kill()
 
     def _stop_with_parent(self) -> None:
-        while os.read(sys.stdin.fileno(), 1):
+        while os.read(self.from_parent, 1):
             pass
         self.ioloop.add_callback(self.ioloop.stop)
 
@@ -107,7 +110,7 @@ def _allow_open_files() -> None:
 
 
 def main(
-    on_ready: Callable[[], None], role: str, notebook: str, host: str, port: str, public_url: str
+    on_ready: Callable[[], None], from_parent: int, role: str, notebook: str, host: str, port: str, public_url: str
 ) -> None:
     _allow_open_files()
     settings = {
@@ -142,7 +145,7 @@ def main(
     # Nothing is stored in the notebook, so its signature need not be looked up in the user's database.
     config.NotebookNotary.update(db_file=":memory:", secret=os.urandom(32))
     # Socket files spare many kernels that start at once a race for ports.
-    if forking.SOCKET_FILES:
+    if launching.SOCKET_FILES:
         config.KernelManager.transport = "ipc"
     server = Server.instance(
         config=config,
@@ -155,7 +158,7 @@ def main(
         log_level=logging.ERROR,
         tornado_settings=settings,
     )
-    server.on_ready = on_ready
+    server.on_ready, server.from_parent = on_ready, from_parent
     server.initialize([notebook])
     _log_to_file(logging.getLogger(), server.log)
     server.start()

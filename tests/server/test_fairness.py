@@ -9,11 +9,11 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.saves import Session, library
-from companion.server import forking, limits
+from companion.server import launching, limits
 from companion.server.gate import DISPLACED
 from companion.server.serve import start_voila
 from tests.server.wire import SOONER_THAN_CULLING, Wire, reply_to
-from tests.support.browser import PHONE, audit, eventually, free_port, press, running, settle, write_notebook
+from tests.support.browser import PHONE, audit, eventually, forkless, free_port, press, running, settle, write_notebook
 
 STOPPED_CLOCK = """
 import functools, os, sys
@@ -113,10 +113,8 @@ from companion.widgets.entry import served_board
 assert joblib.Parallel(2)(joblib.delayed(abs)(each) for each in (-1, -2)) == [1, 2]  # as a simulation does
 served_board()
 """
-    # With a long path for sockets, kernels start afresh and speak TCP, as on Windows.
-    (folder := tmp_path / ("long" * 8)).mkdir()
     environment = (
-        os.environ | {"IPYTHONDIR": str(profile.parent)} | ({} if forked else {"TMPDIR": str(folder)})
+        os.environ | {"IPYTHONDIR": str(profile.parent)} | ({} if forked else forkless(tmp_path))
     )
     port, notebook = free_port(), write_notebook(tmp_path / "frail.ipynb", cell)
     wire, query = Wire(f"http://127.0.0.1:{port}"), f"seat={game.tokens()['Ilse']}"
@@ -130,8 +128,8 @@ served_board()
         assert ("startAgain(1)" if failed.status == 503 else '"widget": null') in failed.text
         assert "Ilse" in wire.page(query).html
         family = psutil.Process(server.pid).children(recursive=True)
-        afresh = any("ipykernel_launcher" in process.cmdline() for process in running(family))
-        assert afresh == (not (forked and forking.AVAILABLE))
+        afresh = any("spawn_main" in " ".join(process.cmdline()) for process in running(family))
+        assert afresh == (not (forked and launching.FORKS))
     assert eventually(lambda: not running(family))
     assert "Traceback" not in capfd.readouterr().err
 

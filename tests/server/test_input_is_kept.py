@@ -92,7 +92,6 @@ def test_the_console_loses_no_input_and_saves_none_that_was_cancelled(serve, vis
     dialog.get_by_label("Your 1d100").fill("70 3")
     press(gm, "Use these")
     expect(dialog.locator(".rolls")).to_contain_text("73")
-    gm.once("dialog", lambda leaving: leaving.accept())
     gm.reload()
     press(gm, "Go on rolling")
     expect(dialog.locator(".rolls")).to_contain_text("73")

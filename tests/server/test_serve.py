@@ -145,13 +145,3 @@ def test_a_missing_save_or_an_unwritable_data_folder_is_refused(tmp_path, monkey
     (tmp_path / "file").touch()
     monkeypatch.setenv("COMPANION_HOME", str(tmp_path / "file" / "home"))
     assert "cannot be written" in companion("--port", free_port(), "--no-browser").err
-
-
-def test_links_for_phones_prefer_the_home_network(monkeypatch):
-    cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "10.1.2.3", "wlan0": "192.168.1.7"}
-    monkeypatch.setattr(psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=True) for name in cards})
-    found = {
-        name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in cards.items()
-    }
-    monkeypatch.setattr(psutil, "net_if_addrs", lambda: found)
-    assert addresses.lan_addresses() == ["192.168.1.7", "10.1.2.3", "172.17.0.1"]

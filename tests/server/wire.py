@@ -82,7 +82,8 @@ class WirePage:
         self.cookie = reply.headers["Set-Cookie"].partition(";")[0]
         self.socket = wire.channel(self.kernel, self.cookie)
         self.send("comm_msg", {"comm_id": self.widget, "data": {"method": "request_state"}})
-        self.html = self.wait(lambda heard: _data(heard).get("state", {}).get("screen"))["html"]
+        screen = self.wait(lambda heard: _data(heard).get("state", {}).get("screen"))
+        self.html, self.frame = screen["html"], screen["frame"]
 
     def send(self, kind, content, channel="shell"):
         header = {"msg_id": kind, "msg_type": kind, "session": "test", "username": "", "version": "5.3"}

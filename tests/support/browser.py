@@ -71,14 +71,25 @@ def running(processes):
     return list(filter(alive, processes))
 
 
+def is_listening(process):
+    return any(each.status == psutil.CONN_LISTEN for each in process.net_connections())
+
+
+def forkless(folder):
+    """Variables under which Linux starts pages as Windows and macOS do: a path too long for socket files."""
+    (temporary := folder / ("long" * 8)).mkdir()
+    return {"TMPDIR": str(temporary)}
+
+
 def kernels_under(pid):
-    """The kernels of a server: started afresh, or forked and so with the command line of their parent."""
+    """The kernels of a server: bare Voila's, forked ones, and spares that are in use and so listen."""
     found = []
     for process in running(psutil.Process(pid).children(recursive=True)):
         with suppress(psutil.Error):
             words = process.cmdline()
             forked = "forkserver" in " ".join(words) and words == process.parent().cmdline()
-            if forked or "ipykernel_launcher" in words:
+            was_spare = "spawn_main" in " ".join(words) and is_listening(process)
+            if forked or was_spare or "ipykernel_launcher" in words:
                 found.append(process)
     return found
 
@@ -107,7 +118,8 @@ class Server:
 
     def stop(self):
         if self.process.poll() is None:
-            self.process.send_signal(signal.SIGINT)
+            # On Windows, Ctrl-C would reach the tests too.
+            self.process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
         self.process.communicate(timeout=60)
 
     def __enter__(self):
@@ -202,11 +214,14 @@ def audit(page):
     return page.evaluate(Path(__file__).with_name("audit.js").read_text(encoding="utf-8"))
 
 
+def lacking(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 @pytest.fixture
 def browser():
     if not chromium_path():
-        reason = "Chromium was not found on PATH or in COMPANION_CHROMIUM, so browser tests cannot run"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        lacking("Chromium was not found on PATH or in COMPANION_CHROMIUM, so browser tests cannot run")
     with chromium() as instance:
         yield instance
 

@@ -85,3 +85,19 @@ function keepDrafts(forms, save) {
     },
   };
 }
+
+// An iPhone closes a tab without asking. So while dice or cards are half entered, a page that goes out of sight
+// leaves its memory for the next tab of its link.
+function outlastTab(key, memory, isUnsaved, listen) {
+  function leave(isGoing) {
+    try {
+      if (isGoing && isUnsaved()) localStorage.setItem(key, JSON.stringify(memory));
+      else localStorage.removeItem(key);
+    } catch {} // Private browsing may forbid storage.
+  }
+  const isNewTab = !Object.keys(memory).length;
+  if (isNewTab) Object.assign(memory, stored("localStorage", key)[0]);
+  leave(false);
+  listen(document, "visibilitychange", () => isUnsaved() && leave(document.hidden));
+  listen(window, "pagehide", () => isUnsaved() && leave(true));
+}

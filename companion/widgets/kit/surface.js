@@ -131,7 +131,8 @@ function render({ model, el }) {
       <div class="row"><button type="button" class="button primary">Done</button></div></div></div></div>`;
   const [style, root] = el.children;
   const [banner, screen, cues, question, uncopied] = root.children;
-  const [kept, save] = stored("sessionStorage", `companion${SERVED ? location.search : `:${model.get("name")}`}`);
+  const storageKey = `companion${SERVED ? location.search : `:${model.get("name")}`}`;
+  const [kept, save] = stored("sessionStorage", storageKey);
   kept.forms ??= {};
   kept.folds ??= {};
   kept.memory ??= {};
@@ -354,10 +355,8 @@ function render({ model, el }) {
       if (!screen.querySelector(".dialog")) screen.querySelector(`[data-shortcut=${step}] button`)?.click();
     }
   });
-  // Closing the tab would lose the dice or cards entered in a dialog, so the browser asks first.
-  listen(window, "beforeunload", (event) => {
-    if (banner.hidden && screen.querySelector("[data-unsaved]")) event.preventDefault();
-  });
+  outlastTab(`${storageKey}:unsaved`, kept.memory, () => screen.querySelector("[data-unsaved]"), listen);
+  save();
 
   const heard = SERVED ? watch(() => model.send({ type: "ping", frame, ticket }), banner) : () => {};
   model.on("msg:custom", (message) => {

@@ -25,7 +25,7 @@ _SCRIPTS = ("morph.js", "watchdog.js", "drafts.js", "sight.js", "times.js", "pic
 
 
 def _is_served() -> bool:
-    """Asked late, because a forked kernel has imported this module before it is anyone's."""
+    """Asked late, because a kernel has imported this module before it is anyone's."""
     return "VOILA_REQUEST_URL" in os.environ
 
 

@@ -5,8 +5,8 @@ from functools import partial
 import htpy as h
 
 from companion.core.events import PUBLIC
-from companion.saves import Session, lobby
-from companion.saves.links import is_listed, is_served, reaches_phones, seat_link
+from companion.saves import Session, lobby, networks
+from companion.saves.links import is_listed, is_on_every_network, is_served, reaches_phones, seat_link
 from companion.widgets.kit import controls, parts
 from companion.widgets.kit.page import Panel, current, notify
 from companion.widgets.screens.table_code import qr_code, table_code_card
@@ -26,13 +26,14 @@ class SeatsPanel(Panel):
         #: The token that is about to be replaced. This panel may be in a dialog, so it opens none.
         self._doomed: str | None = None
         self._drawn = 0
-        #: Who was waiting and who was in, when last looked.
+        #: Who was waiting, who was in and which networks there were, when last looked.
         self._comings: object = None
 
     def tick(self) -> bool:
         tokens = self._session.tokens()
         before = self._comings
-        self._comings = lobby.of_game(tokens[PUBLIC]), list(map(lobby.is_present, tokens.values()))
+        present = list(map(lobby.is_present, tokens.values()))
+        self._comings = lobby.of_game(tokens[PUBLIC]), present, self._networks()
         return self._comings != before
 
     def _show(self, token: str | None) -> None:
@@ -48,13 +49,14 @@ class SeatsPanel(Panel):
         seats = {token: seat for seat, token in self._session.tokens().items()}
         if self._shown is None or self._shown not in seats:
             each = parts.grid([self._seat(*pair) for pair in seats.items()], width=340)
-            return [self._advice(), table_code_card(self._session), each]
+            return [self._advice(), self._address(), table_code_card(self._session), each]
         tokens, link = list(seats), seat_link(self._shown, self._session.path)
         following = tokens[(tokens.index(self._shown) + 1) % len(tokens)]
         return parts.card(
             _title(seats[self._shown]),
             h.img(".qr", src=qr_code(link), alt=f"QR code of the link for {seats[self._shown]}"),
             h.code(".link")[link],
+            self._address(),
             parts.row(
                 controls.button(
                     f"Next: {_title(seats[following])}", partial(self._show, following), tone="primary"
@@ -62,6 +64,21 @@ class SeatsPanel(Panel):
                 controls.copy("Copy link", link),
                 controls.button("All seats", partial(self._show, None)),
             ),
+        )
+
+    def _networks(self) -> list[networks.Network]:
+        return networks.networks() if is_on_every_network(self._session.path) else []
+
+    def _address(self) -> h.Node:
+        if len(found := self._networks()) < 2:
+            return None
+        return controls.select(
+            "network",
+            "Address in the codes and links",
+            {network.address: str(network) for network in found},
+            found[0].address,
+            on_change=networks.choose,
+            help="This computer is on several networks. If phones cannot open a code, choose another.",
         )
 
     def _advice(self) -> h.Node:
@@ -74,6 +91,8 @@ class SeatsPanel(Panel):
                 "These links work on this computer only. Start Companion with --lan for phones on your "
                 "Wi-Fi, or with --public-url for players elsewhere."
             )
+            if is_on_every_network(path):
+                text = "This computer has lost its network. Phones can join once it is back on the Wi-Fi."
             return parts.notice(text, "warn")
         return parts.notice("A seat’s own link is a key: whoever has it is that player.")
 

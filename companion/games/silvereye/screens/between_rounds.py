@@ -10,7 +10,7 @@ from companion.games.silvereye.model.cards import Card
 from companion.games.silvereye.odds.advice import Outlook
 from companion.games.silvereye.screens import parts as game_parts
 from companion.widgets.kit import controls, parts
-from companion.widgets.kit.page import bring_into_view
+from companion.widgets.kit.page import bring_into_view, current
 from companion.widgets.seat.desk import Desk
 
 #: Marks the part of the board with the target, the constraints and the hand.
@@ -129,14 +129,16 @@ def _show_round(_: Sequence[object]) -> None:
 
 def _aim(desk: Desk, outlook: Outlook, item: Mapping[str, Any]) -> None:
     """Ask which cards of the deck a purchase is for."""
-    picked: list[Card] = []
     deck, (low, high) = outlook.run.deck, item["cards"]
     label = f"Buy · {item['price']} C"
 
-    def tap(card: Card) -> None:
-        picked[:] = game_parts.toggled(picked, card, deck.count(card), high)
-
     def body() -> h.Node:
+        memory, draft = current().memory, current().draft_of("cards")
+        picked = [card for card in memory.read(draft, list[Card]) or () if card in deck]
+
+        def tap(card: Card) -> None:
+            memory.write(draft, game_parts.toggled(picked, card, deck.count(card), high))
+
         words = ["buy", item["id"], *map(str, picked)]
         buy = _act(desk, outlook, label, *words, tone="primary", then=controls.close_when_saved)
         obstacle = desk.refusal(words) if len(picked) >= low else None

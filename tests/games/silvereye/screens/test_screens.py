@@ -84,7 +84,11 @@ def test_the_gm_taps_in_physical_draws(session):
 
 def test_a_modification_is_bought_for_a_card_of_the_deck(session):
     play_until(session, lambda view: view["station"])
-    Screen.board(session, "Ilse").press("C…").press("Nine of Hearts").press("Buy")
+    phone, reloaded = Screen.board(session, "Ilse"), Screen.board(session, "Ilse")
+    phone.press("C…").press("Two of Clubs").press("Close")
+    assert not phone.press("C…").soup.select("[data-unsaved]")
+    reloaded.page.handle({"type": "memory", "memory": phone.press("Nine of Hearts").page.memory})
+    reloaded.press("C…").press("Buy")
     assert [card[:3] for card in session.view()["deck"] if "+" in card] == ["9H+"]
 
 
