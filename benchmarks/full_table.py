@@ -1,6 +1,7 @@
 """One GM and 14 players on loopback, beside Voila as it comes, with a page of one polling widget.
 
-The bare page polls the same save as often as Companion does. Needs the test extra and Chromium.
+Companion is served twice: as on this system, and without fork, as on Windows and macOS. The bare page polls the
+same save as often as Companion does. Needs the test extra and Chromium.
 Run: python benchmarks/full_table.py [PLAYERS]
 """
 
@@ -13,6 +14,7 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
+from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
@@ -23,6 +25,7 @@ from tests.support.browser import (
     Server,
     chromium,
     eventually,
+    forkless,
     free_port,
     kernels_under,
     listening,
@@ -31,6 +34,8 @@ from tests.support.browser import (
 )
 
 STEPS = 20
+#: Between pages that are loaded alone, on every server. A spare kernel takes about this long to replace.
+PAUSE_SECONDS = 3
 BARE = """
 import asyncio, sqlite3, ipywidgets
 sql = sqlite3.connect({path!r}, timeout=20)
@@ -103,6 +108,7 @@ def close(pages):
 
 
 def load_alone(browser, link, week):
+    time.sleep(PAUSE_SECONDS)
     pages, seconds = open_together(browser, [link], week)
     close(pages)
     return seconds
@@ -114,6 +120,7 @@ def seat_a_table(browser, game, links, server_pid):
     load_alone(browser, links[0], week)  # A server's first page pays for imports.
     alone = median(load_alone(browser, link, week) for link in links[:5])
     eventually(lambda: set(kernels_under(server_pid)) <= others, 10)
+    time.sleep(PAUSE_SECONDS)
     pages, together = open_together(browser, links, week)
     delays, luck = [], random.Random(1)
     for _ in range(STEPS):
@@ -127,30 +134,40 @@ def seat_a_table(browser, game, links, server_pid):
     return alone, together, memory, quantiles(delays, n=20, method="inclusive")[-1]
 
 
+def companion_table(browser, game, players):
+    with Server(game.path) as server:
+        console = open_page(browser, server.gm_link)
+        links = [server.link(name) for name in game.position().players[:players]]
+        figures = seat_a_table(browser, game, links, server.process.pid)
+        close([console])
+    return figures
+
+
 def main(players: int = 14) -> int:
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         os.environ["COMPANION_HOME"] = str(home)
         game = stack.enter_context(Session.create(library.new_path("Table"), "brokers", seed=1))
         notebook = write_notebook(home / "bare.ipynb", BARE.format(path=str(game.path), seconds=POLL_SECONDS))
-        server, browser = stack.enter_context(Server(game.path)), stack.enter_context(chromium())
-        open_page(browser, server.gm_link)
-        links = [server.link(name) for name in game.position().players[:players]]
-        with bare_voila(notebook) as (pid, link):
-            bare = seat_a_table(browser, game, [link] * len(links), pid)
-        ours = seat_a_table(browser, game, links, server.process.pid)
+        browser, ours = stack.enter_context(chromium()), {}
+        with Server(game.path) as server, bare_voila(notebook) as (pid, link):
+            console = open_page(browser, server.gm_link)  # The GM's page takes its share here too.
+            bare = seat_a_table(browser, game, [link] * players, pid)
+            close([console])
+        ours["Companion"] = companion_table(browser, game, players)
+        with mock.patch.dict(os.environ, forkless(home)):
+            ours["without fork"] = companion_table(browser, game, players)
     measures = [
         ("one page, median (s)", 0.5),
-        (f"the last of {len(links)} opened together (s)", 0.5),
+        (f"the last of {players} opened together (s)", 0.5),
         ("kernel memory, median (MB)", 1.5),
         ("step to all pages, p95 (s)", 2),
     ]
     missed = False
-    for (name, target), base, own in zip(measures, bare, ours, strict=True):
-        print(
-            f"{name}: bare {base:.2f}, Companion {own:.2f}: ratio {own / base:.2f} (target at most {target})"
-        )
-        missed |= own / base > target
+    for way, figures in ours.items():
+        for (name, target), base, own in zip(measures, bare, figures, strict=True):
+            print(f"{name}: bare {base:.2f}, {way} {own:.2f}: ratio {own / base:.2f} (target at most {target})")
+            missed |= own / base > target
     return missed
 
 

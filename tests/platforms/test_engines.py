@@ -52,7 +52,7 @@ def tell(gm, game):
 def lose_the_connection(phone, wifi, game):
     wifi.cut()
     phone.find(".reconnecting:not([hidden])")
-    game.do("track Doom 3 shown=public")
+    game.do("track Doom 3 to=public")
     wifi.up = True
     phone.shows("Doom")
     phone.find(".reconnecting[hidden]")

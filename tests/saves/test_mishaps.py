@@ -10,10 +10,12 @@ import tempfile
 import time
 from contextlib import closing
 from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from companion.core import writing
 from companion.core.errors import SaveError
 from companion.saves import Session, database, library
 from companion.saves.database import FORMAT_VERSION
@@ -167,3 +169,13 @@ def test_on_windows_a_save_is_not_held_open_so_it_can_be_put_away(tmp_path, monk
         library.archive(session.path)
         with pytest.raises(SaveError, match="put away"):
             session.do("join Bo")
+
+
+def test_on_macos_a_write_goes_past_the_cache_of_the_drive(session, tmp_path, monkeypatch):
+    assert session._database.value("PRAGMA fullfsync") == 1
+    flushed = []
+    fcntl = SimpleNamespace(F_FULLFSYNC=51, fcntl=lambda file, what: flushed.append((file.read(), what)))
+    monkeypatch.setitem(sys.modules, "fcntl", fcntl)
+    monkeypatch.setattr(writing, "sys", SimpleNamespace(platform="darwin"))
+    writing.write_whole(tmp_path / "presets", "whole")
+    assert flushed == [(b"whole", 51)]
