@@ -2,7 +2,7 @@
 
 import json
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import psutil
 import pytest
@@ -30,8 +30,11 @@ def _no_fork(tmp_path, monkeypatch):
 
 
 def spares_of(pid):
-    family = running(psutil.Process(pid).children(recursive=True))
-    return [process for process in family if "spawn_main" in " ".join(process.cmdline())]
+    found = []
+    for process in running(psutil.Process(pid).children()):
+        with suppress(psutil.Error, OSError):  # One that is starting or stopping cannot be read.
+            found += [process] if "spawn_main" in " ".join(process.cmdline()) else []
+    return found
 
 
 @pytest.mark.parametrize("imports", ["", "import numpy\n"], ids=["plain", "numpy"])

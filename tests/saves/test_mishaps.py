@@ -92,6 +92,7 @@ def test_a_bad_file_is_refused_and_left_untouched(bluff, spoil, message):
 
 
 def test_a_full_disk_refuses_the_step_and_play_goes_on_once_there_is_room(bluff):
+    bluff._database._keep_open = True  # The limit lasts as long as the connection.
     sql, before = bluff._database.sql, snapshot(bluff)
     sql.execute("PRAGMA max_page_count = 1")  # SQLite now reports a full disk when the file would grow.
     with pytest.raises(SaveError, match="disk is full"):
