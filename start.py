@@ -3,8 +3,8 @@
     python3 start.py [ARGUMENT...]        the same as `companion [ARGUMENT...]`
     python3 start.py test [ARGUMENT...]   the tests; the arguments go to pytest
 
-The first run makes an environment in `.venv`, from wheels at the versions in `constraints.txt`. Later runs need
-no network.
+The first run makes an environment in `.venv`, from wheels at the versions in `constraints.txt`. Later runs
+need no network.
 """
 
 import hashlib

@@ -1,7 +1,7 @@
 """The versions that start.py installs. Run this with the Python in .venv, which has uv.
 
-    python .ci/constraints.py          checks that constraints.txt gives wheels for all that we claim
-    python .ci/constraints.py renew    writes it again, with the newest releases that do
+python .ci/constraints.py          checks that constraints.txt gives wheels for all that we claim
+python .ci/constraints.py renew    writes it again, with the newest releases that do
 """
 
 import subprocess

@@ -1,7 +1,7 @@
 """One GM and 14 players on loopback, beside Voila as it comes, with a page of one polling widget.
 
-Companion is served twice: as on this system, and without fork, as on Windows and macOS. The bare page polls the
-same save as often as Companion does. Needs the test extra and Chromium.
+Companion is served twice: as on this system, and without fork, as on Windows and macOS. The bare page polls
+the same save as often as Companion does. Needs the test extra and Chromium.
 Run: python benchmarks/full_table.py [PLAYERS]
 """
 
@@ -166,7 +166,9 @@ def main(players: int = 14) -> int:
     missed = False
     for way, figures in ours.items():
         for (name, target), base, own in zip(measures, bare, figures, strict=True):
-            print(f"{name}: bare {base:.2f}, {way} {own:.2f}: ratio {own / base:.2f} (target at most {target})")
+            print(
+                f"{name}: bare {base:.2f}, {way} {own:.2f}: ratio {own / base:.2f} (target at most {target})"
+            )
             missed |= own / base > target
     return missed
 

@@ -1,7 +1,7 @@
 """The first run of start.py, beside a plain `pip install --editable .` in a new environment.
 
-Each runs in a fresh copy of the checkout, with empty caches, until it has printed the odds of a die. Needs git
-and the internet. Run: python benchmarks/install.py [ROUNDS]
+Each runs in a fresh copy of the checkout, with empty caches, until it has printed the odds of a die. Needs
+git and the internet. Run: python benchmarks/install.py [ROUNDS]
 """
 
 import os
@@ -36,7 +36,9 @@ def seconds_of(commands):
         for name in subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)
-        own = {name: str(Path(temporary, name)) for name in ("PIP_CACHE_DIR", "UV_CACHE_DIR", "COMPANION_HOME")}
+        own = {
+            name: str(Path(temporary, name)) for name in ("PIP_CACHE_DIR", "UV_CACHE_DIR", "COMPANION_HOME")
+        }
         began = time.perf_counter()
         for words in commands(folder):
             subprocess.run(words, cwd=folder, env=os.environ | own, capture_output=True, check=True)

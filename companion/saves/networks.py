@@ -14,7 +14,8 @@ _CHOICE = "network"
 _FRESH_SECONDS = 5
 _WIFI = re.compile(r"wl|wi-?fi", re.IGNORECASE)
 _VIRTUAL = re.compile(
-    r"^(br-|bridge|docker|tap|tun|utun|ppp|veth|vir|wg|zt)|vbox|vmnet|vnic|vpn|tailscale|zerotier", re.IGNORECASE
+    r"^(br-|bridge|docker|tap|tun|utun|ppp|veth|vir|wg|zt)|vbox|vmnet|vnic|vpn|tailscale|zerotier",
+    re.IGNORECASE,
 )
 
 
@@ -60,8 +61,8 @@ def _likeliest_first(_period: float) -> list[Network]:
 
 def _doubts(adapter: str, address: IPv4Address) -> tuple[int, ...]:
     """The signs that phones are not on this network, the strongest first."""
-    # At home the router has the first address. A computer has it on the networks that it makes for its virtual
-    # machines, whose adapters Windows may call just "Ethernet 2".
+    # At home the router has the first address. A computer has it on the networks that it makes for its
+    # virtual machines, whose adapters Windows may call just "Ethernet 2".
     is_own = address.packed[-1] == 1
     is_virtual = bool(_VIRTUAL.search(adapter))
     return (

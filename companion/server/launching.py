@@ -1,7 +1,7 @@
 """Kernels whose imports, which are most of the cost of starting one, are done before a visitor comes.
 
-On Linux they are forked from the standard library's fork server. Elsewhere a few spare processes wait. Neither
-opens a save, and a kernel is told its link only once it is that visitor's, so it holds nothing of another's.
+On Linux they are forked from the standard library's fork server. Elsewhere a few spare processes wait.
+Neither opens a save, and a kernel is told one link, once it is that visitor's. It knows of no other.
 """
 
 import multiprocessing

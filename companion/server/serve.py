@@ -69,7 +69,9 @@ def serve(
                 say(f"GM console: {link.removesuffix(key)} and the key in {data_folder() / 'gm-key'}")
             else:
                 say(f"GM console: {link}")
-            where = f"on your network, at {found[0]}" if lan else "on this computer only (add --lan for phones)"
+            where = (
+                f"on your network, at {found[0]}" if lan else "on this computer only (add --lan for phones)"
+            )
             if public:
                 where = f"at {public}/ once your proxy forwards that to {LOOPBACK}:{port + 1}"
             say(f"Players' pages are served {where}. Their links are under Seats.")

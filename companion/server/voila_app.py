@@ -110,7 +110,13 @@ def _allow_open_files() -> None:
 
 
 def main(
-    on_ready: Callable[[], None], from_parent: int, role: str, notebook: str, host: str, port: str, public_url: str
+    on_ready: Callable[[], None],
+    from_parent: int,
+    role: str,
+    notebook: str,
+    host: str,
+    port: str,
+    public_url: str,
 ) -> None:
     _allow_open_files()
     settings = {

@@ -14,7 +14,8 @@ DICE, ESCAPE, ENTER = "input[name=expression]", "\ue00c", "\ue007"
 def copy_links(gm, server):
     gm.press("Seats", "Show the table’s code", "Copy link")
     gm.find(".copied")
-    assert (code := gm.paste()) == gm.find("code.link").text
+    code = gm.paste()
+    assert code == gm.find("code.link").text
     # As on a home network, where a page has no HTTPS and so no clipboard interface.
     gm.run("Object.defineProperty(navigator, 'clipboard', { value: undefined })")
     gm.find('[data-key="Ilse"] [data-copy]').click()

@@ -17,7 +17,11 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_constraints_are_names_and_versions_within_the_ranges():
     _header, *lines = (ROOT / "constraints.txt").read_text().splitlines()
-    assert [line for line in lines if not re.fullmatch(r'[\w-]+==[\w.]+( ; python_version [<>=]+ "[\d.]+")?', line)] == []
+    assert [
+        line
+        for line in lines
+        if not re.fullmatch(r'[\w-]+==[\w.]+( ; python_version [<>=]+ "[\d.]+")?', line)
+    ] == []
     pins = [line.split()[0].split("==") for line in lines]
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     for wanted in map(Requirement, project["dependencies"]):

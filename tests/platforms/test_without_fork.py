@@ -74,7 +74,8 @@ def test_a_spare_serves_one_link_and_a_dead_one_is_passed_over(tmp_path, capfd):
 
         assert eventually(lambda: len(spares_of(server.pid)) == 4)
         waiting = {spare.pid for spare in spares_of(server.pid)}
-        assert (first := visit("Ilse")) in waiting
+        first = visit("Ilse")
+        assert first in waiting
         assert eventually(lambda: len(spares_of(server.pid)) == 5), "the spare is replaced"
         old = [spare for spare in spares_of(server.pid) if spare.pid in waiting - {first}]
         (newest,) = {spare.pid for spare in spares_of(server.pid)} - waiting

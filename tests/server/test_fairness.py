@@ -13,7 +13,17 @@ from companion.server import launching, limits
 from companion.server.gate import DISPLACED
 from companion.server.serve import start_voila
 from tests.server.wire import SOONER_THAN_CULLING, Wire, reply_to
-from tests.support.browser import PHONE, audit, eventually, forkless, free_port, press, running, settle, write_notebook
+from tests.support.browser import (
+    PHONE,
+    audit,
+    eventually,
+    forkless,
+    free_port,
+    press,
+    running,
+    settle,
+    write_notebook,
+)
 
 STOPPED_CLOCK = """
 import functools, os, sys
@@ -113,9 +123,7 @@ from companion.widgets.entry import served_board
 assert joblib.Parallel(2)(joblib.delayed(abs)(each) for each in (-1, -2)) == [1, 2]  # as a simulation does
 served_board()
 """
-    environment = (
-        os.environ | {"IPYTHONDIR": str(profile.parent)} | ({} if forked else forkless(tmp_path))
-    )
+    environment = os.environ | {"IPYTHONDIR": str(profile.parent)} | ({} if forked else forkless(tmp_path))
     port, notebook = free_port(), write_notebook(tmp_path / "frail.ipynb", cell)
     wire, query = Wire(f"http://127.0.0.1:{port}"), f"seat={game.tokens()['Ilse']}"
     with ExitStack() as stack:

@@ -10,7 +10,8 @@ from tests.support.browser import eventually, free_port, lacking, listening
 
 _DRIVERS = {"webkit": "WebKitWebDriver", "firefox": "geckodriver"}
 _FIND_BUTTON = """
-const within = document.querySelector(".asking:not([hidden])") ?? document.querySelector(".dialog") ?? document;
+const question = document.querySelector(".asking:not([hidden])");
+const within = question ?? document.querySelector(".dialog") ?? document;
 const named = (button) => (button.getAttribute("aria-label") ?? button.textContent).trim() === arguments[0];
 const button = [...within.querySelectorAll("button")].find((each) => named(each) && each.offsetParent);
 button?.scrollIntoView({ block: "center", behavior: "instant" });
