@@ -8,12 +8,16 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 _WORKSHOP = ".new-"
 _LOCK_SECONDS = 20
+_IN_USE_SECONDS = 2 if os.name == "nt" else 0
+T = TypeVar("T")
 
 
 def write_whole(path: Path, content: str | bytes, *, overwrite: bool = True, private: bool = False) -> None:
@@ -41,9 +45,9 @@ def aside(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
         if draft.is_dir():
             if path.is_dir():
                 path.rmdir()
-            draft.rename(path)
+            patiently(draft.rename, path)
         elif overwrite:
-            draft.replace(path)
+            patiently(draft.replace, path)
         else:
             _link(draft, path)
 
@@ -56,6 +60,16 @@ def locked(path: Path) -> Iterator[None]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name(f".{path.name}.lock"), timeout=_LOCK_SECONDS):
         yield
+
+
+def patiently(change: Callable[..., T], *paths: Path) -> T:
+    """Move, replace or delete. Windows refuses to while a page or a virus scanner is reading the file."""
+    deadline = time.monotonic() + _IN_USE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return change(*paths)
+        time.sleep(0.01)
+    return change(*paths)
 
 
 def _refuse_taken(path: Path) -> None:

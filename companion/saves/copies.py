@@ -20,7 +20,7 @@ from pathlib import Path
 
 from companion.core.errors import LostSave, SaveError
 from companion.core.files import data_folder
-from companion.core.writing import aside, locked, write_whole
+from companion.core.writing import aside, locked, patiently, write_whole
 from companion.saves.database import FILE_ACCESS, FORMAT_VERSION, Database, Unwritable, journal_of
 from companion.saves.paths import SUFFIX, key_of, saves_folder, unused_path
 from companion.saves.records import Records, Save, checksum
@@ -140,7 +140,7 @@ class SpareCopy:
             self.review()
         except Overwritten:
             self.keep_revocations()
-            self.path.rename(self._dated(self.path))
+            patiently(self.path.rename, self._dated(self.path))
             self.review()
         self.step_accepts = False
 
@@ -162,7 +162,7 @@ class SpareCopy:
         if self.folder.is_dir() and not target.folder.exists():
             target.folder.parent.mkdir(parents=True, exist_ok=True)
             target._note_origin(self.folder, self.since)
-            self.folder.rename(target.folder)
+            patiently(self.folder.rename, target.folder)
 
     def _dated(self, file: Path) -> Path:
         return unused_path(self.folder, f"{datetime.fromtimestamp(file.stat().st_mtime):%Y-%m-%d %H.%M.%S}")

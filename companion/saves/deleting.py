@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from companion.core.errors import SaveError
+from companion.core.writing import patiently
 from companion.saves import copies
 from companion.saves.copies import SpareCopy
 from companion.saves.database import is_save, journal_of
@@ -46,7 +47,7 @@ def delete_for_good(path: Path) -> list[Path]:
             if each.is_dir():
                 shutil.rmtree(each)
             else:
-                each.unlink()
+                patiently(each.unlink)
     except OSError as error:
         raise SaveError(f"{error.filename} cannot be deleted: {error.strerror}.") from None
     return doomed

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from companion.core.errors import CompanionError, LostSave, SaveError
 from companion.core.events import PUBLIC
+from companion.core.writing import patiently
 from companion.saves import copies, format_1
 from companion.saves.copies import SpareCopy
 from companion.saves.database import Database
@@ -57,7 +58,7 @@ def archive(path: Path) -> None:
     try:
         folder.mkdir(exist_ok=True)
         with spare.held():
-            moved = path.rename(unused_path(folder, path.stem))
+            moved = patiently(path.rename, unused_path(folder, path.stem))
         spare.move_to(moved)
     except OSError as error:
         raise SaveError(f"{path} cannot be moved to {folder}: {error.strerror}.") from None

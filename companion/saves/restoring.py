@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from companion.core.errors import LostSave, SaveError
+from companion.core.writing import patiently
 from companion.saves.copies import FORGIVING, SpareCopy, check, fingerprints
 from companion.saves.database import Database, built_aside
 from companion.saves.records import AnyRow, Records, Save
@@ -38,7 +39,7 @@ def restore(save: Path, source: Path | None = None) -> Restored:
                 kept = spare.keep_replaced() if save.exists() else None
             if is_sound:  # What was just kept is the same as the spare copy.
                 spare.keep_revocations()
-                spare.path.unlink()
+                patiently(spare.path.unlink)
             spare.take_up()
     except OSError as error:
         cause = error.strerror or "another program has locked it"

@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import closing
 from pathlib import Path, PureWindowsPath
@@ -180,3 +181,15 @@ def test_on_macos_a_write_goes_past_the_cache_of_the_drive(session, tmp_path, mo
     monkeypatch.setattr(writing, "sys", SimpleNamespace(platform="darwin"))
     writing.write_whole(tmp_path / "presets", "whole")
     assert flushed == [(b"whole", 51)]
+
+
+def test_a_file_that_a_page_is_just_reading_is_still_replaced_or_put_away(tmp_path):
+    """Only Windows refuses to replace or move a file that is open."""
+    writing.write_whole(path := tmp_path / "table-codes", "old")
+    threading.Timer(0.2, path.open().close).start()
+    writing.write_whole(path, "new")
+    assert path.read_text() == "new"
+    Session.create(save := library.new_path("Friday"), "freeplay").close()
+    threading.Timer(0.2, save.open().close).start()
+    library.archive(save)
+    assert library.paths() == []
