@@ -45,13 +45,17 @@ def succeeds(*module_and_arguments: str) -> bool:
 def install_libraries(extras: str) -> bool:
     """With uv, which is several times as fast as pip. But only pip reads pip's settings, such as a mirror."""
     project = ["--editable", f".{extras}"]
-    say("2 of 3: fetching the installer")
+    say("2 of 4: fetching the installer")
     has_uv = succeeds(*PIP, "--quiet", "uv")
-    say("3 of 3: fetching and installing the libraries")
-    if has_uv and succeeds(*UV, "--compile-bytecode", f"--python={PYTHON}", *project):
-        return True
-    say("Trying again with pip, which takes a few minutes.")
-    return succeeds(*PIP, *project)
+    say("3 of 4: fetching and installing the libraries")
+    if not (has_uv and succeeds(*UV, f"--python={PYTHON}", *project)):
+        say("Trying again with pip, which takes a few minutes.")
+        if not succeeds(*PIP, "--no-compile", *project):
+            return False
+    say("4 of 4: preparing them for a quick start")
+    # Their own tests are most of their code, and would take longer than all the rest of the install.
+    succeeds("compileall", "-qq", "-j0", r"-x[\\/](tests|debugpy)[\\/]", str(ENVIRONMENT))
+    return True
 
 
 def install(extras: str) -> None:
@@ -61,7 +65,7 @@ def install(extras: str) -> None:
     stamp = ENVIRONMENT / f"installed{extras}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
-    say(f"Setting up {ENVIRONMENT}. This takes about a minute, once.\n1 of 3: making the environment")
+    say(f"Setting up {ENVIRONMENT}. This takes about a minute, once.\n1 of 4: making the environment")
     try:
         if not PYTHON.exists() or not list(PYTHON.parent.glob("pip*")):
             venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt", clear=True)

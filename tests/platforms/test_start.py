@@ -37,7 +37,7 @@ def test_an_install_without_a_connection_says_what_to_do_and_is_tried_again(tmp_
     offline = os.environ | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path), "UV_OFFLINE": "1"}
     run = subprocess.run([sys.executable, tmp_path / "start.py"], env=offline, capture_output=True, text=True)
     assert (run.returncode, run.stdout) == (1, "")
-    assert "1 of 3" in run.stderr
+    assert "1 of 4" in run.stderr
     assert "run the same command again" in run.stderr
     assert "Traceback" not in run.stderr
     assert not list((tmp_path / ".venv").glob("installed*"))

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from companion.saves import Session, library
-from companion.saves.links import seat_link
 from tests.support.browser import Server, chromium_path
 
 LAPTOP, PHONE, PORT = "192.168.77.1", "192.168.77.2", 8866
@@ -63,7 +62,8 @@ def test_a_phone_on_the_network_plays_and_cannot_reach_the_console(hosts):
         Session.create(library.new_path("Friday"), "freeplay") as game,
         Server(port=PORT, command=command, flags=["--lan"]),
     ):
-        link = seat_link(game.tokens()["Ilse"])
+        seats = subprocess.check_output([*command, "seats", game.path], text=True)
+        (link,) = (word for word in seats.split() if game.tokens()["Ilse"] in word)
         assert link.startswith(f"http://{LAPTOP}:{PORT + 1}/?seat=")
         words = [*on_phone, sys.executable, "-c", ON_THE_PHONE, link]
         run = subprocess.run(
