@@ -6,13 +6,18 @@ A failure is an `OSError`, which the caller explains in the user's terms.
 import errno
 import os
 import shutil
+import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 _WORKSHOP = ".new-"
 _LOCK_SECONDS = 20
+_IN_USE_SECONDS = 2 if os.name == "nt" else 0
+T = TypeVar("T")
 
 
 def write_whole(path: Path, content: str | bytes, *, overwrite: bool = True, private: bool = False) -> None:
@@ -40,9 +45,9 @@ def aside(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
         if draft.is_dir():
             if path.is_dir():
                 path.rmdir()
-            draft.rename(path)
+            patiently(draft.rename, path)
         elif overwrite:
-            draft.replace(path)
+            patiently(draft.replace, path)
         else:
             _link(draft, path)
 
@@ -55,6 +60,16 @@ def locked(path: Path) -> Iterator[None]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name(f".{path.name}.lock"), timeout=_LOCK_SECONDS):
         yield
+
+
+def patiently(change: Callable[..., T], *paths: Path) -> T:
+    """Move, replace or delete. Windows refuses to while a page or a virus scanner is reading the file."""
+    deadline = time.monotonic() + _IN_USE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return change(*paths)
+        time.sleep(0.01)
+    return change(*paths)
 
 
 def _refuse_taken(path: Path) -> None:
@@ -77,6 +92,11 @@ def _flush(draft: Path) -> None:
         if path.is_file():
             with path.open("rb+") as file:
                 os.fsync(file.fileno())
+                if sys.platform == "darwin":  # There, that leaves it in the drive's cache.
+                    import fcntl
+
+                    with suppress(OSError):  # Not every file system can do more.
+                        fcntl.fcntl(file, fcntl.F_FULLFSYNC)
 
 
 def _sweep(folder: Path) -> None:

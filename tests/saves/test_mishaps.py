@@ -7,13 +7,16 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import closing
 from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from companion.core import writing
 from companion.core.errors import SaveError
 from companion.saves import Session, database, library
 from companion.saves.database import FORMAT_VERSION
@@ -90,6 +93,7 @@ def test_a_bad_file_is_refused_and_left_untouched(bluff, spoil, message):
 
 
 def test_a_full_disk_refuses_the_step_and_play_goes_on_once_there_is_room(bluff):
+    bluff._database._keep_open = True  # The limit lasts as long as the connection.
     sql, before = bluff._database.sql, snapshot(bluff)
     sql.execute("PRAGMA max_page_count = 1")  # SQLite now reports a full disk when the file would grow.
     with pytest.raises(SaveError, match="disk is full"):
@@ -167,3 +171,25 @@ def test_on_windows_a_save_is_not_held_open_so_it_can_be_put_away(tmp_path, monk
         library.archive(session.path)
         with pytest.raises(SaveError, match="put away"):
             session.do("join Bo")
+
+
+def test_on_macos_a_write_goes_past_the_cache_of_the_drive(session, tmp_path, monkeypatch):
+    assert session._database.value("PRAGMA fullfsync") == 1
+    flushed = []
+    fcntl = SimpleNamespace(F_FULLFSYNC=51, fcntl=lambda file, what: flushed.append((file.read(), what)))
+    monkeypatch.setitem(sys.modules, "fcntl", fcntl)
+    monkeypatch.setattr(writing, "sys", SimpleNamespace(platform="darwin"))
+    writing.write_whole(tmp_path / "presets", "whole")
+    assert flushed == [(b"whole", 51)]
+
+
+def test_a_file_that_a_page_is_just_reading_is_still_replaced_or_put_away(tmp_path):
+    """Only Windows refuses to replace or move a file that is open."""
+    writing.write_whole(path := tmp_path / "table-codes", "old")
+    threading.Timer(0.2, path.open().close).start()
+    writing.write_whole(path, "new")
+    assert path.read_text() == "new"
+    Session.create(save := library.new_path("Friday"), "freeplay").close()
+    threading.Timer(0.2, save.open().close).start()
+    library.archive(save)
+    assert library.paths() == []
