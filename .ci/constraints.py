@@ -28,8 +28,8 @@ PLATFORMS = {
     "aarch64-manylinux_2_28": (*OLDER, NEWEST),
 }
 TARGETS = [(platform, python) for platform, pythons in PLATFORMS.items() for python in pythons]
-#: Hatchling asks for this one as it makes an editable install.
-BUILD_REQUIREMENTS = "editables"
+#: What installs Companion. Hatchling asks for the first as it makes an editable install.
+BUILD_REQUIREMENTS = "editables\nuv"
 
 
 def resolve(target, constraints="", preferred=""):
@@ -41,7 +41,7 @@ def resolve(target, constraints="", preferred=""):
         build.write_text(BUILD_REQUIREMENTS)
         result.write_text(preferred)  # uv keeps the versions in its output file where it can.
         words = [sys.executable, "-m", "uv", "pip", "compile", ROOT / "pyproject.toml", build]
-        words += ["--extra=test", "--extra=browsers", "--extra=lint", "--only-binary=:all:"]
+        words += ["--extra=test", "--extra=browsers", "--only-binary=:all:"]
         words += ["--constraints", limits, "--python-platform", platform, "--python-version", python]
         words += ["--quiet", "--no-header", "--no-annotate", "--output-file", result]
         # Once the versions are known, what uv fetched for one target spares the index the rest.
