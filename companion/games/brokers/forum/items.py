@@ -22,7 +22,7 @@ _WEEK = re.compile(r"[# ]*week (\d{1,7}) begins\.?")
 _FACTIONAL = re.compile(r"\b(?:faction(?:al)?|agent|(?:night|scum|mafia|team) ?kill)\b")
 _SECOND_THOUGHTS = re.compile(
     r"\b(?:cancel|scratch|retract|disregard|ignore (?:that|this|my)|never ?mind|jk|kidding|joking|options)\b"
-    r"|(?:\bnot|\w+n't|\bnever)[: ]*$"
+    r"|(?:\bnot|\wn't|\bnever)[: ]*$"
 )
 _OWN_PARTY = re.compile(r"\b(?:second|third|2nd|3rd|followers?|ally|me|myself)\b")
 MAX_LOOKALIKES = 2000
