@@ -69,6 +69,10 @@ def test_a_point_among_commas_is_no_mark_of_thousands():
     assert members("player,Gold / Wren,2.400")["Wren"] == {"Gold": "2.400"}
 
 
+def test_a_comma_among_semicolons_is_no_mark_of_thousands():
+    assert members("player;Gold / Wren;2,400")["Wren"] == {"Gold": "2,400"}
+
+
 def test_an_income_in_a_roster_with_semicolons(tmp_path):
     text = f"{COURT},income / Oswin,2,4,3,Fenby,Mill,yes,1,1.400 / Ada,2,4,3,Holm,Mill,yes,1,5"
     with create(tmp_path, "gossip", text.replace(",", ";")) as session:

@@ -210,11 +210,11 @@ def _unknown_names(term: Term) -> Iterator[str]:
             yield f"Nothing here gives the result “{name[:60]}”. Check its spelling and its capitals."
 
 
-def _always(what: str, holds: bool) -> str:
-    return (
-        f"{what} is always {'true' if holds else 'false'}. Write pool >= 8 to compare a total, "
-        "or count(pool >= 8) to count the dice that meet a condition."
+def _always(what: str, holds: bool, *, may_count: bool = True) -> str:
+    advice = (
+        " Write pool >= 8 to compare a total, or count(pool >= 8) to count the dice that meet a condition."
     )
+    return f"{what} is always {'true' if holds else 'false'}.{advice if may_count else ''}"
 
 
 def _foregone(term: Term) -> Iterator[str]:
@@ -237,7 +237,9 @@ def _foregone(term: Term) -> Iterator[str]:
         is_whole = part is result_of(term)
         if len(verdicts) == 1 and low < high and (is_whole or not adjustable):
             shown = f"{sign} {least}" if least == most else sign
-            yield _always(f"The comparison “{shown}”, of something from {low} to {high},", verdicts.pop())
+            what = f"The comparison “{shown}”, of something from {low} to {high},"
+            is_sum = isinstance(part, Operation) and isinstance(part.left, Operation)
+            yield _always(what, verdicts.pop(), may_count=not is_sum)
 
 
 def _chains(term: Term) -> Iterator[str]:

@@ -51,6 +51,21 @@ THIRDS, HALVES = "1/3 1/3 1/3", "1/2 1/2"
             "",
             {"2d6kl1@5": "3/4 1/4", "2d6kh1@5": "1/4 3/4", "d6@5": HALVES},
         ),
+        (
+            f"Roll three times and keep the best. /  / {BODY}",
+            "",
+            {"3d6kl1@5": "7/8 1/8", "3d6kh1@5": "1/8 7/8", "d6@5": HALVES},
+        ),
+        (
+            f"The lower roll counts. /  / {BODY}",
+            "",
+            {"2d6kl1@5": "3/4 1/4", "2d6kh1@5": "1/4 3/4", "d6@5": HALVES},
+        ),
+        (f"Roll a d6 by day or 2d6 by night. /  / {BODY}", "", {"d6@5": HALVES, "2d6@5": "1/12 1/3"}),
+        ("Roll d3: / - 2 axes / - 3 ropes / - 10 arrows", "", {"amounts@2": THIRDS, "rolls@2": "1/3 1/3"}),
+        ("1-4 imps / 2-8 wolves / 1-6 rats", "", {"amounts@1": THIRDS, "rolls@1": "1/2 1/2 0"}),
+        ("A few birds that I have used. / Heron / Crane", "", {"heading@1": HALVES, "row@1": THIRDS}),
+        ("Heron,3 / Crane,1", "", {"weights@1": "3/4 1/4", "text@1": HALVES}),
         (LEVELS, "a.md", {"1d2@4": HALVES}),
     ],
 )
@@ -62,6 +77,17 @@ def test_each_answer_gives_its_reading(text, name, readings):
         assert f"--read {answer} " in str(raised.value)
         for spelling in (answer, answer.partition("@")[0]):
             assert odds(one(lines(text), name, read=[spelling])) == chances.split()
+
+
+def test_columns_of_different_lengths_are_asked_about():
+    text = lines("Name,Sky / Ann,Rain / Bo,Fog / Cy,")
+    with pytest.raises(Unclear, match="different lengths"):
+        dice.read_tables(text, "a.csv")
+    assert [table.labels for table in dice.read_tables(text, "a.csv", read=["tables"])] == [
+        ["Ann", "Bo", "Cy"],
+        ["Rain", "Fog"],
+    ]
+    assert one(text, "a.csv", read=["row"]).details(0) == "Sky: Rain"
 
 
 def test_a_choice_of_rolls_is_asked_about():

@@ -30,6 +30,15 @@ def test_a_cancelled_edit_is_forgotten(screen):
     assert "backwards" not in screen.press("Cancel").press("Edit or rename Metal").text
 
 
+def test_an_edit_asks_before_it_replaces_a_newer_one(session, screen):
+    screen.press("Edit or rename Metal").change("edit-lines", lines("1 lead / 2 gold"))
+    session.do(["shelf", "edit", "Metal", lines("d2 Metal / 1 iron / 2 gold")])
+    assert "Replace the newer table?" in screen.press("Save the table").text
+    assert shelf(session)["Metal"].labels[0] == "iron"
+    screen.press("Replace it")
+    assert shelf(session)["Metal"].labels[0] == "lead"
+
+
 def test_removing_a_table_that_others_roll_on_warns_first(session, screen):
     assert "will no longer be able to: Find" in screen.press("Remove").text
     assert len(shelf(session)) == 2

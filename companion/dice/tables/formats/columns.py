@@ -122,6 +122,8 @@ class _Columns:
             return [self.between(lows[0], highs[0])]
         # Where ranges are given too, they rule. A percentage in a later column is just a detail.
         numbered = first in keyed and first not in weights and not self.headed("weight")
+        if weights[1:] and len({self.words[at] for at in weights}) == 1 and not (spanned or rolls):
+            return self.each_weighted(weights)
         if weights and not (spanned or numbered or any(die_in(self.header[place]) for place in rolls)):
             draft = self.draft(weights[0], self.besides(weights[0], *rolls))
             draft.weighted = True
@@ -143,9 +145,27 @@ class _Columns:
             return [self.draft(first, self.used[1:])]
         # As under `Colour (d4)` and `Size (d6)`.
         own = {place: self.header[place] for place in self.used}
-        if len(own) > 1 and all(title(heading) != heading and die_in(heading) for heading in own.values()):
+        have_dice = all(title(heading) != heading and die_in(heading) for heading in own.values())
+        if len(own) > 1 and (have_dice or self.are_lists()):
             return [replace(self.draft(None, [at]), name=title(own[at]), die=die_in(own[at])) for at in own]
         return [self.unnumbered(keyed)]
+
+    def each_weighted(self, weights: list[int]) -> list[Draft]:
+        """As in `Bird, Weight, Weather, Weight`. The results stand on the same side of each weight."""
+        step = 1 if weights[0] == self.used[0] else -1
+        beside = {at: [place for place in self.besides(*weights) if place == at + step] for at in weights}
+        drafts = (self.draft(at, texts) for at, texts in beside.items())
+        return [replace(draft, weighted=True, name="".join(draft.aliases)) for draft in drafts]
+
+    def are_lists(self) -> bool:
+        """Columns of words that end at different rows may have nothing to do with each other."""
+        columns = [[cells[place] for _, cells in self.lines] for place in self.used]
+        lengths = {len(list(takewhile(bool, column))) for column in columns}
+        is_ragged = len(lengths) > 1 and lengths == {sum(map(bool, column)) for column in columns}
+        if not is_ragged or min(lengths) < 2 or "description" in self.roles or not self.header[self.used[-1]]:
+            return False
+        choices = {"tables": "Each column is a table", "row": "One roll gives a whole row"}
+        return ask(self.lines[0][0], "its columns are of different lengths", choices) == "tables"
 
     def alternatives(self, keyed: list[int]) -> list[int]:
         """Leading columns such as `Forest` and `Desert` that share out one die among the same results."""

@@ -41,9 +41,10 @@ _ADDED = (
 #: A die as it appears in a heading or a sentence, with whatever is added to it.
 DIE_IN_TEXT = re.compile(rf"(?<![\w.])(?=\w){_DIE}(?:;{_DIE})*{_MODIFIERS}{_ADDED}(?!\w)")
 _ROLLED = re.compile(rf"\b(?i:roll|throw)(?: an?| the)?:? [*_`(]{{0,3}}({DIE_IN_TEXT.pattern})(?! times)")
+_KEPT = re.compile(r"([2-9]d\d+)(,? | \()(?:and )?(?:take |keep |use )?(?:the )?(low|high)e(?:r|st)\)")
 _STAMP = re.compile(
     r"(?:#+ ?|// ?)?(?:(?:last )?(?:exported|generated|created|printed|updated|modified|saved|downloaded|date"
-    r"|author|version|source)(?: (?:on|at|by|from))?(?::| \d)"
+    r"|author|version|source)(?: (?:on|at|by|from))?(?::| \d)|(?:exported|generated) (?:from|by|with) "
     r"|[^\W\d][\w ]{0,30}: ?(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}))",
     re.IGNORECASE,
 )
@@ -133,9 +134,14 @@ class Draft:
                 row.details = tuple((heading, text) for (heading, _), text in cells.items())
 
 
+def in_notation(text: str) -> str:
+    """`Birds (2d4, take the lower)` as `Birds (2d4kl1)`, and `2d4 (lowest)` as `2d4kl1`."""
+    return _KEPT.sub(lambda said: f"{said[1]}k{said[3][0]}1" + ("" if "(" in said[2] else ")"), text)
+
+
 def die_in(text: str) -> str:
     """The die that a column heading names: `d20`, `dice: 1d%`, `Roll (2d6+CHA)`, `d100 roll`."""
-    text = text[:400].strip("`* ")
+    text = in_notation(text[:400]).strip("`* ")
     bare = re.sub(r"^(dice|die|roll)\b ?:? ?| (roll|result|score)s?$", "", text, flags=re.IGNORECASE).strip()
     bare = bare[1:-1] if re.fullmatch(r"\([^()]*\)", bare) else bare
     if digit_places(digits := bare.lower().replace(" ", "")):
@@ -162,9 +168,8 @@ def is_stamp(text: str) -> bool:
 
 def title(text: str) -> str:
     """A caption without its ornaments: `Table 3: Omens (d6)` is `Omens`."""
-    text = re.sub(
-        r"^table\b[ \d.]*[-–—:] *", "", " ".join(text[:400].split()).strip("#*_ "), flags=re.IGNORECASE
-    )
+    text = in_notation(" ".join(text[:400].split())).strip("#*_ ")
+    text = re.sub(r"^table\b[ \d.]*[-–—:] *", "", text, flags=re.IGNORECASE)
     return re.sub(rf" ?[(\[](?:[rR]oll )?{DIE_IN_TEXT.pattern}[)\]]", "", text).strip(" :-–—")
 
 

@@ -10,7 +10,7 @@ from companion.core.names import fold
 from companion.dice.limits import MAX_SHELF_ROWS
 from companion.dice.tables.effort import at_most
 from companion.dice.tables.formats import ranges
-from companion.dice.tables.formats.drafts import Draft, DraftRow
+from companion.dice.tables.formats.drafts import Draft, DraftRow, in_notation
 from companion.dice.tables.model import by_column, slug
 
 _COUNTS = {"two": 2, "three": 3, "four": 4}
@@ -31,19 +31,24 @@ _COMBINING = re.compile(
 )
 _BY_COLUMN = re.compile(
     r"\b(each|every|per|both|all)( of)?( the)?( \w+)? columns?\b|\bcolumns? (separately|independently)"
-    r"|\broll (once for each|separately|(twice|\w+ times) and combine)"
+    r"|\broll (once for each|separately|(twice|\w+ times) and combine)|\bonce for .{1,60} once for"
 )
+#: One of several rolls counts, though the words may not say whether that is the lowest or the highest.
+_FAVOURED = r"\b(?:(?:low|high)e(?:r|st)(?![- ]level)|wors[et]|best|better|middle|difference)\b"
 _EXCEPTION = re.compile(r"\b(if|unless|instead|not|never|don.t)\b")
 #: A plain command. What begins otherwise, as `Elves roll…` or `At night roll…` do, may be an exception.
-_COMMAND = re.compile(r"(to [^,]*,? |(you|first|then) )?(roll|throw)\b(?!.*\b(or|when|while|during)\b)")
+_COMMAND = re.compile(
+    r"((to [^,]*,? |(you|first|then) )?(roll|throw)\b|[^(]*\((roll )?\w+\)$)(?!.*\b(or|when|while|during)\b)"
+)
 _OPTION = re.compile(r"\b(if|unless|may|can|optional\w*|(?<!pick )(?<!choose )or(?! pick| choose))\b")
 
 
 def as_instructed(draft: Draft, name: str, die: str) -> list[Draft]:
     """The table, and one for each further column that has a roll of its own. `die` is the one passed in."""
     named, draft.die = draft.die, draft.die or die
-    sentences = re.split(r"[.!?](?! (?:use|keep|take|drop) )|\n", re.sub(r"[*_`]", "", draft.prose.lower()))
-    rules = [fold(sentence) for sentence in sentences if re.search(r"\b(roll|throw)", sentence)]
+    prose = in_notation(re.sub(r"[*_`]", "", draft.prose.lower()))
+    sentences = re.split(r"[.!?](?! (?:use|keep|take|drop|the \w+ (?:\w+ )?counts)\b)|\n", prose)
+    rules = [fold(sentence) for sentence in sentences if re.search(r"\b(roll|throw)|\([2-9]d", sentence)]
     if not draft.entries or draft.fault or draft.dialect or draft.weighted:
         return [draft]
     usual = [rule for rule in rules if not _EXCEPTION.search(rule)]
@@ -76,13 +81,19 @@ def _keep_dice(draft: Draft, rules: list[str]) -> None:
         die, most = f"{count}d{sides}{word}{end}{kept}", sides * (count - kept if said["drop"] else kept)
         if most == top or (said["sides"] and any(map(ranges.is_open, keys))):
             found[die] = said.string
-    # Several dice over the rows of one are combined somehow, even if it is not said in words that we know.
-    pattern = rf"^roll ([2-9]d{top})\b.*\b(low|high|wors|be[st]t|differ).*"
-    other = re.search(pattern, "\n".join(rules), re.MULTILINE)
-    if other and not found:
-        found = {f"{other[1]}k{end}1": other[0] for end in "lh"}
-    if len(found) > 1 or not all(map(_COMMAND.match, found.values())):
-        choices = {die: f"Roll {die}" for die in (*found, draft.die or f"d{top}")}
+    for rule in rules:
+        found |= {f"{die}1": rule for die in re.findall(rf"\b([2-9]d{top}k[lh])1?\b", rule)}
+        either = re.search(r"\broll (?:an? )?(\d?d\d{1,3})\b[^.]{0,30}? or (?:an? )?(\d?d\d{1,3})\b", rule)
+        found |= dict.fromkeys(either.groups() if either and not draft.die else (), rule)
+    for rule in () if found else rules:
+        other = re.search(rf"{_SEVERAL}{_FAVOURED}|{_FAVOURED} (?:roll|die) counts", rule)
+        if other and int(other["sides"] or top) == top:
+            dice = f"{_number(other['count'] or '2')}d{top}"
+            endings = ["dl1dh1"] if "middle" in rule and dice[0] == "3" else ["kl1", "kh1"]
+            found |= {dice + ending: rule for ending in endings}
+    if len(found) > 1 or not all(_COMMAND.match(rule) or die == draft.die for die, rule in found.items()):
+        plain = draft.die or ("" if len(found) > 1 and any(map(ranges.is_open, keys)) else f"d{top}")
+        choices = {die: f"Roll {die}" for die in (*found, plain) if die}
         draft.die = draft.ask(f"“{[*found.values()][-1][:80]}” leaves the die in doubt", choices)
     elif found:
         (draft.die,) = found
@@ -106,7 +117,8 @@ def _rolls_each_column(draft: Draft, rules: list[str]) -> bool:
     if _OPTION.search(rule):
         choices = {"columns": "Roll for each column", "row": "One roll gives a whole row"}
         return draft.ask(f"“{rule[:80]}” leaves a choice", choices) == "columns"
-    return bool(rule) and not once and not _EXCEPTION.search(rule.partition("column")[0])
+    is_one_roll = once and rule.count("once for") < 2
+    return bool(rule) and not is_one_roll and not _EXCEPTION.search(rule.partition("column")[0])
 
 
 def _one_table_each(draft: Draft, name: str) -> list[Draft]:

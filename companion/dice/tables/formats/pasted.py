@@ -230,14 +230,23 @@ def _are_amounts(draft: Draft, keyed: list[_Line], lines: list[_Line]) -> bool:
     others = sum(not line.key and line.text[0].isupper() for line in lines[start:])
     is_bare = all(ranges.is_single(line.key) and line.rest and not line.mark for line in keyed)
     dice = [totals_of(die_in(line.text)) for line in lines[:start] if _names_die(line)]
+    choices = {"amounts": "They are amounts, and each line is a result", "rolls": "They are rolls"}
+    if all(line.rest[:1].islower() and not line.mark for line in keyed) and _fit_no_die(keyed, dice):
+        return draft.ask("the numbers that start its lines fit no die", choices, keyed[0].number) == "amounts"
     if not is_bare or 2 * others < len(keyed) or any(totals[-1:] == [keyed[-1].high] for totals in dice):
         return False
     if all(line.rest[0].islower() for line in keyed) or any(line.counts_rows for line in lines[:start]):
         return True
-    choices = {"amounts": "They are amounts, and each line is a result", "rolls": "They are rolls"}
     if dice or ranges.covered([line.key for line in keyed]) >= 3:
         return False
     return draft.ask("only some lines start with a number", choices, keyed[0].number) == "amounts"
+
+
+def _fit_no_die(keyed: list[_Line], dice: list[list[int]]) -> bool:
+    """They overlap again and again, or there is one for each total of the die and yet they are others."""
+    overlaps = sum((line.low or 0) < (above.high or 0) for above, line in pairwise(keyed))
+    strays = (len(totals) == len(keyed) and (keyed[-1].high or 0) > totals[-1] for totals in dice)
+    return 2 * overlaps >= max(3, len(keyed) - 1) or (keyed[0].low != 1 and any(strays))
 
 
 def _read_titles(draft: Draft, lines: list[_Line]) -> None:
@@ -379,7 +388,10 @@ class _Rows:
 
     def unfold(self) -> None:
         """Split `1 Owl 4 Hare` lines, where a table printed in two columns was copied across both."""
-        entries = self.draft.entries
+        entries, header = self.draft.entries, self.draft.prose.strip().rpartition("\n")[2]
+        if DIE_IN_TEXT.findall(header)[1:] and re.search(r" 1([-–]\d+)?\.? [A-Z]", entries[0].text):
+            problem = f"“{header[:40]}” heads tables side by side; paste each alone, or put tabs between them"
+            self.draft.fault = TableError(problem, row=entries[0].line)
         if not self.totals or self.keyed[-1].high is None or self.keyed[-1].high >= self.totals[-1]:
             return
         right, previous = [], self.keyed[-1]
