@@ -253,12 +253,17 @@ def test_a_lead_in_is_no_result(above):
     "text",
     [
         "Bird,Weight,Sky,Weight / Owl,3,Rain,1 / Tit,1,Fog,1 / ,,Sun,2",
+        "Bird,Notes,Weight,,Sky,Weight / Owl,shy,3,,Rain,1 / Tit,,1,,Fog,1 / ,,,,Sun,2",
         "%,Bird,%,Sky / 75,Owl,25,Rain / 25,Tit,25,Fog / ,,50,Sun",
     ],
 )
 def test_weighted_tables_may_stand_side_by_side(text):
     found = {table.name: odds(table) for table in dice.read_tables(lines(text), "a.csv")}
     assert found == {"Bird": ["3/4", "1/4"], "Sky": ["1/4", "1/4", "1/2"]}
+
+
+def test_a_second_column_of_weights_for_the_same_results_is_no_table():
+    assert odds(one(lines("Bird,Chance (day),Chance (night) / Owl,1,3 / Tit,3,1"), "a.csv")) == ["1/4", "3/4"]
 
 
 def test_tables_pasted_side_by_side_are_not_run_together():

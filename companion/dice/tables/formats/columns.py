@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from companion.core.errors import TableError
 from companion.dice.limits import MAX_TABLE_ROWS
@@ -122,8 +122,8 @@ class _Columns:
             return [self.between(lows[0], highs[0])]
         # Where ranges are given too, they rule. A percentage in a later column is just a detail.
         numbered = first in keyed and first not in weights and not self.headed("weight")
-        if weights[1:] and len({self.words[at] for at in weights}) == 1 and not (spanned or rolls):
-            return self.each_weighted(weights)
+        if not (spanned or rolls) and (tables := self.each_weighted(weights)):
+            return tables
         if weights and not (spanned or numbered or any(die_in(self.header[place]) for place in rolls)):
             draft = self.draft(weights[0], self.besides(weights[0], *rolls))
             draft.weighted = True
@@ -152,9 +152,11 @@ class _Columns:
 
     def each_weighted(self, weights: list[int]) -> list[Draft]:
         """As in `Bird, Weight, Weather, Weight`. The results stand on the same side of each weight."""
-        step = 1 if weights[0] == self.used[0] else -1
-        beside = {at: [place for place in self.besides(*weights) if place == at + step] for at in weights}
-        drafts = (self.draft(at, texts) for at, texts in beside.items())
+        ends = [*weights, len(self.header)] if self.used[0] in weights else [-1, *weights]
+        parts = [[place for place in self.used if start < place < end] for start, end in pairwise(ends)]
+        if len(parts) < 2 or not all(parts) or len({self.words[at] for at in weights}) > 1:
+            return []
+        drafts = map(self.draft, weights, parts)
         return [replace(draft, weighted=True, name="".join(draft.aliases)) for draft in drafts]
 
     def are_lists(self) -> bool:
