@@ -167,9 +167,12 @@ class RollPrompt:
         ]
 
     def _on_screen(self, request: Request) -> h.Node:
+        """The dice that have been tapped stand."""
+        faces = [self._roll.tapped.get(die) for die in range(request.count)]
+        answers = [*self._roll.answers, faces] if self._roll.tapped else self._roll.answers
         return [
-            controls.button("Roll on screen", partial(self._answer, [None] * request.count), tone="primary"),
-            controls.button("Roll all the rest", partial(self._attempt, self._roll.answers, True)),
+            controls.button("Roll on screen", partial(self._answer, faces), tone="primary"),
+            controls.button("Roll all the rest", partial(self._attempt, answers, True)),
         ]
 
     def _drawn(self, request: Request) -> h.Node:

@@ -84,6 +84,15 @@ def test_dice_entered_before_a_reload_are_taken_up_after_it(half_rolled):
     assert "half rolled" not in screen.text + reloaded(screen, session).text
 
 
+@pytest.mark.parametrize("button", ["Roll on screen", "Roll all the rest"])
+def test_the_screen_rolls_only_the_dice_that_have_not_been_tapped(half_rolled, button):
+    screen, _ = half_rolled
+    for _ in range(3):
+        assert re.search(r"\[17\] \+ 2d6 \[\d, 6\]", screen.press(button).text)
+        screen.press("Done").press("Roll", expression="1d20+2d6")
+        screen.press("Die 1 shows 17").press("Die 2 shows 6")
+
+
 def test_dice_that_were_thrown_away_do_not_come_back(half_rolled):
     screen, session = half_rolled
     second = reloaded(screen, session).press("Throw these dice away")
