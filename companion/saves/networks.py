@@ -26,6 +26,10 @@ class Network(NamedTuple):
     def __str__(self) -> str:
         return f"{self.address} ({self.adapter})"
 
+    @property
+    def is_virtual(self) -> bool:
+        return bool(_VIRTUAL.search(self.adapter))
+
 
 def networks() -> list[Network]:
     """The one for links comes first: the GM's choice while it is there, or else the likeliest."""

@@ -9,6 +9,7 @@ import pytest
 from companion.saves import Session, library, networks
 from companion.saves.links import announce, seat_link
 from companion.testing import Screen
+from companion.widgets.screens.app import App
 from companion.widgets.screens.seats import SeatsPanel
 from companion.widgets.screens.table_code import qr_code
 
@@ -69,8 +70,21 @@ def test_the_gm_chooses_another_address_and_the_choice_follows_its_adapter(plug_
     plug_in({"Wi-Fi": "10.0.0.23", "Ethernet": "192.168.1.8"}, down=["Ethernet"])
     assert "http://10.0.0.23:8867/?seat=" in screen.text
     assert not screen.soup.select("select")
+    assert "no Wi-Fi" not in screen.text
+    plug_in({"docker0": "172.17.0.1"})
+    assert "172.17.0.1 (docker0), which is no Wi-Fi" in screen.text
     plug_in({})
     assert "lost its network" in screen.press("All seats").text
+
+
+def test_seats_opened_from_the_home_screen_follow_another_tabs_choice(plug_in, game):
+    plug_in({"Wi-Fi": "10.0.0.23", "Ethernet": "192.168.1.7"})
+    page = Screen(App).press("Seats of Friday").page
+    page.tick()
+    before = page.draws
+    networks.choose("192.168.1.7")
+    page.tick()
+    assert page.draws == before + 1
 
 
 @pytest.mark.parametrize("address", ["http://127.0.0.1:8867", "https://games.example.org"])

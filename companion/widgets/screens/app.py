@@ -44,6 +44,7 @@ class App(Panel):
         #: Each remembers what it found, so a damaged save is not read in full at every draw.
         self._spare = cache(SpareCopy)
         self._listed: object = None
+        self._seats_shown: SeatsPanel | None = None
 
     def _named(self, name: str) -> AnyGame:
         """The browser remembers names, so one that is the path of a file is never run."""
@@ -100,6 +101,8 @@ class App(Panel):
     def tick(self) -> bool:
         if self._screen:
             return self._screen.tick()
+        if self._seats_shown and current().dialog and self._seats_shown.tick():
+            return True
         return self._one_file.changed() or self._listed != self._listing()
 
     def explain(self, error: CompanionError) -> str:
@@ -203,7 +206,8 @@ class App(Panel):
 
     def _seats(self, save: library.Summary) -> None:
         admitting.give_own_links(session := Session(save.path))
-        controls.open_dialog(f"Seats of {save.title}", SeatsPanel(session).render)
+        self._seats_shown = SeatsPanel(session)
+        controls.open_dialog(f"Seats of {save.title}", self._seats_shown.render)
 
     def _listing(self) -> object:
         """Changes when a save is played, comes, goes or is written over."""

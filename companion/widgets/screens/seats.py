@@ -70,8 +70,13 @@ class SeatsPanel(Panel):
         return networks.networks() if is_on_every_network(self._session.path) else []
 
     def _address(self) -> h.Node:
-        if len(found := self._networks()) < 2:
-            return None
+        found, warning = self._networks(), None
+        if found and found[0].is_virtual:
+            text = f"The links name {found[0]}, which is no Wi-Fi. Only phones on that network can open them."
+            warning = parts.notice(text, "warn")
+        return [warning, self._chooser(found) if len(found) > 1 else None]
+
+    def _chooser(self, found: list[networks.Network]) -> h.Node:
         return controls.select(
             "network",
             "Address in the codes and links",
