@@ -54,7 +54,7 @@ def install_libraries(extras: str) -> bool:
             return False
     say("4 of 4: preparing them for a quick start")
     # Their own tests are most of their code, and would take longer than all the rest of the install.
-    words = [PYTHON, "-m", "compileall", "-qq", "-j0", r"-x[\\/](tests|debugpy)[\\/]", ENVIRONMENT]
+    words = [str(PYTHON), "-m", "compileall", "-qq", "-j0", r"-x[\\/](tests|debugpy)[\\/]", str(ENVIRONMENT)]
     # Its workers hang if Ctrl-C reaches them. In a group of their own, they finish within seconds.
     own_group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     subprocess.Popen(words, stdout=sys.stderr, start_new_session=True, creationflags=own_group).wait()
