@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 from companion.core.errors import Refusal
 from companion.core.game import View
-from companion.games.brokers.forum import quotes
+from companion.games.brokers.forum import context, quotes
 from companion.games.brokers.forum.layout import PastedPost
 from companion.games.brokers.forum.names import Name, Roster, plain
 from companion.games.brokers.forum.quotes import Line
@@ -20,11 +21,8 @@ _SIGNATURE_RULE = re.compile(r"_{5,}|--")
 _WEEK = re.compile(r"[# ]*week (\d{1,7}) begins\.?")
 #: What players of such games call the scum's own action, which may or may not mean the operative's.
 _FACTIONAL = re.compile(r"\b(?:faction(?:al)?|agent|(?:night|scum|mafia|team) ?kill)\b")
-_SECOND_THOUGHTS = re.compile(
-    r"\b(?:cancel|scratch|retract|disregard|ignore (?:that|this|my)|never ?mind|jk|kidding|joking|options)\b"
-    r"|(?:\bnot|\wn't|\bnever)[: ]*$"
-)
 _OWN_PARTY = re.compile(r"\b(?:second|third|2nd|3rd|followers?|ally|me|myself)\b")
+_HEDGED = re.compile(r"\b(?:not?|if|unless|next|last)\b|n't")
 MAX_LOOKALIKES = 2000
 TOO_MANY = "That holds too much that looks like an order. Paste one page of the thread at a time."
 
@@ -175,7 +173,7 @@ class ItemFinder:
         named: list[tuple[str, ...]] = [("order", name) for name in sworn if name]
         named += [("operative",)] * bool(OPERATIVE.search(text)) + [()] * bool(_OWN_PARTY.search(text))
         is_heading = text.endswith(":") or len(text.split()) <= 2
-        return named[0] if len(named) == 1 and is_heading and not re.search(r"\bnot?\b|n't", text) else None
+        return named[0] if len(named) == 1 and is_heading and not _HEDGED.search(text) else None
 
     def _assign(self, post: PastedPost, items: list[Item]) -> None:
         """Give an order to the performer in the heading just above it. A looser mention makes a question."""
@@ -197,6 +195,16 @@ class ItemFinder:
                     item.reading = item.reading._replace(performer_sure=False)
             just_above = headings.get(line.number)
             further_above = further_above if just_above is None else just_above
+
+    def _weigh(self, post: PastedPost, items: list[Item]) -> None:
+        """An order is certain only if no line above runs into it, and none below takes it back."""
+        orders = [item for item in items if item.own and item.reading.words]
+        numbers = {item.line.number for item in orders}
+        performer = partial(self._heading, author=post.author)
+        doubts = context.doubts(post.body, numbers, self.view["week"], performer) if orders else {}
+        for item in orders:
+            if item.line.number in doubts:
+                item.doubt(doubts[item.line.number])
 
     def _place(self, line: Line, post: PastedPost) -> Literal["own", "quoted", "unknown"]:
         """Whether a line is inside a quote that has no end mark."""
@@ -231,7 +239,6 @@ class ItemFinder:
             self.quote = None
         # A player opens no week, whatever they write.
         may_open = not (self.private or (post.marked and post.author.sure))
-        hedge = next((found[0] for line in post.body if (found := _SECOND_THOUGHTS.search(line.text))), "")
         for line in post.body:
             place = self._place(line, post)
             if may_open and place == "own" and (week := _WEEK.fullmatch(line.text)):
@@ -243,8 +250,6 @@ class ItemFinder:
                     item.disown()
                 elif place == "unknown":
                     item.doubt("it may be part of a quote, whose end is not marked")
-                elif hedge:
-                    item.doubt(f"its post says “{hedge.strip(': ')}”, so it may not be meant")
                 elif is_signature:
                     item.doubt("it stands under a rule, so it may be part of a signature")
             self.items += [*own, *self._quoted(line, post, own)]
@@ -255,5 +260,6 @@ class ItemFinder:
             is_signature |= not post.marked and bool(_SIGNATURE_RULE.fullmatch(line.raw.strip()))
             if len(self.items) + len(self.weeks) > MAX_LOOKALIKES:
                 raise Refusal(TOO_MANY)
+        self._weigh(post, self.items[start:])
         self._assign(post, self.items[start:])
         return FoundPost(post, self.items[start:])

@@ -49,7 +49,10 @@ _MANNER = re.compile(
 _AFTERTHOUGHT = re.compile(
     r"\W*(?:(?:by |with |using )?(?:the |my |our )?(?:operative|second|third|2nd|3rd)\W*)?"
 )
-_ANOTHER = re.compile(r" ?(?:[,&/]|or\b|and\b) ?")
+_DECLARING = re.compile(r"(?:i|i'm|i'll|let's|\w+ing my)\b(?!.*\b(?:[cw]ould|might|may|if|think|you|why)\b)")
+_BECAUSE = r"\b(?:because|'?cause|for|since|as)\b"
+#: What may follow an order's names and leave it as it is.
+_REASON = re.compile(rf" ?(?:[,;:(&—–-]|{_BECAUSE}|(?:and|or|then|again|now|please)\b)")
 _LABEL = re.compile(r"(?:##([a-z][\w-]{2,20}):?|([a-z][a-z -]{2,24}?) ?:) ?(.*)")
 
 
@@ -110,6 +113,8 @@ def _take(kind: Kind, text: str, roster: Roster, author: Name) -> tuple[Name, st
 def _arguments(action: str, text: str, roster: Roster, author: Name) -> tuple[Reading, str]:
     """An order with its names, and the words left over."""
     kinds: list[Kind] = []
+    if action == "unvote" and (taken := roster.take(text))[0].sure:
+        return Reading((action,)), taken[1]
     if action == "support-coup":
         slate, rest = roster.take_all(text.removeprefix("of "))
         kinds = ["player" for _ in slate]
@@ -138,7 +143,8 @@ def _doubt(reading: Reading, before: str, rest: str, *, marked: bool, private: b
     if _DENIAL.search(lead):
         return "it is said in the negative", False
     if not _FILLER.fullmatch(lead):
-        return "it is in the middle of a sentence", marked or private
+        is_declared = _DECLARING.match(lead) and not rest.partition(".")[0].strip(" !")
+        return "it is in the middle of a sentence", marked or private or bool(is_declared)
     if (label := re.fullmatch(r"([\w'-]+) ?: ?", before)) and not _FILLER.fullmatch(label[1]):
         return f"“{label[1]}” may be who is speaking", True
     if re.fullmatch(r'(?:.* )?"', before):
@@ -154,6 +160,9 @@ def _doubt(reading: Reading, before: str, rest: str, *, marked: bool, private: b
         and not _AFTERTHOUGHT.fullmatch(sentence.strip())
     ):
         return "other words follow it, so it may be only talk", True
+    is_whole = _REASON.match(sentence) or OPERATIVE.search(sentence) or _AFTERTHOUGHT.fullmatch(sentence)
+    if reading.names and reading.names[-1].sure and not is_whole:
+        return "other words follow it, which may change it", True
     return "", False
 
 
@@ -187,15 +196,18 @@ def readings(line: str, roster: Roster, author: Name, *, private: bool = False) 
                 why, ask = _FOR_NOBODY, True
         elif not marked and reading.names and not reading.names[0].sure:
             opens = _FILLER.fullmatch(_CLAUSE_END.sub("", before, 1).strip())
-            if not opens or not (
-                private or not argument or reading.names[0].candidates or roster.mentions(argument)
+            is_given = before.endswith((" gets my ", " has my ")) and roster.mentions(before)
+            if not (opens or is_given) or not (
+                private
+                or not argument.strip(".!")
+                or reading.names[0].candidates
+                or roster.mentions(argument)
             ):
                 continue
             why, ask = why or "it may be only talk", True
         elif not marked and action == "pass" and why:
             continue
-        other = _ANOTHER.match(rest) if reading.names and not why else None
-        if other and roster.take(rest[other.end() :])[0].sure:
+        if reading.names and not why and roster.mentions(re.split(rf"[.!]|{_BECAUSE}", rest)[0]):
             why, ask = "it names more players than the order takes", True
         if OPERATIVE.search(f"{before} {rest}") and reading.is_action:
             leads = OPERATIVE.search(before) and _FILLER.fullmatch(before)
@@ -211,5 +223,5 @@ def readings(line: str, roster: Roster, author: Name, *, private: bool = False) 
         yield Reading(("unvote",), why=_FOR_NOBODY, ask=True)
     elif unknown := list(_unknown(line, roster, author)):
         yield from unknown
-    elif private and (roster.mentions(line) or _CAPITAL.search(line)):
+    elif private and (roster.mentions(line) or _CAPITAL.search(line) or _OWN_CASTLE.search(line)):
         yield Reading((), why="it names a player or a place, but no order that is known")

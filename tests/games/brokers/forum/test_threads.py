@@ -321,7 +321,7 @@ def test_who_performs_an_order_is_plain_or_asked(session, text, ticked, unsure):
     )
     found = read(session, text, "Greaves", private=True)
     assert [" ".join(each.words) for each in found.proposals] == ticked
-    assert reasons(found) == ["it does not say who performs it"] * unsure
+    assert [why.endswith(("who performs it", "meant now")) for why in reasons(found)] == [True] * unsure
 
 
 def test_the_moderator_can_change_who_performs_an_order(tmp_path):
@@ -482,6 +482,53 @@ def test_an_order_that_is_edited_away_is_pointed_out(session, edited):
 )
 def test_an_order_that_may_not_be_meant_is_asked_about(session, words):
     assert len(asked(read(session, thread(layouts.xenforo, [Post(1, "Greaves", words)])))) == 1
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "If Lark does not claim by tonight I will do this:\nArrest: Lark",
+        "Here is what Isolde did on page 1:\nVote: Lark\nNo reasons at all.",
+        "Someone should\nDisband Corvane",
+        "Week 2:\nDisband: Corvane",
+        "Vote: Lark\n\nEDIT: actually nvm, Unvote",
+        "Vote: Lark\nugh, meant Norwood",
+        "Vote: Lark\nEdit: changed to Isolde",
+        "Arrest: Lark\n...is what I would say if I were scum",
+        "Vote: Lark, no wait, Jessop",
+        "Vote: Lark -> Norwood",
+        "Vote: Lark's accuser",
+        "Vote: Lark /s",
+        "Jessop gets my vote",
+        "I'm going to go ahead and vote Halloway",
+        "Switching my vote to Jessop.",
+    ],
+)
+def test_an_order_whose_surroundings_may_change_it_is_asked_about(session, words):
+    found = read(session, thread(layouts.xenforo, [Post(1, "Greaves", words)]))
+    assert len(asked(found)) == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("My orders for week 1:\nDisband: Corvane", ["disband Corvane"]),
+        ("I actually meant it.\nVote: Lark", ["vote Lark"]),
+        ("Vote: Lark because she defended Norwood", ["vote Lark"]),
+        ("Vote: Lark\nShe has been far too quiet.", ["vote Lark"]),
+        ("Unvote Lark, Vote Norwood", ["unvote", "vote Norwood"]),
+        ("Unvote Lark and vote Norwood", ["unvote", "vote Norwood"]),
+    ],
+)
+def test_plain_surroundings_raise_no_question(session, words, expected):
+    found = read(session, thread(layouts.xenforo, [Post(1, "Greaves", words)]))
+    assert (orders(found), asked(found)) == ([f"Greaves: {order}" for order in expected], [])
+
+
+def test_only_this_weeks_part_of_a_private_message_is_certain(session):
+    text = "This week:\nRecruit guard\nNext week:\nMove army to the capital\nTravel to Corvane hidden"
+    found = read(session, text, "Blackmere", private=True)
+    assert asked(found) == ["Move army to the capital", "Travel to Corvane hidden"]
 
 
 def test_a_mails_header_does_not_put_its_chosen_author_in_doubt(session):
