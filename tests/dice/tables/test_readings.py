@@ -266,6 +266,21 @@ def test_a_second_column_of_weights_for_the_same_results_is_no_table():
     assert odds(one(lines("Bird,Chance (day),Chance (night) / Owl,1,3 / Tit,3,1"), "a.csv")) == ["1/4", "3/4"]
 
 
+@pytest.mark.parametrize(
+    ("text", "tables"),
+    [
+        ("Talk / - Ghosts / - Debts /  / Names / - Ada / - Bo", [["Ghosts", "Debts"], ["Ada", "Bo"]]),
+        ("Wood (d6) / 1-3 Deer / 4-6 Hare / Night / 1-3 Owl / 4-6 Wolf", [["Deer", "Hare"], ["Owl", "Wolf"]]),
+        ("Roll 1d6 twice and add them / 2-6 Hostile / 7 Wary / 8-12 Kind", [["Hostile", "Wary", "Kind"]]),
+        ("d3 Foes / 1 - 2 imps / 2 - 3 wolves / 3 - 4 rats", [["2 imps", "3 wolves", "4 rats"]]),
+        ("d6 / 1 thru 4 Miss / 5 thru 6 Hit", [["Miss", "Hit"]]),
+    ],
+)
+def test_pastes_that_need_no_question_and_no_warning(text, tables):
+    shelf = dice.read_tables(lines(text))
+    assert [(table.labels, table.warnings()) for table in shelf] == [(labels, []) for labels in tables]
+
+
 def test_tables_pasted_side_by_side_are_not_run_together():
     with pytest.raises(TableError, match="side by side; paste each alone"):
         dice.read_tables(lines("d2 Birds   d2 Sky / 1 Owl   1 Rain / 2 Tit   2 Fog"))

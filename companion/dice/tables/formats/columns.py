@@ -115,6 +115,10 @@ class _Columns:
         keyed = [place for place in self.used if self.holds_keys(place)]
         weights = [*filter(self.holds_weights, self.headed("weight"))]
         weights = weights or [*filter(self.holds_percentages, self.used)]
+        if weights and "weight" in self.words and {"cost", "price"} & set(self.words):
+            choices = {"weights": "They are the odds", "text": "They say how heavy things are"}
+            why = "the weights stand beside prices"
+            weights = weights if ask(self.lines[0][0], why, choices) == "weights" else []
         spanned = [place for place in keyed if place not in weights and self.holds_spans(place)]
         rolls = [place for place in keyed if self.is_roll(place) or die_in(self.header[place])]
         lows, highs, first = self.headed("low"), self.headed("high"), self.used[0]

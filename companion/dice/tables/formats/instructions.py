@@ -83,6 +83,8 @@ def _keep_dice(draft: Draft, rules: list[str]) -> None:
             found[die] = said.string
     for rule in rules:
         found |= {f"{die}1": rule for die in re.findall(rf"\b([2-9]d{top}k[lh])1?\b", rule)}
+        if added := re.search(r"\b1?(d\d{1,3}) twice,? and (?:add|sum|total) (?:them|both|the)\b", rule):
+            found[f"2{added[1]}"] = rule
         either = re.search(r"\broll (?:an? )?(\d?d\d{1,3})\b[^.]{0,30}? or (?:an? )?(\d?d\d{1,3})\b", rule)
         found |= dict.fromkeys(either.groups() if either and not draft.die else (), rule)
     for rule in () if found else rules:

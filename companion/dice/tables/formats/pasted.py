@@ -84,6 +84,8 @@ def _lines(text: str) -> list[_Line]:
         blank = False
     digits = [ranges.plain_dashes(line.text) for line in lines if line.text[:1].isdigit()]
     dashed = sum(bool(re.match(r"\d+ ?- ?[^\d\s]", text)) for text in digits) >= max(2, len(digits) / 3)
+    # In `1 - 2 goblins`, `2 - 3 wolves` and so on, the second numbers are amounts.
+    dashed |= len(digits) > 2 and all(text.startswith(f"{at} - ") for at, text in enumerate(digits, 1))
     for line in lines:
         line.read_key(dashed=dashed)
     at = 0
@@ -114,14 +116,15 @@ def _sections(lines: list[_Line]) -> list[list[_Line]]:
     """Split before the titles of each table: the words above a row that starts the numbers again."""
     starts, first, last = [0], None, 0
     for at, line in enumerate(lines):
-        opens_list = not first and (line.after_blank or line.counts_rows) and _is_list_title(line)
+        is_between_lists = [other.bullet for other in lines[at - 1 : at + 2]] == [True, False, True]
+        opens_list = (line.after_blank or line.counts_rows) and (is_between_lists or _is_list_title(line))
         if line.is_heading and at and first:
             starts.append(at)
             first = None
         elif line.key and first and (start := _restart(lines, last, at, first)) is not None:
             starts.append(start)
             first = line
-        elif line.is_heading or opens_list:
+        elif line.is_heading or (opens_list and not first):
             above = lines[max(starts[-1], at - 50) : at]
             if sum(not (other.is_heading or _is_list_title(other)) for other in above) >= 2:
                 starts.append(at)  # It ends a plain list.
@@ -148,8 +151,9 @@ def _restart(lines: list[_Line], last: int, at: int, first: _Line) -> int | None
     if lowest and (headed or spaced) and (is_titled or not line.rest[:1].islower()):
         return spaced[-1] if spaced and (not headed or spaced[-1] <= headed[-1]) else headed[-1]
     is_again = (line.key == first.key or line.low == first.low == 1) and previous.key != first.key
-    if is_again and (headed or spaced or line.after_blank):
-        return (spaced or headed or [at])[-1]
+    titles = [place for place in between[-1:] if re.fullmatch(r"[A-Z]\w*( \w+){0,2}:?", lines[place].text)]
+    if is_again and (headed or spaced or titles or line.after_blank):
+        return (spaced or headed or titles or [at])[-1]
     return None
 
 
@@ -341,7 +345,7 @@ class _Rows:
                 previous = line
             elif entries[-1].text and is_header_line and die_in(line.text) == self.draft.die:
                 continue  # The header again, at the top of the next column.
-            elif line.after_blank and entries[-1].text and following is None:
+            elif entries[-1].text and following is None and (line.after_blank or self.is_footnote(line)):
                 self.draft.notes.append(
                     f"The text from line {line.number} follows the table and was left out."
                 )
@@ -349,6 +353,14 @@ class _Rows:
             else:
                 entries[-1].text = _joined(entries[-1].text, line.text)
         self.unfold()
+
+    def is_footnote(self, line: _Line) -> bool:
+        """A sentence under the last row, where no other row goes on and that one had room to."""
+        is_bare = self.lines[len(self.keyed) :][:1] == [line] and len(self.keyed[-1].text) < 25
+        if not (is_bare and line.text[0].isupper()):
+            return False
+        choices = {"text": "It is more of the row above", "note": "It is a note"}
+        return self.draft.ask(f"“{line.text[:40]}” has no range", choices, line.number) == "note"
 
     def follows(self, previous: _Line, line: _Line | None) -> bool:
         if line is None or previous.high is None or line.low is None:
