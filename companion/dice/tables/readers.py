@@ -160,7 +160,7 @@ def _read_one(
     elif suffix in (".yaml", ".yml") or (suffix not in _MARKDOWN and documents.is_yaml(text)):
         from companion.dice.tables.formats.yaml import load_yaml
 
-        drafts = _from_documents(load_yaml(text, file), alone)
+        drafts = _from_documents(load_yaml(text), alone)
     else:
         drafts = _from_text(text, file, suffix, alone)
     if not drafts:

@@ -89,7 +89,7 @@ def test_html_may_leave_out_end_tags_and_hold_a_table_in_a_cell():
     [("on", "on"), ("1:30", "1:30"), ("010", 10), ("2020-01-01", "2020-01-01"), ("~", None)],
 )
 def test_yaml_guesses_at_no_kind_of_value(written, meant):
-    assert load_yaml(f"text: {written}", "a.yaml") == [{"text": meant}]
+    assert load_yaml(f"text: {written}") == [{"text": meant}]
 
 
 def test_yaml_is_read_as_its_version_1_2_says():
@@ -99,4 +99,4 @@ more: {word: Yes?, <<: *a.b}
 """
     base = {"word": "No", "quoted": "12", "number": 12, "real": 1.5, "empty": None, "flag": True}
     base["text"] = "R&D.x *a.b"
-    assert load_yaml(text, "a.yaml") == [{"base": base, "more": base | {"word": "Yes?"}}]
+    assert load_yaml(text) == [{"base": base, "more": base | {"word": "Yes?"}}]

@@ -246,7 +246,7 @@ oracles:
 
 def test_datasworn_in_yaml_and_json():
     expected = {"No": "1/2", "Eel": "3/16", "Heron": "1/16", "A Eel nest": "3/16", "A Heron nest": "1/16"}
-    for text, name in ((ORACLES, "fen.yaml"), (ORACLES, ""), (json.dumps(load_yaml(ORACLES, "")[0]), "")):
+    for text, name in ((ORACLES, "fen.yaml"), (ORACLES, ""), (json.dumps(load_yaml(ORACLES)[0]), "")):
         shelf = dice.read_tables(text, name)
         assert (results(shelf["Omen"]), shelf["Beast"].details(0)) == (expected, "slick")
 

@@ -27,21 +27,20 @@ _DOTTED_ANCHOR = re.compile(r"[&*][\w-]+\.[\w.-]*")
 _DOT = "-_dot_-"
 
 
-def load_yaml(text: str, file: str) -> list[Any]:
+def load_yaml(text: str) -> list[Any]:
     text = _DOTTED_ANCHOR.sub(lambda anchor: anchor[0].replace(".", _DOT), text)
     try:
-        builder = _Builder(text, file)
-        documents = builder.items(0)
+        documents = _Builder(text).items(0)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "a stray character")
         row = min(mark.line, text.rstrip().count("\n")) + 1 if mark else None
-        raise TableError(f"this is not valid YAML ({problem})", file=file, row=row) from None
+        raise TableError(f"this is not valid YAML ({problem})", row=row) from None
     return [document for document in documents if document is not None]
 
 
 class _Builder:
-    def __init__(self, text: str, file: str) -> None:
-        self._events, self._file = yaml.parse(text, yaml.CBaseLoader), file
+    def __init__(self, text: str) -> None:
+        self._events = yaml.parse(text, yaml.CBaseLoader)
         #: Each anchor's value, and how many values that stands for.
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._size = 0
@@ -61,18 +60,18 @@ class _Builder:
         value: Any
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise self._fault("this YAML holds itself, or an alias that has no anchor", event)
+                raise _fault("this YAML holds itself, or an alias that has no anchor", event)
             value, size = self._anchors[event.anchor]
             self._grow(size, event)
             return value
         if event.tag and not re.fullmatch(r"!|tag:yaml.org,2002:\w+", event.tag):
-            raise self._fault(f"this is not valid YAML (the tag {event.tag[:80]} is unknown)", event)
+            raise _fault(f"this is not valid YAML (the tag {event.tag[:80]} is unknown)", event)
         before = self._size
         if isinstance(event, yaml.ScalarEvent):
             value = _scalar(event)
             self._grow(1 + len(event.value) // 20, event)  # A long text counts as several.
         elif depth > _MAX_DEPTH:
-            raise self._fault("this YAML is nested too deeply", event)
+            raise _fault("this YAML is nested too deeply", event)
         else:
             self._grow(1, event)
             value = self.items(depth + 1)
@@ -85,25 +84,24 @@ class _Builder:
         try:
             own = dict(zip(items[::2], items[1::2], strict=True))
         except TypeError:
-            raise self._fault("this is not valid YAML (a key is a list or a mapping)", event) from None
+            raise _fault("this is not valid YAML (a key is a list or a mapping)", event) from None
         if 2 * len(own) < len(items):
-            raise self._fault("this is not valid YAML (a mapping has one key twice)", event)
+            raise _fault("this is not valid YAML (a mapping has one key twice)", event)
         merged = own.pop(_MERGE, [])
         for other in merged if isinstance(merged, list) else [merged]:
             if not isinstance(other, dict):
-                raise self._fault("this is not valid YAML (only mappings can be merged)", event)
+                raise _fault("this is not valid YAML (only mappings can be merged)", event)
             own.update((key, value) for key, value in other.items() if key not in own)
         return own
 
     def _grow(self, size: int, event: Any) -> None:
         self._size += size
         if self._size > MAX_YAML_VALUES:
-            raise self._fault(
-                f"counting its aliases, this passes the limit of {MAX_YAML_VALUES:,} values", event
-            )
+            raise _fault(f"counting its aliases, this passes the limit of {MAX_YAML_VALUES:,} values", event)
 
-    def _fault(self, problem: str, event: Any) -> TableError:
-        return TableError(problem, file=self._file, row=event.start_mark.line + 1)
+
+def _fault(problem: str, event: Any) -> TableError:
+    return TableError(problem, row=event.start_mark.line + 1)
 
 
 def _scalar(event: Any) -> object:
