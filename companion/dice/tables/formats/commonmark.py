@@ -157,14 +157,14 @@ def _as_wikilink(address: str, label: str) -> str:
 
 
 def _split(line: str) -> list[str]:
-    return [cell.replace("\\|", "|") for cell in re.split(r"\|(?<!\\\|)", line.lstrip(_MARGIN).rstrip())]
+    cells = [cell.replace("\\|", "|") for cell in re.split(r"\|(?<!\\\|)", line.lstrip(_MARGIN).rstrip())]
+    return cells[not cells[0] : -1 if not cells[-1] else None]
 
 
 def _cells(line: str) -> list[str]:
     if line.count("|") > 1 or "[[" in line:
         line = _HOLDS_BARS.sub(lambda span: span[0].replace("\\|", "|").replace("|", "\\|"), line)
-    cells = _split(line)
-    return cells[not cells[0] : -1 if not cells[-1] else None]
+    return _split(line)
 
 
 def is_rule(line: str) -> bool:
@@ -180,8 +180,7 @@ def _mended(lines: list[str]) -> str:
         elif "|" not in line:
             width = 0
         elif is_rule(line) and "|" in above and not width:
-            cells = _split(above)
-            width = len(cells) - (not cells[0]) - (not cells[-1])
+            width = len(_split(above))
             line = line[: len(line) - len(line.lstrip(_MARGIN))] + "|" + "-|" * width
         elif width:
             missing += max(0, width - line.count("|") + 1)
