@@ -273,6 +273,7 @@ def test_a_second_column_of_weights_for_the_same_results_is_no_table():
         ("Wood (d6) / 1-3 Deer / 4-6 Hare / Night / 1-3 Owl / 4-6 Wolf", [["Deer", "Hare"], ["Owl", "Wolf"]]),
         ("Roll 1d6 twice and add them / 2-6 Hostile / 7 Wary / 8-12 Kind", [["Hostile", "Wary", "Kind"]]),
         ("d3 Foes / 1 - 2 imps / 2 - 3 wolves / 3 - 4 rats", [["2 imps", "3 wolves", "4 rats"]]),
+        ("Birds / 1. A heron that / stands still / 1. Owl", [["A heron that stands still", "Owl"]]),
         ("d6 / 1 thru 4 Miss / 5 thru 6 Hit", [["Miss", "Hit"]]),
     ],
 )

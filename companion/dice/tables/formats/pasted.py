@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
 from companion.core.errors import TableError
@@ -193,8 +193,9 @@ def _read_section(lines: list[_Line]) -> Draft | None:
             draft.entries.append(DraftRow(lines[at].number, key, text))
     elif len(keyed) > 1 and {(line.key, line.mark) for line in keyed} == {("1", ".")}:
         # Markdown numbers a list by itself, so people write 1. before every item.
-        _read_titles(draft, lines[: lines.index(keyed[0])])
-        draft.entries = [DraftRow(line.number, "", line.rest) for line in keyed]
+        _read_list(
+            draft, [replace(line, bullet=True, text=line.rest) if line.key else line for line in lines]
+        )
     elif _is_numbered(keyed, lines) and not _are_amounts(draft, keyed, lines):
         start = lines.index(_first_row(keyed))
         _read_titles(draft, lines[:start])
