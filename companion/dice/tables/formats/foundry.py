@@ -92,9 +92,12 @@ def read_foundry(document: Any) -> list[Draft]:
 
 def _exported_id(document: dict[str, Any]) -> str:
     """An export loses its `_id`, but says where it came from."""
-    match document:
-        case {"_stats": {"exportSource": {"uuid": str(uuid)}}} | {"flags": {"core": {"sourceId": str(uuid)}}}:
-            return scalar(uuid).split(".")[-1]
+    for path in (("_stats", "exportSource", "uuid"), ("flags", "core", "sourceId")):
+        value: Any = document
+        for key in path:
+            value = value.get(key) if isinstance(value, dict) else None
+        if value:
+            return scalar(value).split(".")[-1]
     return ""
 
 
