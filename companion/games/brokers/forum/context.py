@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from companion.games.brokers.forum.quotes import HEADING, Line
+from companion.games.brokers.forum.wording import IDLE_WORDS
 
 _QUOTING = re.compile(r">|click to expand")
 _SECOND_THOUGHTS = re.compile(
@@ -18,8 +19,8 @@ _CORRECTION = re.compile(
 _RUNS_ON = re.compile(r"(?::|\.\.\.|…|\b(?:[cw]ould|should|might|to|if|that|said|says|did))$")
 #: Any other word in a lead-in may make what follows a condition, a plan or somebody else's order.
 _PLAIN_WORDS = re.compile(
-    r"so|ok|okay|fine|now|and|then|also|well|anyway|right|here|here's|goes|is|are|my|our|the|this|for|of|as|follows"
-    r"|i|we|like|said|will|i'll|do|final|new|public|private|week|week's|orders?|actions?|votes?|moves?|therefore|thus"
+    rf"{IDLE_WORDS}|here|here's|goes|is|are|this|for|of|as|follows|like|said|do|final|new|public|private"
+    r"|week|week's|orders?|actions|votes?|moves?|therefore|thus"
 )
 
 
@@ -33,8 +34,8 @@ def doubts(
     found, lead_in = {}, ""
     for line in lines:
         if line.number not in orders:
-            is_plain = _is_plain(line.text, week) or performer_of(line.text) is not None
-            lead_in = line.text if _RUNS_ON.search(line.text) and not is_plain else ""
+            runs_on = _RUNS_ON.search(line.text) and not _is_plain(line.text, week)
+            lead_in = line.text if runs_on and performer_of(line.text) is None else ""
         elif lead_in:
             found[line.number] = f"“{lead_in[-60:]}” leads into it, so it may not be meant now"
     correction = None

@@ -27,9 +27,10 @@ _PHRASES = "|".join(phrase.replace(" ", "[ -]") for phrase in sorted(_VERBS, key
 #: “No lynch” is something to vote for, and no second order.
 _MARK = re.compile(rf"(?<![\w-])(?!(?<=\bno )lynch)(## ?|[/!])?({_PHRASES})(?![\w'])( ?:)?")
 _CLAUSE_END = re.compile(r"^.*(?:[.!?:;]|\s[—–-]\s)")
+#: Words that may stand before an order and change nothing, in its own line or in the one above.
+IDLE_WORDS = "so|ok|okay|fine|now|and|then|also|well|anyway|right|i|we|will|i'll|action|my|the|our"
 _FILLER = re.compile(
-    r"[\W\d]*(?:(?:so|ok|okay|fine|now|and|then|also|well|anyway|right|i|we|hereby|will|i'll|i'm|am|shall|action"
-    r"|my|the|our|have|second|third|2nd|3rd|operative)\b\W*)*"
+    rf"[\W\d]*(?:(?:{IDLE_WORDS}|hereby|i'm|am|shall|have|second|third|2nd|3rd|operative)\b\W*)*"
 )
 _DENIAL = re.compile(r"(?:\b(?:not|never|cannot|dont|wont)|n't)(?: (?:going|to|be|ever|yet|want|even))*$")
 _EXAMPLE = re.compile(r"\b(?:if|unless|example|e\.g|syntax|format|type|typing|reminder)\b")

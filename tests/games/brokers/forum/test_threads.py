@@ -310,8 +310,6 @@ def test_the_moderators_count_of_votes_is_no_chat_log(session):
         ("Operative: {kill}\n{take}", ["operative assassinate", "kidnap"], 0),
         ("The operative:\n{kill}\n{take}", ["operative assassinate"], 1),
         ("{kill}\nThat one is for the operative, please.", [], 1),
-        ("Our agent:\n{kill}", [], 1),
-        ("Not for the operative:\n{kill}", [], 1),
         ("Assassinate: Jessop in the capital, as the operative is busy", [], 1),
     ],
 )
@@ -321,7 +319,17 @@ def test_who_performs_an_order_is_plain_or_asked(session, text, ticked, unsure):
     )
     found = read(session, text, "Greaves", private=True)
     assert [" ".join(each.words) for each in found.proposals] == ticked
-    assert [why.endswith(("who performs it", "meant now")) for why in reasons(found)] == [True] * unsure
+    assert reasons(found) == ["it does not say who performs it"] * unsure
+
+
+@pytest.mark.parametrize("lead_in", ["our agent:", "not for the operative:"])
+def test_a_lead_in_may_leave_both_the_order_and_its_performer_in_doubt(session, lead_in):
+    found = read(session, f"{lead_in}\nAssassinate Jessop in the capital", "Greaves", private=True)
+    assert (found.proposals, reasons(found)) == (
+        [],
+        [f"“{lead_in}” leads into it, so it may not be meant now"],
+    )
+    assert [item.reading.performer_sure for item in found.posts[0].items] == [False]
 
 
 def test_the_moderator_can_change_who_performs_an_order(tmp_path):
