@@ -12,6 +12,7 @@ from companion.saves.paths import SUFFIX, saves_folder
 LOOPBACK = "127.0.0.1"
 #: In the address of a server that listens on every network. A link names one of them in its place.
 EVERYWHERE = "0.0.0.0"
+_ON_EVERY_NETWORK = f"http://{EVERYWHERE}:"
 DEFAULT_PORT = 8866
 PLAYERS_VARIABLE = "COMPANION_PLAYERS"
 _CLOCK_SLACK = 2
@@ -54,14 +55,15 @@ def _announced(save: Path | None) -> str:
 
 
 def is_on_every_network(save: Path | None = None) -> bool:
-    return _announced(save).startswith(f"http://{EVERYWHERE}:")
+    return _announced(save).startswith(_ON_EVERY_NETWORK)
 
 
 def player_address(save: Path | None = None) -> str:
     """Where players are served now, or else where they last were. Empty if no server has ever run."""
-    if not is_on_every_network(save):
-        return _announced(save)
-    return _announced(save).replace(EVERYWHERE, next((each.address for each in networks()), LOOPBACK))
+    address = _announced(save)
+    if not address.startswith(_ON_EVERY_NETWORK):
+        return address
+    return address.replace(EVERYWHERE, next((each.address for each in networks()), LOOPBACK))
 
 
 def announce(port: int, address: str, save: Path | None) -> None:

@@ -51,28 +51,28 @@ def _likeliest_first(_period: float) -> list[Network]:
 
     up = {name for name, state in psutil.net_if_stats().items() if state.isup}
     found = [
-        (name, IPv4Address(item.address))
+        Network(name, item.address)
         for name, items in psutil.net_if_addrs().items()
         for item in items
-        if name in up and item.family == socket.AF_INET
+        if name in up and item.family == socket.AF_INET and _is_shared(IPv4Address(item.address))
     ]
-    return [
-        Network(name, str(address))
-        for name, address in sorted(found, key=lambda pair: _doubts(*pair))
-        if not address.is_loopback and not address.is_link_local
-    ]
+    return sorted(found, key=_doubts)
 
 
-def _doubts(adapter: str, address: IPv4Address) -> tuple[int, ...]:
+def _is_shared(address: IPv4Address) -> bool:
+    return not address.is_loopback and not address.is_link_local
+
+
+def _doubts(network: Network) -> tuple[int, ...]:
     """The signs that phones are not on this network, the strongest first."""
+    address = IPv4Address(network.address)
     # At home the router has the first address. A computer has it on the networks that it makes for its
     # virtual machines, whose adapters Windows may call just "Ethernet 2".
     is_own = address.packed[-1] == 1
-    is_virtual = bool(_VIRTUAL.search(adapter))
     return (
-        not _WIFI.match(adapter),
-        is_virtual + is_own,
+        not _WIFI.match(network.adapter),
+        network.is_virtual + is_own,
         not address.is_private,
-        not str(address).startswith("192.168."),
+        not network.address.startswith("192.168."),
         is_own,
     )
