@@ -1,6 +1,7 @@
 """What the text above a table says about how to roll it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from zlib import crc32
@@ -81,24 +82,34 @@ def _keep_dice(draft: Draft, rules: list[str]) -> None:
         die, most = f"{count}d{sides}{word}{end}{kept}", sides * (count - kept if said["drop"] else kept)
         if most == top or (said["sides"] and any(map(ranges.is_open, keys))):
             found[die] = said.string
-    for rule in rules:
-        found |= {f"{die}1": rule for die in re.findall(rf"\b([2-9]d{top}k[lh])1?\b", rule)}
-        if added := re.search(r"\b1?(d\d{1,3}) twice,? and (?:add|sum|total) (?:them|both|the)\b", rule):
-            found[f"2{added[1]}"] = rule
-        either = re.search(r"\broll (?:an? )?(\d?d\d{1,3})\b[^.]{0,30}? or (?:an? )?(\d?d\d{1,3})\b", rule)
-        found |= dict.fromkeys(either.groups() if either and not draft.die else (), rule)
-    for rule in () if found else rules:
-        other = re.search(rf"{_SEVERAL}{_FAVOURED}|{_FAVOURED} (?:roll|die) counts", rule)
-        if other and int(other["sides"] or top) == top:
-            dice = f"{_number(other['count'] or '2')}d{top}"
-            endings = ["dl1dh1"] if "middle" in rule and dice[0] == "3" else ["kl1", "kh1"]
-            found |= {dice + ending: rule for ending in endings}
+    found |= {die: rule for rule in rules for die in _dice_named(rule, top, has_die=bool(draft.die))}
+    found = found or {die: rule for rule in rules for die in _dice_hinted(rule, top)}
     if len(found) > 1 or not all(_COMMAND.match(rule) or die == draft.die for die, rule in found.items()):
         plain = draft.die or ("" if len(found) > 1 and any(map(ranges.is_open, keys)) else f"d{top}")
         choices = {die: f"Roll {die}" for die in (*found, plain) if die}
         draft.die = draft.ask(f"“{[*found.values()][-1][:80]}” leaves the die in doubt", choices)
     elif found:
         (draft.die,) = found
+
+
+def _dice_named(rule: str, top: int, *, has_die: bool) -> Iterator[str]:
+    """As in `2d4kl1`, `1d6 twice and add them`, or `a d6 by day or 2d6 by night`."""
+    yield from (f"{die}1" for die in re.findall(rf"\b([2-9]d{top}k[lh])1?\b", rule))
+    if added := re.search(r"\b1?(d\d{1,3}) twice,? and (?:add|sum|total) (?:them|both|the)\b", rule):
+        yield f"2{added[1]}"
+    either = re.search(r"\broll (?:an? )?(\d?d\d{1,3})\b[^.]{0,30}? or (?:an? )?(\d?d\d{1,3})\b", rule)
+    if either and not has_die:
+        yield from either.groups()
+
+
+def _dice_hinted(rule: str, top: int) -> list[str]:
+    """What `roll twice and take the worse` and the like could mean."""
+    said = re.search(rf"{_SEVERAL}{_FAVOURED}|{_FAVOURED} (?:roll|die) counts", rule)
+    if not said or int(said["sides"] or top) != top:
+        return []
+    count = _number(said["count"] or "2")
+    endings = ["dl1dh1"] if "middle" in rule and count == 3 else ["kl1", "kh1"]
+    return [f"{count}d{top}{ending}" for ending in endings]
 
 
 def _number(word: str) -> int:

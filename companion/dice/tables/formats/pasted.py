@@ -353,6 +353,7 @@ class _Rows:
                 break
             else:
                 entries[-1].text = _joined(entries[-1].text, line.text)
+        self.refuse_side_by_side()
         self.unfold()
 
     def is_footnote(self, line: _Line) -> bool:
@@ -399,12 +400,15 @@ class _Rows:
             self.draft.notes.append(f"Line {line.number} (“{line.text}”) is read as part of the row above.")
         return not wrapped
 
+    def refuse_side_by_side(self) -> None:
+        first, header = self.draft.entries[0], self.draft.prose.strip().rpartition("\n")[2]
+        if DIE_IN_TEXT.findall(header)[1:] and re.search(r" 1([-–]\d+)?\.? [A-Z]", first.text):
+            problem = f"“{header[:40]}” heads tables side by side; paste each alone, or put tabs between them"
+            self.draft.fault = TableError(problem, row=first.line)
+
     def unfold(self) -> None:
         """Split `1 Owl 4 Hare` lines, where a table printed in two columns was copied across both."""
-        entries, header = self.draft.entries, self.draft.prose.strip().rpartition("\n")[2]
-        if DIE_IN_TEXT.findall(header)[1:] and re.search(r" 1([-–]\d+)?\.? [A-Z]", entries[0].text):
-            problem = f"“{header[:40]}” heads tables side by side; paste each alone, or put tabs between them"
-            self.draft.fault = TableError(problem, row=entries[0].line)
+        entries = self.draft.entries
         if not self.totals or self.keyed[-1].high is None or self.keyed[-1].high >= self.totals[-1]:
             return
         right, previous = [], self.keyed[-1]

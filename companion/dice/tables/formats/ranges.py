@@ -13,9 +13,10 @@ _DASHES = str.maketrans("−–—‐‑‒―\u00a0\u2009\u202f", "-------   ")
 _N = r"[+-]?[0-9]{1,9}"
 _LESS = r"(?:or|and|&) (?:less|lower|below|under|fewer|worse)"
 _MORE = r"(?:or|and|&) (?:more|higher|above|over|up|greater|better)"
+_TO = r"to|through|thru|\.\.\.?|…|~"
 _PIECE = (
     rf"(?:(?:<=?|>=?|≤|≥|up to|under|below|over|above|less than|more than) ?{_N}"
-    rf"|{_N}(?: ?(?:--?|to|through|thru|\.\.\.?|…|~) ?{_N}| ?\+(?!\d)| {_LESS}| {_MORE}|-(?!\d))?)"
+    rf"|{_N}(?: ?(?:--?|{_TO}) ?{_N}| ?\+(?!\d)| {_LESS}| {_MORE}|-(?!\d))?)"
 )
 _JOIN = r" ?(?:,(?: or| and)?|&| or | and ) ?"
 #: A whole range label, for finding one at the start of a line.
@@ -25,7 +26,7 @@ _LABEL = re.compile(LABEL, re.IGNORECASE)
 PLAIN = re.compile(r"[0-9]{1,9}(-[0-9]{1,9})?")
 _FOOTNOTE = re.compile(r"(?<=[0-9+]) ?([*†‡¹²³⁴-⁹]{1,3}|\[?\^\w{1,3}\]?)$")
 _PIECES = re.compile(_PIECE, re.IGNORECASE)
-_BETWEEN = re.compile(rf"({_N}) ?(?:--??|to|through|thru|\.\.\.?|…|~) ?({_N})")
+_BETWEEN = re.compile(rf"({_N}) ?(?:--??|{_TO}) ?({_N})")
 _NAMED_DATE = re.compile(r"(?:(\d{1,2})\.?[-/ ]?)?([^\W\d]{3,5})\.?[-/ ]?(?:(\d{1,4})(?:,? \d{4})?)?")
 _MONTH_NAMES = (
     "jan janv ene gen|feb févr fev|mar mars mär mrz mrt|apr avr abr|may mai mag mei|jun june juin giu"
