@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from companion.core.errors import Refusal, TableError
 from companion.dice.tables.formats import ranges
-from companion.dice.tables.formats.drafts import Draft, DraftRow, build
+from companion.dice.tables.formats.building import build
+from companion.dice.tables.formats.drafts import Draft, DraftRow
 from companion.dice.tables.linking import LinkedTable
 from companion.dice.tables.model import RollTable, Row, spans_text, table_name
 

@@ -17,9 +17,10 @@ from companion.dice.limits import MAX_LINE, MAX_SHELF_ROWS, MAX_TABLES
 from companion.dice.tables import effort, folders
 from companion.dice.tables.cells import pay_for
 from companion.dice.tables.formats import documents, foundry, ranges, roll20
+from companion.dice.tables.formats.building import build, name_of
 from companion.dice.tables.formats.columns import read_grid
 from companion.dice.tables.formats.datasworn import read_datasworn
-from companion.dice.tables.formats.drafts import Draft, build, is_stamp, name_of
+from companion.dice.tables.formats.drafts import Draft, is_stamp
 from companion.dice.tables.formats.grids import has_odds, is_header, is_key, require_narrow, role
 from companion.dice.tables.formats.instructions import as_instructed
 from companion.dice.tables.formats.markdown import Note

@@ -9,7 +9,8 @@ from companion.core.errors import TableError
 from companion.dice.limits import MAX_TABLE_ROWS
 from companion.dice.tables.effort import at_most
 from companion.dice.tables.formats import grids, ranges
-from companion.dice.tables.formats.drafts import Draft, DraftRow, are_weights, die_in, title
+from companion.dice.tables.formats.building import are_weights
+from companion.dice.tables.formats.drafts import Draft, DraftRow, die_in, title
 from companion.dice.tables.formats.grids import Cells, Grid, Line, is_header, is_key, role
 from companion.dice.tables.formats.reshaping import reshaped
 from companion.dice.tables.model import Details
