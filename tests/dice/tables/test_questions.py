@@ -65,6 +65,8 @@ THIRDS, HALVES = "1/3 1/3 1/3", "1/2 1/2"
         ("Roll d3: / - 2 axes / - 3 ropes / - 10 arrows", "", {"amounts@2": THIRDS, "rolls@2": "1/3 1/3"}),
         ("1-4 imps / 2-8 wolves / 1-6 rats", "", {"amounts@1": THIRDS, "rolls@1": "1/2 1/2 0"}),
         ("A few birds that I have used. / Heron / Crane", "", {"heading@1": HALVES, "row@1": THIRDS}),
+        ("Exported from the isles / Grown here / Smuggled", "", {"heading@1": HALVES, "row@1": THIRDS}),
+        ("The following day / Tonight / Never", "", {"heading@1": HALVES, "row@1": THIRDS}),
         ("Heron,3 / Crane,1", "", {"weights@1": "3/4 1/4", "text@1": HALVES}),
         ("d2 / 1 Rain / 2 Sun / Add 1 in summer.", "", {"text@4": HALVES, "note@4": HALVES}),
         ("Item,Cost,Weight / Rope,1,9 / Torch,1,1", "a.csv", {"weights@2": "9/10 1/10", "text@2": HALVES}),

@@ -29,7 +29,8 @@ _ROLLED = re.compile(rf"\b(?i:roll|throw)(?: an?| the)?:? [*_`(]{{0,3}}({DIE_IN_
 _KEPT = re.compile(r"([2-9]d\d+)(,? | \()(?:and )?(?:take |keep |use )?(?:the )?(low|high)e(?:r|st)\)")
 _STAMP = re.compile(
     r"(?:#+ ?|// ?)?(?:(?:last )?(?:exported|generated|created|printed|updated|modified|saved|downloaded|date"
-    r"|author|version|source)(?: (?:on|at|by|from))?(?::| \d)|(?:exported|generated) (?:from|by|with) "
+    r"|author|version|source)(?: (?:on|at|by|from))?(?::| \d)"
+    r"|(?:exported|generated) (?:from|by|with) .{0,60}\d{4}"
     r"|[^\W\d][\w ]{0,30}: ?(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}))",
     re.IGNORECASE,
 )

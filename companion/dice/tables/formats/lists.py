@@ -18,7 +18,7 @@ _SUBJECT = re.compile(
 _SURE_TRAITS: tuple[Callable[[str], object], ...] = (
     re.compile(r"(\.\.\.|…|\?)$").search,
     re.compile(r"^random \w+s$|\w (table|list|names|encounters|events)$", re.IGNORECASE).search,
-    re.compile(r"^(here are|below are|the following|use these) ", re.IGNORECASE).search,
+    re.compile(r"^(here are|below are|use these) ", re.IGNORECASE).search,
     lambda text: text.isupper() and len(text) > 3 and text[-1].isalpha(),
 )
 _TRAITS: tuple[Callable[[str], object], ...] = (
@@ -27,6 +27,7 @@ _TRAITS: tuple[Callable[[str], object], ...] = (
     lambda text: not text.endswith((".", "!", "?")),
     re.compile(r"^[^\W\d]*[^\Wsu]s$|^[A-Z]\D* [A-Z]\w*[^\Wsu]s$").search,
 )
+_LEAD_IN = re.compile(r"( \S+){4}\.$|^(the following|(exported|generated) (from|by|with)) ", re.IGNORECASE)
 _ENDS_IN_WEIGHT = re.compile(r"(\W*\w.*?)[ :,–—-]{1,4}[(\[]?(\d{1,3} ?%|[x×] ?\d+|(?<=[(,])\d+)[)\]]?")
 _BEGINS_WITH_WEIGHT = re.compile(r"(\d+ ?[x×]) (.+)")
 _ENDS_IN_RANGE = re.compile(r"(\W*\w.*?)[:,]? [(\[]?(\d{1,4}(?: ?[-–—] ?\d{1,4})?)[)\]]?")
@@ -41,7 +42,7 @@ def take_heading(draft: Draft, *, is_top: bool) -> None:
         return len(rest) > 1 and any(trait(first) and not any(map(trait, rest)) for trait in traits)
 
     is_heading = differs(_SURE_TRAITS)
-    is_lead_in = differs([re.compile(r"( \S+){4}\.$").search])
+    is_lead_in = differs([_LEAD_IN.search])
     if is_top and not is_heading and (is_lead_in or (len(first) <= 40 and differs(_TRAITS))):
         is_heading = draft.ask(f"“{first[:40]}” may be a heading", HEADING_OR_ROW) == "heading"
     if is_heading:
