@@ -1,11 +1,12 @@
 """Finding the files that ship with Companion, and reading a folder of tables."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 from companion.core.defaults import with_defaults
+from companion.core.dials import with_dials
 from companion.core.errors import TableError
 from companion.core.game import Game, State
 from companion.core.names import check_room
@@ -108,8 +109,10 @@ def read_roster(players: int | Folder) -> Sheet:
     return parse_sheet(read_bytes(Path(players)), Path(players).name)
 
 
-def load_tables(game: Game[Tables, State], folder: Folder | None = None) -> Tables:
-    return game.load_tables(table_files(game, folder))
+def load_tables(
+    game: Game[Tables, State], folder: Folder | None = None, dials: Mapping[str, object] | None = None
+) -> Tables:
+    return game.load_tables(with_dials(table_files(game, folder), dials or {}))
 
 
 def resolve_tables(game: Game[Tables, State], tables: Tables | Folder | None) -> Tables:

@@ -1,5 +1,6 @@
 """Power Brokers: a hidden-role game of castles, plots and coups, played over weeks."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from companion.core import files
@@ -46,10 +47,10 @@ __getattr__ = lazy_names(
 )
 
 
-def load_tables(folder: files.Folder | None = None) -> Tables:
-    """The standard tables, or those of a folder.
+def load_tables(folder: files.Folder | None = None, *, dials: Mapping[str, object] | None = None) -> Tables:
+    """The standard tables, or those of a folder, with `dials` changed.
 
     >>> list(load_tables().roles)
     ['noble', 'broker', 'official']
     """
-    return files.load_tables(GAME, folder)
+    return files.load_tables(GAME, folder, dials)

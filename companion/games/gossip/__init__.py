@@ -1,6 +1,6 @@
 """Court Gossip's exact odds. `tables=` takes a folder of tables, or what `load_tables` returned."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -42,13 +42,13 @@ def _at_least(least: int, **values: int) -> None:
             raise Refusal(f"{name} must be at least {least}, not {value}.")
 
 
-def load_tables(folder: files.Folder | None = None) -> Tables:
-    """The standard tables, or those of a folder. Load them once to ask many questions.
+def load_tables(folder: files.Folder | None = None, *, dials: Mapping[str, object] | None = None) -> Tables:
+    """The standard tables, or those of a folder, with `dials` changed. Load them once for many questions.
 
     >>> breach_odds("raid", defence=7, tables=load_tables())
     Fraction(1, 3)
     """
-    return files.load_tables(GAME, folder)
+    return files.load_tables(GAME, folder, dials)
 
 
 def severity_odds(di: int, *, doubled: bool = False, tables: _Tables = None) -> dict[str, Fraction]:

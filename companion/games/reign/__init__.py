@@ -1,5 +1,7 @@
 """Master of the Court. Exact answers are in `odds`, sampled ones and the balance lab in `simulate`."""
 
+from collections.abc import Mapping
+
 from companion.core import files
 from companion.games.reign.game import GAME
 from companion.games.reign.model.tables import Tables
@@ -8,13 +10,13 @@ from companion.games.reign.rules import decisions
 __all__ = ["load_tables", "mood"]
 
 
-def load_tables(folder: files.Folder | None = None) -> Tables:
-    """The standard tables, those of a folder, or a variant such as `"family"`.
+def load_tables(folder: files.Folder | None = None, *, dials: Mapping[str, object] | None = None) -> Tables:
+    """The standard tables, those of a folder, or a variant such as `"family"`, with `dials` changed.
 
     >>> load_tables("family").tuning.clock.beats
     80
     """
-    return files.load_tables(GAME, folder)
+    return files.load_tables(GAME, folder, dials)
 
 
 def mood(

@@ -3,6 +3,8 @@
 Cards are typed as people write them: `AS`, `as`, `10h`, `Th`, `A♠`.
 """
 
+from collections.abc import Mapping
+
 from companion.core import files
 from companion.core.files import Folder, resolve_tables
 from companion.games.silvereye import odds
@@ -27,13 +29,13 @@ __all__ = [
 _Source = Tables | Folder | None
 
 
-def load_tables(folder: Folder | None = None) -> Tables:
-    """The standard tables, or those of a folder.
+def load_tables(folder: Folder | None = None, *, dials: Mapping[str, object] | None = None) -> Tables:
+    """The standard tables, or those of a folder, with `dials` changed.
 
     >>> load_tables().rounds
     18
     """
-    return files.load_tables(GAME, folder)
+    return files.load_tables(GAME, folder, dials)
 
 
 def round_target(round: int, *, tables: _Source = None) -> int:
