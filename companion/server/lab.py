@@ -48,6 +48,7 @@ def launch(folder: Path, extra: Sequence[str]) -> None:
     arguments = [
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--ServerApp.ip={LOOPBACK}",
+        "--LabApp.default_url=/lab/tree/notebooks/start.ipynb",
         "--ServerApp.allow_root=True",
         "--ServerApp.answer_yes=True",
         "--ServerApp.kernel_spec_manager_class=companion.server.kernels.NativeKernelSpecs",

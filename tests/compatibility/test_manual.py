@@ -1,14 +1,19 @@
 """The imports and commands that the manual and notebooks of release 18570c7 show."""
 
+import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import companion
 import companion.widgets
 from tests.support.cli import companion as run
+from tests.support.notebooks import run_in_lab
 
+#: A lab overwrites nothing, so its owner still has these.
+NOTEBOOKS = json.loads(Path(__file__).with_name("notebook_cells.json").read_bytes())
 IMPORTS = """
 from companion import Rules, compare, dice, measures, move, simulate, solve, tune
 from companion.analysis.enumeration import chance_of, outcomes
@@ -78,6 +83,14 @@ def test_a_command_takes_its_options(line):
     shown = run(command, "--help")
     assert shown.code == 0
     assert set(options) <= set(shown.out.replace(",", " ").split())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("notebook", NOTEBOOKS)
+def test_a_released_notebook_runs(notebook, tmp_path):
+    assert "The end" in run_in_lab(
+        tmp_path, Path(notebook).parent, [*NOTEBOOKS[notebook], "print('The end')"]
+    )
 
 
 @pytest.mark.parametrize("face", [companion, companion.widgets])

@@ -161,9 +161,8 @@ def write_notebook(path, *sources):
 
 
 @contextmanager
-def lab_page(instance, folder, source, size=LAPTOP):
-    """`companion lab` on a folder, with a notebook open whose one cell has been run."""
-    write_notebook(folder / "mine.ipynb", source)
+def lab_start(instance, folder, size=LAPTOP, path=""):
+    """`companion lab` on a folder, opened where its address leads."""
     port, settings = free_port(), str(folder / ".jupyter")
     own = {"JUPYTER_TOKEN": "t", "JUPYTER_CONFIG_DIR": settings, "JUPYTER_DATA_DIR": settings}
     words = [sys.executable, "-m", "companion", "lab", folder, "--no-browser", "--port", str(port)]
@@ -172,13 +171,21 @@ def lab_page(instance, folder, source, size=LAPTOP):
             assert eventually(lambda: listening(port))
             page = instance.new_page(viewport=size)
             page.set_default_timeout(PATIENCE_MS)
-            page.goto(f"http://127.0.0.1:{port}/lab/tree/mine.ipynb?token=t")
+            page.goto(f"http://127.0.0.1:{port}/{path}?token=t")
             page.get_by_text("| Idle").wait_for()
-            run_cell(page)
             yield page
         finally:
             lab.terminate()
             lab.communicate(timeout=60)
+
+
+@contextmanager
+def lab_page(instance, folder, source, size=LAPTOP):
+    """`companion lab` on a folder, with a notebook open whose one cell has been run."""
+    write_notebook(folder / "mine.ipynb", source)
+    with lab_start(instance, folder, size, "lab/tree/mine.ipynb") as page:
+        run_cell(page)
+        yield page
 
 
 def run_cell(page):

@@ -28,7 +28,9 @@ def plot_odds(odds: Sequence[Chances], names: Sequence[str], view: str) -> "Axes
     if view == "exactly" and not all(item.is_numeric for item in odds):
         return _plot_named(odds, names)
     bands = shared_bands(odds, 400)
-    axes = chart(f"Chance of {view.replace('_', ' ')} each total", axis_label(view, bands), percent=True)
+    axes = chart(
+        f"Chance of {view.replace('_', ' ')} each total", axis_label(view, bands), "chance", percent=True
+    )
     for index, (name, item) in enumerate(zip(names, odds, strict=True)):
         marker = _MARKERS[index % len(_MARKERS)] if len(bands) <= 60 else ""
         places, chances = zip(*curve(item, view, bands), strict=True)
@@ -41,7 +43,7 @@ def plot_odds(odds: Sequence[Chances], names: Sequence[str], view: str) -> "Axes
 
 def _plot_named(odds: Sequence[Chances], names: Sequence[str]) -> "Axes":
     rows = shared_labels(odds, MOST_BANDS)
-    axes, width = chart("Chance of each result", percent=True), 0.8 / len(odds)
+    axes, width = chart("Chance of each result", "result", "chance", percent=True), 0.8 / len(odds)
     for index, name in enumerate(names):
         places = [place - 0.4 + (index + 0.5) * width for place in range(len(rows))]
         axes.bar(places, [float(row[index]) for row in rows.values()], width, label=name[:60])
