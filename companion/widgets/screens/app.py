@@ -130,18 +130,37 @@ class App(Panel):
         games = [self._game(name) for name in ([self._only] if self._only else catalog.PACKAGES)]
         odds = parts.card(
             "Odds",
-            h.p["Exact odds for any dice, sliders for each game, and which of each rulebook’s claims hold."],
+            h.p["Exact odds for any dice, sliders for each game, and how those odds are derived."],
             h.div(".row.push")[controls.button("Open the odds dashboard", partial(self._go, "odds"))],
         )
         return [
             masthead("Companion", "Run the game. Know the odds. Keep the secrets."),
             h.main(".page.narrow")[
-                self._saves(),
+                self._saves() or (None if self._only else self._welcome()),
                 h.h2["Start something new"],
                 parts.grid(games, odds, width=300),
                 None if self._only else self._one_file.cards(self._game),
             ],
         ]
+
+    def _welcome(self) -> h.Node:
+        """Shown until there is a game to continue."""
+        game = catalog.game(name := next(iter(catalog.PACKAGES)))
+        steps = [
+            [
+                "Press ",
+                h.b["Start an example game"],
+                f". You are the GM of {game.title}, with made-up players.",
+            ],
+            ["Try any button. Every step is saved, and ", h.b["Undo"], " takes it back."],
+            ["Open ", h.b["Seats"], " for the players’ links. Each shows only what that player may know."],
+        ]
+        buttons = [
+            controls.button("Start an example game", partial(self._try, name), tone="primary"),
+            controls.button("I only want odds", partial(self._go, "odds")),
+        ]
+        listed = h.ol(".list")[(h.li[step] for step in steps)]
+        return parts.card("New here?", listed, parts.row(buttons), mood="good")
 
     def _game(self, name: str) -> h.Node:
         game = self._named(name)

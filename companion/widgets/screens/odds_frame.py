@@ -19,10 +19,12 @@ from companion.widgets.kit.kept_inputs import KeptInputs
 from companion.widgets.kit.masthead import masthead
 from companion.widgets.kit.page import Panel, bring_into_view, current
 from companion.widgets.screens.balance import BalancePanel
+from companion.widgets.screens.derivation import Derivation, notebook_of
 from companion.widgets.screens.dials import Dials
 from companion.widgets.screens.table_sets import SAVED, TableSets
 
 _DICE = "dice"
+_VIEWS = {"dashboard": "Dashboard", "derivation": "Read the derivation"}
 _VERDICTS: dict[str, tuple[str, parts.Mood]] = {
     "holds": ("✓ holds", "good"),
     "approximate": ("≈ approximate", "warn"),
@@ -84,6 +86,12 @@ class _GameOdds(Panel):
         self._claims = catalog.module(self._game.name, "claims").claims(self._tables)
 
     def render(self) -> h.Node:
+        if not (self._module and notebook_of(self._game.name).is_file()):
+            return self._odds()
+        shown, tabs = controls.tabs(f"odds:{self._game.name}", _VIEWS, label="Views")
+        return [tabs, Derivation(self._game.name).render() if shown == "derivation" else self._odds()]
+
+    def _odds(self) -> h.Node:
         choose = partial(setattr, self, "_choice")
         picker = controls.select("tables", "Tables", self._sets.labels, self._choice, on_change=choose)
         heading = [h.div(".fields")[picker] if len(self._sets.labels) > 1 else None]

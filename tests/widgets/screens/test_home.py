@@ -40,6 +40,14 @@ def test_every_odds_dashboard_opens_with_its_claims(name):
     assert "holds" in home.text
 
 
+def test_a_newcomer_is_told_what_to_press_until_there_is_a_game_to_continue():
+    home = Screen(App)
+    assert "New here?" in home.text
+    assert "Round 1" in home.press("Start an example game").text
+    assert "New here?" not in home.press("Home").text
+    assert only_save().game.name == "gossip"
+
+
 def test_a_roster_is_uploaded_edited_and_played():
     home = Screen(App).press("New game: Court Gossip").upload("mine.csv", ROSTER.encode("cp1252"))
     home.change("player-3", "Yann").press("Start the game", **{"game-title": "Friday"})
