@@ -62,6 +62,14 @@ def links(notebook):
     return {(notebook.parent / target).resolve() for target in targets}
 
 
+def derived_with(dials, game, lab):
+    prepare(lab)
+    for file, text in with_dials(table_files(catalog.game(game)), dials).items():
+        (lab / "tables" / game / file).write_text(text, encoding="utf-8")
+    sources = [source for source in cells(ROOT / game / "odds.ipynb", "code") if "interact(" not in source]
+    return run_in_lab(lab, game, sources)
+
+
 @pytest.mark.parametrize("notebook", NOTEBOOKS, ids=name)
 def test_a_notebook_opens_with_its_question_and_ends_with_its_answer(notebook):
     words = cells(notebook, "markdown")
@@ -85,13 +93,23 @@ def test_a_derivation_agrees_with_the_game_at_both_ends_of_every_slider(game, tm
 @pytest.mark.slow
 @pytest.mark.parametrize("game", EDITS)
 def test_a_derivation_follows_edited_tables_and_still_agrees_with_the_game(game, tmp_path):
-    prepare(tmp_path)
-    for file, text in with_dials(table_files(catalog.game(game)), EDITS[game]).items():
-        (tmp_path / "tables" / game / file).write_text(text, encoding="utf-8")
-    sources = [source for source in cells(ROOT / game / "odds.ipynb", "code") if "interact(" not in source]
-    printed = run_in_lab(tmp_path, game, sources)
     followed = {"gossip": "3d4", "reign": "won on beat 60", "brokers": "N = 15", "silvereye": "U = 43"}
-    assert followed[game] in printed
+    assert followed[game] in derived_with(EDITS[game], game, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("dials", "verdict"),
+    [
+        ({"start.meters.treasury": 400}, "The Treasury has 110 to spare"),
+        ({"start.meters.treasury": 20}, "The bills cannot be paid."),
+        ({"erosion.flat": 7}, "The king's trust runs out."),
+    ],
+)
+def test_the_reign_derivation_names_what_runs_out(dials, verdict, tmp_path):
+    printed = derived_with(dials, "reign", tmp_path)
+    assert verdict in printed
+    assert not re.search(r"\bnan\b", printed)
 
 
 @pytest.mark.slow

@@ -90,7 +90,8 @@ class SeatsPanel(Panel):
         if not is_served(path := self._session.path):
             command = "companion serve" if is_listed(path) else f'companion serve "{path.resolve()}"'
             text = "No server is running for this game, so these links do not work yet. In a terminal, run "
-            return parts.notice([text, h.code(".link")[command]], "warn")
+            phones = " Add --lan for phones on your Wi-Fi."
+            return parts.notice([text, h.code(".link")[command], phones], "warn")
         if not reaches_phones(path):
             text = (
                 "These links work on this computer only. Start Companion with --lan for phones on your "
