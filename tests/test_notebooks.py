@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from companion import Session
 from companion.core.dials import with_dials
 from companion.core.files import bundled, table_files
 from companion.play import catalog
@@ -110,6 +111,16 @@ def test_the_reign_derivation_names_what_runs_out(dials, verdict, tmp_path):
     printed = derived_with(dials, "reign", tmp_path)
     assert verdict in printed
     assert not re.search(r"\bnan\b", printed)
+
+
+@pytest.mark.slow
+def test_the_gossip_guide_gives_no_odds_for_attacks_that_are_already_rolled(tmp_path):
+    with Session.create(tmp_path / "court.companion", "gossip", seed=1) as game:
+        game.do("attacks")
+    source = cells(ROOT / "gossip" / "run.ipynb", "code")[-1]
+    printed = run_in_lab(tmp_path, "gossip", [source.replace('SAVE = ""', f"SAVE = {str(game.path)!r}")])
+    assert "End the round" in printed
+    assert "%" not in printed
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """A game's deriving notebook as a page to read, from the outputs that it ships with."""
 
 import json
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,10 @@ from companion.widgets.kit.page import Panel
 #: Marks a cell whose output is a widget, which needs a kernel.
 _LIVE = "nbval-ignore-output"
 _MATH_SIZE = 18
+#: On a narrow screen a formula shrinks this far, and then scrolls.
+_LEAST_SCALE = 0.7
+#: A browser would break the line between a formula and the punctuation after it.
+_FORMULA_AND_STOP = re.compile(r'<span role="img".*?</span>[.,:;]?')
 
 
 def notebook_of(game: str) -> Path:
@@ -73,7 +78,7 @@ def _markdown(text: str) -> Markup:
     # A link leads to another notebook, which only the lab can open.
     for tag in ("link_open", "link_close"):
         parser.add_render_rule(tag, lambda *_: "")
-    return Markup(parser.render(text))
+    return Markup(_FORMULA_AND_STOP.sub(r'<span class="unbroken">\g<0></span>', parser.render(text)))
 
 
 def _typeset(tex: str, options: dict[str, Any]) -> Markup:
@@ -81,5 +86,6 @@ def _typeset(tex: str, options: dict[str, Any]) -> Markup:
     from ziamath.zmath import Latex
 
     formula = Latex(tex, size=_MATH_SIZE, inline=not options["display_mode"], color="currentColor")
-    drawn = h.span(role="img", aria_label=tex, style=f"vertical-align:{formula.getyofst():.1f}px")
-    return Markup(drawn[Markup(formula.svg())])
+    width, _ = formula.getsize()
+    style = f"vertical-align:{formula.getyofst():.1f}px;min-width:{_LEAST_SCALE * width:.0f}px"
+    return Markup(h.span(role="img", aria_label=tex, style=style)[Markup(formula.svg())])
