@@ -15,6 +15,7 @@ from companion.core.files import resolve_tables
 from companion.core.game import AnyGame
 from companion.core.names import find
 from companion.play.match import Match
+from companion.rules.faults import GameFileError
 
 #: All the games of one simulation. Usually it is a list of their summaries.
 Games = TypeVar("Games")
@@ -22,6 +23,8 @@ Games = TypeVar("Games")
 Progress = Callable[[int], None]
 #: Some work, and how many games it plays.
 Batch = tuple[Callable[[], Any], int]
+#: cloudpickle's name for the file of any code that it sends to a worker.
+_SENT_CODE = "<dynamic-code>"
 
 
 @dataclass(frozen=True)
@@ -171,8 +174,28 @@ def in_batches(groups: Sequence[Sequence[Batch]], workers: int, progress: Progre
     batches = [(at, *batch) for at, group in enumerate(groups) for batch in group]
     pool = Parallel(n_jobs=workers if len(batches) > 1 else 1, return_as="generator")
     found: list[list[Any]] = [[] for _ in groups]
-    for (at, _, count), result in zip(batches, pool(delayed(work)() for _, work, _ in batches), strict=True):
-        found[at].append(result)
-        if progress:
-            progress(count)
+    try:
+        results = pool(delayed(_attempt)(number, work) for number, (_, work, _) in enumerate(batches))
+        for (at, _, count), result in zip(batches, results, strict=True):
+            found[at].append(result)
+            if progress:
+                progress(count)
+    except _Unplaced as unplaced:
+        number, error = unplaced.args
+        _, work, _ = batches[number]
+        work()  # The same luck meets the same mistake, and here it can be told by its file.
+        raise error from None
     return found
+
+
+class _Unplaced(Exception):
+    """A batch's number, and a mistake in the rules that a worker met but could not place in a file."""
+
+
+def _attempt(number: int, work: Callable[[], Any]) -> Any:
+    try:
+        return work()
+    except GameFileError as error:
+        if error.file == _SENT_CODE:
+            raise _Unplaced(number, error) from None
+        raise

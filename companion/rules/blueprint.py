@@ -81,7 +81,8 @@ class Blueprint:
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker lacks the file's module, in which annotations that are written as text were looked up.
         # And a class that is sent to it arrives with its methods in another order.
-        return Blueprint, (self.rules, self.fields, list(self.moves))
+        # Nor can it read the source. Without `seated`, a bot would take another seat's entry for its own.
+        return Blueprint, (self.rules, self.fields, list(self.moves)), {"seated": self.seated}
 
     def fault(self, name: str, problem: str) -> GameFileError:
         """A mistake told at the line that declares a field, a dial or a class."""

@@ -16,6 +16,19 @@ from companion.rules.packed_rules import packed_rules
 from companion.saves import Session
 
 GAMES = Path(__file__).parents[1] / "rules/games"
+FAULTY = """from companion import Rules, move
+
+
+class Faulty(Rules, players=2):
+    total: int = 0
+
+    @move
+    def roll(self, tables, chance):
+        self.total = 100 // (chance.roll("Die", 1, 100).total - 1)
+
+    def result(self, tables):
+        return [1, 0] if self.total else None
+"""
 
 
 @dataclass
@@ -114,6 +127,18 @@ def test_learned_chooses_alike_from_a_view_and_in_quick_play():
         assert bot.choose(playout, decision.seat, decision.offered) == bot(
             view, decision.offered, Random(number)
         )
+
+
+@pytest.mark.parametrize("game", ["beacon", "heron", "masked_ball", "posy", "wreckers"])
+def test_learned_plays_the_same_games_in_workers_as_here(game):
+    here, in_workers = (simulate(game, "learned:1", 450, workers=workers).mean for workers in (1, 2))
+    assert here == in_workers
+
+
+def test_a_mistake_that_a_worker_meets_is_told_by_its_file_and_line(tmp_path):
+    (path := tmp_path / "faulty.py").write_text(FAULTY)
+    with pytest.raises(CompanionError, match=r"^faulty.py, line 9: ZeroDivisionError.*\n +self.total = "):
+        simulate(path, "random", 50_000, workers=2)
 
 
 def test_learned_beats_random_and_is_taught_again_only_after_a_change(tmp_path, monkeypatch):
