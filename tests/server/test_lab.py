@@ -26,7 +26,14 @@ def test_a_derivation_fits_a_phone_and_outlasts_a_reload(serve, visit):
     page.reload()
     settle(page)
     expect(page.get_by_role("heading", name="How long does a secret keep?")).to_be_visible()
+    page.locator(".derivation .math.block").evaluate_all(
+        "all => all.forEach(each => each.scrollTo(each.scrollWidth, 0))"
+    )
     edges = page.locator(".derivation :is(svg, img)").evaluate_all(
         "all => all.map(each => each.getBoundingClientRect().right)"
     )
-    assert max(edges) <= PHONE["width"]
+    assert max(edges) <= PHONE["width"] == page.evaluate("document.documentElement.scrollWidth")
+    scales = page.locator(".derivation [role=img] > svg").evaluate_all(
+        "all => all.map(each => each.getBoundingClientRect().width / each.width.baseVal.value)"
+    )
+    assert min(scales) > 0.69
