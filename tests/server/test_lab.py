@@ -11,7 +11,8 @@ def test_the_lab_opens_on_a_start_page_that_leads_to_a_running_reign(browser, tm
         lab.get_by_role("link", name="Run a reign").click()
         cell = lab.locator(".cm-content:visible", has_text='play("reign")')
         expect(lab.get_by_role("heading", name="How do I run a reign")).to_be_visible(timeout=PATIENCE_MS)
-        lab.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible")
+        # JupyterLab drops a cell that is run before its kernel has started.
+        lab.locator("#jp-main-statusbar", has_text="run.ipynb").get_by_text("| Idle").wait_for()
         cell.click()
         lab.keyboard.press("Shift+Enter")
         settle(lab)
