@@ -19,8 +19,8 @@ def print_cards(
     settings: Settings = None,
 ) -> None:
     """Write a page that prints a game's cards, with cut marks, and its rules."""
-    from companion.core.dials import settings_of, with_dials
-    from companion.core.files import table_files
+    from companion.core.dials import settings_of
+    from companion.core.files import load_tables
     from companion.core.writing import write_whole
     from companion.play import catalog
     from companion.play.printing import printed_page
@@ -29,7 +29,7 @@ def print_cards(
     path = output or Path(f"{rules.name}.html")
     if path.suffix.casefold() not in (".html", ".htm"):
         raise Refusal("-o takes the name of an .html file. For a PDF, open that in a browser and print it.")
-    loaded = rules.load_tables(with_dials(table_files(rules, tables), settings_of(settings or ())))
+    loaded = load_tables(rules, tables, settings_of(settings or ()))
     rules.warnings(loaded)  # It refuses a picture that is missing.
     write_whole(path, printed_page(rules, loaded, paper))
     say(f"Wrote {path}. Open it in a browser, and print it at 100%.")
