@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import htpy as h
-from markdown_it import MarkdownIt
 from markupsafe import Markup
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from companion.core.files import bundled
 from companion.widgets.kit import parts
@@ -74,6 +72,9 @@ def _output(output: dict[str, Any]) -> h.Node:
 
 
 def _markdown(text: str) -> Markup:
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
     parser = MarkdownIt("commonmark").use(dollarmath_plugin, renderer=_typeset)
     # A link leads to another notebook, which only the lab can open.
     for tag in ("link_open", "link_close"):
